@@ -1,0 +1,3 @@
+//! The `dryhull` program.
+
+fn main() {}

@@ -1,0 +1,98 @@
+//! Triangles as the bake takes them in and gives them out.
+
+use glam::Vec3;
+
+/// An indexed triangle list. Winding does not matter to the bake.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    /// The vertices, in any unit.
+    pub positions: Vec<[f32; 3]>,
+    /// Three indices into `positions` for each triangle.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Mesh {
+    /// Adds the triangles of `other`.
+    pub fn append(&mut self, other: &Mesh) {
+        let base = self.positions.len() as u32;
+        self.positions.extend_from_slice(&other.positions);
+        self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|index| base + index)));
+    }
+
+    /// The corners of each triangle.
+    ///
+    /// # Panics
+    /// If an index is out of range.
+    pub fn corners(&self) -> impl ExactSizeIterator<Item = [[f32; 3]; 3]> + '_ {
+        self.triangles.iter().map(|triangle| triangle.map(|index| self.positions[index as usize]))
+    }
+
+    /// The box around the triangles, or `None` if there are none.
+    pub fn bounds(&self) -> Option<Bounds> {
+        Bounds::around(self.corners().flatten())
+    }
+}
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Bounds {
+    /// The lowest corner.
+    pub min: [f32; 3],
+    /// The highest corner.
+    pub max: [f32; 3],
+}
+
+impl Bounds {
+    /// The smallest box that holds `points`, or `None` if there are none.
+    pub fn around(points: impl IntoIterator<Item = impl Into<[f32; 3]>>) -> Option<Self> {
+        let boxes = points.into_iter().map(|point| Vec3::from(point.into())).map(|point| (point, point));
+        let (min, max) = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        Some(Self { min: min.into(), max: max.into() })
+    }
+
+    /// The lengths of the sides.
+    pub fn size(&self) -> [f32; 3] {
+        (Vec3::from(self.max) - Vec3::from(self.min)).into()
+    }
+
+    /// The middle.
+    pub fn centre(&self) -> [f32; 3] {
+        Vec3::from(self.min).midpoint(self.max.into()).into()
+    }
+
+    /// The longest level side, for a box in the upright frame.
+    pub fn length(&self) -> f32 {
+        let [x, _, z] = self.size();
+        x.max(z)
+    }
+}
+
+/// The axis that points to the sky in a model's own coordinates.
+///
+/// A hull is stored in the *upright frame*: the model's units and origin, with +Y up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Up {
+    /// The model is upright as it is.
+    #[default]
+    Y,
+    /// The model's (x, y, z) is (x, z, -y) in the upright frame.
+    Z,
+}
+
+impl Up {
+    /// Maps a point or a direction from the model's frame to the upright frame.
+    pub fn to_upright(self, [x, y, z]: [f32; 3]) -> [f32; 3] {
+        match self {
+            Up::Y => [x, y, z],
+            Up::Z => [x, z, -y],
+        }
+    }
+
+    /// Maps a point or a direction from the upright frame to the model's frame.
+    pub fn to_model(self, [x, y, z]: [f32; 3]) -> [f32; 3] {
+        match self {
+            Up::Y => [x, y, z],
+            Up::Z => [x, -z, y],
+        }
+    }
+}

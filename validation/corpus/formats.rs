@@ -1,0 +1,1 @@
+//! The importers on the public model files.
