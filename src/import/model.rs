@@ -1,6 +1,7 @@
 //! A model as the bake and the renderer take it: one triangle list, and what it looks like.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use glam::{DAffine3, DVec3, Mat3, Vec3};
 
@@ -31,6 +32,8 @@ pub struct Model {
     pub nodes: Vec<Node>,
     /// What was missing or left out, one sentence each, without the name of the model's file.
     pub warnings: Vec<String>,
+    /// The files that it was read from, its own first.
+    pub files: Vec<PathBuf>,
 }
 
 /// A run of triangles with one material, from one node.

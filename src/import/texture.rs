@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
-use image::{ImageReader, ImageResult};
+use image::{ImageError, ImageReader, ImageResult};
 
 /// Pixels in rows from the top: sRGB colour and straight alpha, a byte each.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,8 +32,11 @@ impl Texture {
     }
 
     /// Reads only the header, which tells most files that will not decode.
-    pub(super) fn encoded(name: &str, bytes: Vec<u8>) -> ImageResult<Self> {
-        reader(&bytes)?.into_dimensions()?;
+    pub(super) fn encoded(name: &str, bytes: Vec<u8>) -> Result<Self, String> {
+        reader(&bytes).and_then(ImageReader::into_dimensions).map_err(|error| match error {
+            ImageError::Unsupported(_) => "only PNG and JPEG are read".into(),
+            error => error.to_string(),
+        })?;
         Ok(Self { name: name.into(), encoded: bytes.into(), image: Arc::default() })
     }
 
