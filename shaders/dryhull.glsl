@@ -1,0 +1,354 @@
+// dryhull: is this point inside a boat? This file compiles as GLSL and as HLSL, in any stage.
+//
+//     #define DRYHULL_SET 1        // where the set from Mask::prepare is bound; 0 by default
+//     #define DRYHULL_BINDING 0    // the first of five bindings, as in MaskOptions; 0 by default
+//     #include "dryhull.glsl"
+//     ...
+//     if (dryhull_dry_seen(position, eye)) discard;
+//
+// Positions are in the host's world axes, less the origin given to Mask::set_boats. Names that
+// start with dryhull_ are public, and names that start with dh_ are not.
+#ifndef DRYHULL_GLSL
+#define DRYHULL_GLSL
+
+#ifndef DRYHULL_SET
+#define DRYHULL_SET 0
+#endif
+#ifndef DRYHULL_BINDING
+#define DRYHULL_BINDING 0
+#endif
+
+// glslang defines GLSL's macros for HLSL too, but gives it version 500.
+#if !defined(GL_core_profile) && !defined(GL_ES)
+#define DH_HLSL
+#elif __VERSION__ == 500
+#define DH_HLSL
+#endif
+
+#ifdef DH_HLSL
+#define vec2 float2
+#define vec3 float3
+#define vec4 float4
+#define uvec2 uint2
+#define uvec3 uint3
+#define inversesqrt rsqrt
+#endif
+
+struct dh_Frame {
+    vec4 low;       // The box around all boats.
+    vec4 high;
+    vec4 up;
+    vec4 across;    // The axes of the level grid, in grid cells per world unit.
+    vec4 along;
+    vec4 texel;     // One over the atlas's size.
+    float zero;     // How the atlas encodes distances.
+    float near_codes;
+    float near_cells_per_code;
+    float far_cells_per_code;
+    float footprint_cells_per_code;
+    uint stride;    // Cell (i, j) is link 1 + ((i + j * stride) & wrap).
+    uint wrap;
+    uint boats;
+};
+
+struct dh_Boat {
+    vec4 x;         // The rows of the map from the world to the hull's nodes.
+    vec4 y;
+    vec4 z;
+    uint corner;    // Where the distances lie in the atlas.
+    uint last;      // The last node.
+    float seen_offset;
+    uint levels;    // The link that holds space 0's water level, or 0 with no flooding.
+    uint labels;    // Where the labels lie in the atlas, if there are several spaces.
+    uint spaces;
+    uint footprint; // Where the push-down outline lies in the atlas.
+    float push_depth;
+    float push_spread;
+    float push_sharpness;
+    float push_fade;
+    uint padding;
+};
+
+// A link is a boat with what it is used for, then the next link of the same cell or 0. A water
+// level is stored as a link too: its height, then whether the space is open to the sea.
+#define DH_VOLUME 1u
+#define DH_PUSH_DOWN 2u
+#define DH_BOAT_SHIFT 2u
+#define DH_FAR 1e30
+
+#ifdef DH_HLSL
+[[vk::binding(DRYHULL_BINDING, DRYHULL_SET)]] cbuffer dh_FrameBlock { dh_Frame dh_frame; };
+[[vk::binding(DRYHULL_BINDING + 1, DRYHULL_SET)]] StructuredBuffer<dh_Boat> dh_boats;
+[[vk::binding(DRYHULL_BINDING + 2, DRYHULL_SET)]] StructuredBuffer<uint2> dh_links;
+[[vk::binding(DRYHULL_BINDING + 3, DRYHULL_SET)]] Texture3D<float> dh_atlas;
+[[vk::binding(DRYHULL_BINDING + 4, DRYHULL_SET)]] SamplerState dh_sampler;
+float dh_filter(vec3 at) { return dh_atlas.SampleLevel(dh_sampler, at, 0.0); }
+float dh_float(uint bits) { return asfloat(bits); }
+#else
+layout(set = DRYHULL_SET, binding = DRYHULL_BINDING, std140) uniform dh_FrameBlock { dh_Frame dh_frame; };
+layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 1, std430) readonly buffer dh_Boats { dh_Boat dh_boats[]; };
+layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 2, std430) readonly buffer dh_Links { uvec2 dh_links[]; };
+layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 3) uniform texture3D dh_atlas;
+layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 4) uniform sampler dh_sampler;
+float dh_filter(vec3 at) { return textureLod(sampler3D(dh_atlas, dh_sampler), at, 0.0).r; }
+float dh_float(uint bits) { return uintBitsToFloat(bits); }
+#endif
+
+float dh_least(vec3 v) { return min(v.x, min(v.y, v.z)); }
+float dh_most(vec3 v) { return max(v.x, max(v.y, v.z)); }
+vec3 dh_unpack(uint bits) { return vec3(uvec3(bits & 0xffu, (bits >> 8) & 0xfffu, bits >> 20)); }
+
+// The link at which the list of a cell of the level grid starts.
+uint dh_cell_link(vec2 cell) {
+    return 1u + ((uint(int(cell.x)) + uint(int(cell.y)) * dh_frame.stride) & dh_frame.wrap);
+}
+
+vec2 dh_level(vec3 v) { return vec2(dot(v, dh_frame.across.xyz), dot(v, dh_frame.along.xyz)); }
+
+// The first link of the boats that may hold p, or 0.
+uint dh_first_link(vec3 p) {
+    bool near_boats = dh_least(min(p - dh_frame.low.xyz, dh_frame.high.xyz - p)) >= 0.0;
+    return near_boats ? dh_cell_link(floor(dh_level(p))) : 0u;
+}
+
+vec3 dh_turn(dh_Boat boat, vec3 v) { return vec3(dot(boat.x.xyz, v), dot(boat.y.xyz, v), dot(boat.z.xyz, v)); }
+vec3 dh_node(dh_Boat boat, vec3 p) { return dh_turn(boat, p) + vec3(boat.x.w, boat.y.w, boat.z.w); }
+vec3 dh_clamp(dh_Boat boat, vec3 node) { return clamp(node, vec3(0.0, 0.0, 0.0), dh_unpack(boat.last)); }
+
+// How many cells a point lies beyond the hull's box. It is negative inside.
+float dh_beyond(dh_Boat boat, vec3 node) { return dh_most(max(-node, node - dh_unpack(boat.last))); }
+
+float dh_code(uint corner, vec3 node) {
+    return 255.0 * dh_filter((dh_unpack(corner) + node + 0.5) * dh_frame.texel.xyz);
+}
+
+bool dh_encloses(dh_Boat boat, vec3 node) {
+    if (dh_beyond(boat, node) >= 0.0) return false;
+    return dh_code(boat.corner, node) < dh_frame.zero;
+}
+
+// The signed distance in cells, negative where it is enclosed, and never an overestimate.
+float dh_distance(dh_Boat boat, vec3 node) {
+    float code = dh_code(boat.corner, dh_clamp(boat, node)) - dh_frame.zero;
+    float near_part = clamp(code, -dh_frame.near_codes, dh_frame.near_codes);
+    return near_part * dh_frame.near_cells_per_code + (code - near_part) * dh_frame.far_cells_per_code;
+}
+
+uint dh_space(dh_Boat boat, vec3 node) {
+    if (boat.spaces < 2u) return 0u;
+    return min(uint(dh_code(boat.labels, floor(dh_clamp(boat, node) + 0.5)) + 0.5), boat.spaces - 1u);
+}
+
+// How far p lies under the water that is inside the boat. It is negative above it.
+float dh_flood_depth(dh_Boat boat, vec3 node, vec3 p) {
+    if (boat.levels == 0u) return -DH_FAR;
+    return dh_float(dh_links[boat.levels + dh_space(boat, node)].x) - dot(p, dh_frame.up.xyz);
+}
+
+bool dh_swamped(dh_Boat boat, vec3 node) {
+    if (boat.levels == 0u) return false;
+    return dh_links[boat.levels + dh_space(boat, node)].y != 0u;
+}
+
+// No opaque wall stands between a visible fragment and the eye, so a point nearer to the eye is on
+// the same side of the wall, and usually further from it. The field's error hides behind the hull.
+vec3 dh_seen_node(dh_Boat boat, vec3 p, vec3 eye) {
+    vec3 to_eye = dh_turn(boat, eye - p);
+    return dh_node(boat, p) + to_eye * min(1.0, boat.seen_offset * inversesqrt(max(dot(to_eye, to_eye), 1e-12)));
+}
+
+bool dh_keeps_sea_out(dh_Boat boat, vec3 node) {
+    if (!dh_encloses(boat, node)) return false;
+    return !dh_swamped(boat, node);
+}
+
+// Whether p is in the air inside a hull. It depends on no view, and Fleet::is_dry agrees with it.
+bool dryhull_dry(vec3 p) {
+    bool dry = false;
+    for (uint next = dh_first_link(p); next != 0u && !dry;) {
+        uvec2 link = dh_links[next];
+        next = link.y;
+        if ((link.x & DH_VOLUME) == 0u) continue;
+        dh_Boat boat = dh_boats[link.x >> DH_BOAT_SHIFT];
+        vec3 node = dh_node(boat, p);
+        if (dh_encloses(boat, node)) dry = dh_flood_depth(boat, node, p) <= 0.0;
+    }
+    return dry;
+}
+
+// Whether to discard a fragment of sea, foam or spray at p, seen from eye. A partly flooded space
+// still keeps the sea's surface out, since its water has a surface of its own.
+bool dryhull_dry_seen(vec3 p, vec3 eye) {
+    bool dry = false;
+    for (uint next = dh_first_link(p); next != 0u && !dry;) {
+        uvec2 link = dh_links[next];
+        next = link.y;
+        if ((link.x & DH_VOLUME) == 0u) continue;
+        dh_Boat boat = dh_boats[link.x >> DH_BOAT_SHIFT];
+        dry = dh_keeps_sea_out(boat, dh_seen_node(boat, p, eye));
+    }
+    return dry;
+}
+
+// Vulkan's standard sample locations, from the pixel's centre. Each digit is a sixteenth of a pixel.
+vec2 dh_sample_offset(uint samples, uint index) {
+    uvec2 digits = uvec2(0x88888888u, 0x88888888u);
+    if (samples == 2u) digits = uvec2(0x4cu, 0x4cu);
+    if (samples == 4u) digits = uvec2(0xa2e6u, 0xea62u);
+    if (samples == 8u) digits = uvec2(0xfb135d79u, 0x1f7d39b5u);
+    return vec2((digits >> (4u * (index & 7u))) & 15u) / 16.0 - 0.5;
+}
+
+// dryhull_dry_seen for each sample of a pixel, with a bit set where the sea stays. Write it to
+// gl_SampleMask[0] or SV_Coverage. dx and dy are p's screen derivatives.
+uint dryhull_sea_samples(vec3 p, vec3 dx, vec3 dy, vec3 eye, uint samples) {
+    uint kept = (1u << samples) - 1u;
+    // One lookup settles a pixel that is clear of every wall.
+    bool settled = true;
+    bool dry = false;
+    for (uint next = dh_first_link(p); next != 0u;) {
+        uvec2 link = dh_links[next];
+        next = link.y;
+        if ((link.x & DH_VOLUME) == 0u) continue;
+        dh_Boat boat = dh_boats[link.x >> DH_BOAT_SHIFT];
+        vec3 node = dh_seen_node(boat, p, eye);
+        float reach = 0.5 * (length(dh_turn(boat, dx)) + length(dh_turn(boat, dy)));
+        if (dh_beyond(boat, node) > reach) continue;
+        float cells = dh_distance(boat, node);
+        if (abs(cells) <= reach) settled = false;
+        else if (cells < 0.0 && !dh_swamped(boat, node)) dry = true;
+    }
+    if (dry) return 0u;
+    for (uint index = 0u; index < samples && !settled; index++) {
+        vec2 offset = dh_sample_offset(samples, index);
+        if (dryhull_dry_seen(p + offset.x * dx + offset.y * dy, eye)) kept &= ~(1u << index);
+    }
+    return kept;
+}
+
+// Whether a fragment at p belongs to one space of one boat: it clips the water inside that space.
+// boat_index counts the boats as they were given to Mask::set_boats, and that boat must be flooded.
+bool dryhull_in_space(uint boat_index, uint space, vec3 p, vec3 eye) {
+    if (boat_index >= dh_frame.boats) return false;
+    dh_Boat boat = dh_boats[boat_index];
+    vec3 node = dh_seen_node(boat, p, eye);
+    if (boat.levels == 0u || !dh_encloses(boat, node)) return false;
+    return dh_space(boat, node) == space;
+}
+
+// How far to lower a vertex of the sea at p, for the boats that push it down.
+float dryhull_push_down(vec3 p) {
+    float drop = 0.0;
+    for (uint next = dh_first_link(p); next != 0u;) {
+        uvec2 link = dh_links[next];
+        next = link.y;
+        if ((link.x & DH_PUSH_DOWN) == 0u) continue;
+        dh_Boat boat = dh_boats[link.x >> DH_BOAT_SHIFT];
+        vec3 node = dh_node(boat, p);
+        vec3 held = dh_clamp(boat, node);
+        float code = dh_code(boat.footprint, vec3(held.x, 0.0, held.z)) - dh_frame.zero;
+        float outside = code * dh_frame.footprint_cells_per_code + length((node - held).xz);
+        float edge = smoothstep(0.0, 1.0, (boat.push_spread - outside) * boat.push_sharpness);
+        // A boat in the air or far under water leaves no pit.
+        float fade = max(0.0, 1.0 - abs(node.y - held.y) * boat.push_fade);
+        drop = max(drop, boat.push_depth * edge * fade);
+    }
+    return drop;
+}
+
+// Where the line from start along direction enters and leaves a box.
+vec2 dh_cross_box(vec3 start, vec3 direction, vec3 low, vec3 high) {
+    vec3 per_unit = (2.0 * step(0.0, direction) - 1.0) / max(abs(direction), 1e-12);
+    vec3 a = (low - start) * per_unit;
+    vec3 b = (high - start) * per_unit;
+    return vec2(dh_most(min(a, b)), dh_least(max(a, b)));
+}
+
+// What a ray learns at one point. Lengths are in world units along the ray.
+struct dh_Sounding {
+    float to_air;   // The signed distance to the air in any hull, negative within it.
+    float stride;   // How far it may go before it looks again.
+    bool by_wall;   // Whether it is within the field's error of that air.
+};
+
+dh_Sounding dh_sound(vec3 p, vec3 direction) {
+    vec2 at = dh_level(p);
+    vec2 heading = dh_level(direction);
+    vec2 cell = floor(at);
+    vec2 to_edge = abs(cell + step(0.0, heading) - at) / max(abs(heading), 1e-12);
+
+    dh_Sounding here;
+    here.to_air = DH_FAR;
+    here.by_wall = false;
+    float wet_stride = min(to_edge.x, to_edge.y) + 1e-3 / length(dh_frame.across.xyz);
+    float dry_stride = 0.0;
+    for (uint next = dh_cell_link(cell); next != 0u;) {
+        uvec2 link = dh_links[next];
+        next = link.y;
+        if ((link.x & DH_VOLUME) == 0u) continue;
+        dh_Boat boat = dh_boats[link.x >> DH_BOAT_SHIFT];
+        vec3 node = dh_node(boat, p);
+        vec3 way = dh_turn(boat, direction);
+        float cell_length = inversesqrt(dot(way, way));
+        if (dh_beyond(boat, node) > 0.5) {
+            vec2 span = dh_cross_box(node, way, vec3(0.0, 0.0, 0.0), dh_unpack(boat.last));
+            if (span.x > 0.0 && span.x <= span.y) wet_stride = min(wet_stride, span.x);
+            continue;
+        }
+        float to_wall = dh_distance(boat, node) * cell_length;
+        float under = dh_flood_depth(boat, node, p);
+        float to_air = max(to_wall, under);
+        float stride = max(abs(to_air), 0.5 * cell_length);
+        // The field does not show the bulkhead between two spaces with different levels.
+        if (boat.levels != 0u && boat.spaces > 1u) stride = max(to_wall, cell_length);
+        here.to_air = min(here.to_air, to_air);
+        here.by_wall = here.by_wall || (to_wall < 0.5 * cell_length && under <= 0.0);
+        if (to_air < 0.0) dry_stride = max(dry_stride, stride);
+        else wet_stride = min(wet_stride, stride);
+    }
+    here.stride = here.to_air < 0.0 ? dry_stride : wet_stride;
+    return here;
+}
+
+// How much of a segment that lies below the sea is in water: its length, less the air in any hull.
+// End it where the fog is complete. What lies past DRYHULL_MAX_STEPS lookups counts as water.
+#ifndef DRYHULL_MAX_STEPS
+#define DRYHULL_MAX_STEPS 1024
+#endif
+float dryhull_wet_length(vec3 start, vec3 end) {
+    float whole = distance(start, end);
+    if (whole <= 0.0 || dh_frame.low.x > dh_frame.high.x) return whole;
+    vec3 direction = (end - start) / whole;
+    vec2 span = dh_cross_box(start, direction, dh_frame.low.xyz, dh_frame.high.xyz);
+    float t = max(span.x, 0.0);
+    float stop = min(span.y, whole);
+    if (t >= stop) return whole;
+
+    bool always_by_wall = t == 0.0 && stop == whole;
+    float dry = 0.0;
+    float before = DH_FAR;
+    float stride = 0.0;
+    for (int steps = 0; steps < DRYHULL_MAX_STEPS; steps++) {
+        dh_Sounding here = dh_sound(start + t * direction, direction);
+        // The share of the last stride that was dry, taking the distance as linear along it.
+        dry += stride * -(min(before, 0.0) + min(here.to_air, 0.0)) / max(abs(before) + abs(here.to_air), 1e-20);
+        always_by_wall = always_by_wall && here.by_wall;
+        if (t >= stop) break;
+        before = here.to_air;
+        float reached = min(t + max(here.stride, 1e-6 * t), stop);
+        stride = reached - t;
+        t = reached;
+    }
+    // A ray that ends on the inside of a thin wall may poke through the field. That is not water.
+    return always_by_wall && dry > 0.0 && t >= stop ? 0.0 : max(whole - dry, 0.0);
+}
+
+#ifdef DH_HLSL
+#undef vec2
+#undef vec3
+#undef vec4
+#undef uvec2
+#undef uvec3
+#undef inversesqrt
+#endif
+#endif

@@ -1,0 +1,49 @@
+//! What can go wrong.
+
+use ash::vk;
+
+/// Why a call was refused or failed. Unless the call says otherwise, it then changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MaskError {
+    /// Vulkan, or the host's allocator, returned an error.
+    #[error("{call} failed: {result}")]
+    Vulkan {
+        /// The function that failed.
+        call: &'static str,
+        /// What it returned.
+        result: vk::Result,
+    },
+    /// An argument makes no sense, or the call came at the wrong time.
+    #[error("{0}")]
+    Misuse(&'static str),
+    /// The hull was removed, or belongs to another mask.
+    #[error("the hull was removed, or belongs to another mask")]
+    UnknownHull,
+    /// One boat was left out. The others were placed.
+    #[error("boat {index} was left out: {cause}")]
+    Boat {
+        /// Its place among the boats given.
+        index: usize,
+        /// What is wrong with it.
+        cause: &'static str,
+    },
+    /// There are more than [`Fleet::MAX_BOATS`](super::Fleet::MAX_BOATS). That many were placed.
+    #[error("there are more than {} boats", super::Fleet::MAX_BOATS)]
+    TooManyBoats,
+    /// The atlas has no room.
+    #[error("the atlas has no room for {size:?} nodes: remove a hull, bake with fewer cells, or raise atlas_bytes")]
+    AtlasFull {
+        /// The size of what did not fit.
+        size: [u32; 3],
+    },
+}
+
+/// Names the call that a Vulkan error came from.
+pub(super) fn failed(call: &'static str) -> impl FnOnce(vk::Result) -> MaskError {
+    move |result| MaskError::Vulkan { call, result }
+}
+
+pub(super) fn require(holds: bool, otherwise: &'static str) -> Result<(), MaskError> {
+    if holds { Ok(()) } else { Err(MaskError::Misuse(otherwise)) }
+}
