@@ -27,6 +27,11 @@ impl Mesh {
         self.triangles.iter().map(|triangle| triangle.map(|index| self.positions[index as usize]))
     }
 
+    /// The same triangles with each position passed through `map`.
+    pub fn mapped(&self, map: impl Fn([f32; 3]) -> [f32; 3]) -> Self {
+        Self { positions: self.positions.iter().copied().map(map).collect(), triangles: self.triangles.clone() }
+    }
+
     /// The box around the triangles, or `None` if there are none.
     pub fn bounds(&self) -> Option<Bounds> {
         Bounds::around(self.corners().flatten())
@@ -48,6 +53,19 @@ impl Bounds {
         let boxes = points.into_iter().map(|point| Vec3::from(point.into())).map(|point| (point, point));
         let (min, max) = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         Some(Self { min: min.into(), max: max.into() })
+    }
+
+    /// The smallest box that holds both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: Vec3::from(self.min).min(other.min.into()).into(),
+            max: Vec3::from(self.max).max(other.max.into()).into(),
+        }
+    }
+
+    /// The box with each face moved outward by `margin`.
+    pub fn padded(self, margin: f32) -> Self {
+        Self { min: self.min.map(|low| low - margin), max: self.max.map(|high| high + margin) }
     }
 
     /// The lengths of the sides.

@@ -1,16 +1,23 @@
 //! Triangles in; the dry volume, lids, spaces and probes out. No GPU.
 
+mod bake;
+pub(crate) mod caster;
+pub(crate) mod escape;
+#[cfg(feature = "import")]
+mod export;
+mod file;
 mod mesh;
 mod options;
 mod parts;
+mod surface;
 mod volume;
 
+pub use bake::BakeError;
+pub use file::{FileError, FormatError, write_atomically};
 pub use mesh::{Bounds, Mesh, Up};
 pub use options::{BakeOptions, Form, Shape};
 pub use parts::{Figures, LidShape, Opening, OpeningKind, Space};
 pub use volume::Volume;
-
-use std::path::Path;
 
 /// A baked boat. All of it is in the upright frame (see [`Up`]) and in the model's units.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,37 +31,30 @@ pub struct Hull {
     figures: Figures,
 }
 
-/// Why a bake failed.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum BakeError {
-    /// Nothing in the model could keep water out.
-    #[error("the model encloses nothing")]
-    EnclosesNothing {
-        /// The other vertical axis, if the model would enclose something that way up.
-        try_up: Option<Up>,
-    },
-}
-
-/// Why a `.dryhull` file could not be read or written.
-#[derive(Debug, thiserror::Error)]
-#[error("not a .dryhull file")]
-pub struct FileError;
-
 impl Hull {
+    /// The most triangles that a bake takes.
+    pub const MAX_TRIANGLES: usize = 20_000_000;
+    /// The most separate spaces in a hull. Smaller ones count with their neighbours.
+    pub const MAX_SPACES: usize = 64;
+
     /// Bakes a hull from a boat's triangles.
     pub fn bake(mesh: &Mesh, options: &BakeOptions) -> Result<Self, BakeError> {
         Self::bake_with_progress(mesh, options, &|_| {})
     }
 
     /// Bakes a hull, and reports the share that is done, from 0 to 1.
-    pub fn bake_with_progress(_: &Mesh, _: &BakeOptions, _: &(dyn Fn(f32) + Sync)) -> Result<Self, BakeError> {
-        Err(BakeError::EnclosesNothing { try_up: None })
+    pub fn bake_with_progress(
+        mesh: &Mesh,
+        options: &BakeOptions,
+        progress: &(dyn Fn(f32) + Sync),
+    ) -> Result<Self, BakeError> {
+        bake::bake(mesh, options, progress)
     }
 
-    /// Reads a `.dryhull` file.
-    pub fn load(_: impl AsRef<Path>) -> Result<Self, FileError> {
-        Err(FileError)
+    /// The bytes that the volume and both lids take on the GPU.
+    pub fn gpu_bytes(&self) -> usize {
+        let lids = self.flat_lid.triangles.len() + self.sheer_lid.triangles.len();
+        self.volume.codes.len() + lids * size_of::<[[f32; 3]; 3]>()
     }
 
     /// The vertical axis of the model that the hull was baked from.

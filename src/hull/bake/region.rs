@@ -1,0 +1,162 @@
+//! From triangles to the dry region on a grid.
+
+use glam::{UVec3, Vec3};
+
+use super::grid::Grid;
+use super::sides::{self, Top};
+use super::spaces::{self, Pocket};
+use super::{field, skin, survey};
+use crate::hull::caster::Caster;
+use crate::hull::escape::RIM_MARGIN;
+use crate::hull::{BakeOptions, Bounds, Shape, Volume};
+
+/// With the default cell, the grid has about this many nodes before its empty margin is cut away.
+const NODE_BUDGET: f32 = 480_000.0;
+/// Nodes beyond the enclosed region on each side: room for the raised top, and two wet layers.
+const MARGIN: u32 = 4;
+/// The most cells across the enclosed region.
+pub(crate) const MOST_CELLS: u32 = Volume::MAX_SIDE - 2 * MARGIN - 2;
+/// The most that an open top is raised, in cells.
+const MOST_RAISE: f32 = 1.5;
+
+/// The dry region, and what the lids and windows are found from.
+pub(super) struct Region<'a> {
+    pub caster: &'a Caster,
+    pub grid: Grid,
+    /// The enclosed nodes, before the tops are raised.
+    pub inside: Vec<bool>,
+    pub tops: Vec<Top>,
+    /// How far the tops are raised in `field`, in cells.
+    pub raise: f32,
+    pub field: Vec<f32>,
+    pub labels: Vec<u8>,
+    pub space_count: usize,
+}
+
+impl<'a> Region<'a> {
+    /// `None` if nothing is enclosed.
+    pub fn find(caster: &'a Caster, options: &BakeOptions, progress: &dyn Fn(f32)) -> Option<Self> {
+        let shapes = Shapes { caster, options };
+        let surveyed = survey::enclosed_bounds(caster).map(|bounds| bounds.padded(0.01 * bounds.length()));
+        let mut bounds = surveyed.into_iter().chain(shapes.dry_bounds()).reduce(Bounds::union)?;
+        progress(0.35);
+
+        let mut attempts = 0..2;
+        let (grid, mut inside, mut tops, mut pockets) = loop {
+            let grid = lay_grid(caster, bounds, options.cells);
+            let (inside, tops) = sides::classify(caster, &grid);
+            let pockets = spaces::pockets(&grid, &inside, &tops);
+            match outgrown(&grid, &pockets, bounds) {
+                Some(larger) if attempts.next().is_some() => bounds = larger,
+                _ => break (grid, inside, tops, pockets),
+            }
+        };
+        progress(0.75);
+
+        let within = |point: Vec3| point.cmpge(Vec3::splat(2.0)).all() && point.cmplt(grid.size.as_vec3() - 2.0).all();
+        tops.retain(|top| within(top.point));
+        for pocket in &mut pockets {
+            pocket.nodes.retain(|&node| {
+                inside[node] = within(grid.point(node));
+                inside[node]
+            });
+        }
+        // Half-way between the last point that must be dry and the first that must be sea.
+        let raise = (0.5 * RIM_MARGIN * caster.bounds().length() / grid.cell).min(MOST_RAISE);
+        let mut raised = inside.clone();
+        let surfels = skin::trace(caster, &grid, &mut raised, &tops, raise);
+        let mut field = field::distances(&grid, &raised, &surfels);
+
+        if !options.shapes.is_empty() {
+            shapes.carve(&grid, &mut field, &mut inside, &mut tops);
+            pockets = spaces::pockets(&grid, &inside, &tops);
+        }
+        let (labels, space_count) = spaces::label(&grid, &pockets, &field);
+        let is_empty = field.iter().all(|&distance| distance >= 0.0);
+        (!is_empty).then_some(Self { caster, grid, inside, tops, raise, field, labels, space_count })
+    }
+
+    /// A grid point in the upright frame.
+    pub fn to_upright(&self, point: Vec3) -> [f32; 3] {
+        self.caster.to_upright(self.grid.to_local(point)).into()
+    }
+
+    /// A cell's side in the model's units.
+    pub fn cell(&self) -> f32 {
+        (f64::from(self.grid.cell) * self.caster.scale()) as f32
+    }
+
+    /// The field as bytes, without its empty margin.
+    pub fn volume(&self) -> Volume {
+        let grid = &self.grid;
+        let dry = grid.nodes().filter(|&node| self.field[node] < 0.0).map(|node| grid.coordinates(node));
+        let (min, max) = dry.fold((grid.size, UVec3::ZERO), |(min, max), at| (min.min(at), max.max(at)));
+        let (first, last) = (min - 1, max + 1);
+        let rows = (first.z..=last.z).flat_map(|z| (first.y..=last.y).map(move |y| (y, z)));
+        let nodes = rows.flat_map(|(y, z)| grid.node([first.x, y, z].into())..=grid.node([last.x, y, z].into()));
+        Volume {
+            origin: self.to_upright(first.as_vec3()),
+            cell: self.cell(),
+            size: (last - first + 1).into(),
+            codes: nodes.clone().map(|node| field::encode(self.field[node])).collect(),
+            labels: nodes.map(|node| self.labels[node]).collect(),
+        }
+    }
+}
+
+fn lay_grid(caster: &Caster, bounds: Bounds, cells: Option<u32>) -> Grid {
+    let extent = Vec3::from(bounds.size());
+    let size = |cells: u32| (extent * cells as f32 / extent.max_element()).ceil().as_uvec3() + 2 * MARGIN + 1;
+    let fits = |cells: &u32| (size(*cells) - MARGIN).as_vec3().element_product() <= NODE_BUDGET;
+    let cells = cells.or_else(|| (1..=MOST_CELLS).rfind(fits)).unwrap_or(1);
+    let cell = extent.max_element() / cells as f32;
+    // Off any round number, so that no wall of a box lies exactly on a plane of nodes.
+    let origin = Vec3::from(bounds.min) - cell * (Vec3::new(0.137, 0.291, 0.419) + MARGIN as f32);
+    Grid::new(caster, origin, cell, size(cells))
+}
+
+/// Larger bounds, if the survey missed a part of a space so that it runs into the grid's margin.
+fn outgrown(grid: &Grid, pockets: &[Pocket], bounds: Bounds) -> Option<Bounds> {
+    // Fewer nodes than this are a hollow mast or bowsprit.
+    const LEAST_CONTACT: u32 = 12;
+    let large = pockets.iter().filter(|pocket| pocket.is_air && pocket.nodes.len() * 50 > pockets[0].nodes.len());
+    let (mut below, mut above) = (UVec3::ZERO, UVec3::ZERO);
+    for at in large.flat_map(|pocket| &pocket.nodes).map(|&node| grid.coordinates(node)) {
+        below += UVec3::from(at.cmpeq(UVec3::ONE));
+        above += UVec3::from(at.cmpeq(grid.size - 2));
+    }
+    let growth = |contact: UVec3| Vec3::from(contact.cmpge(UVec3::splat(LEAST_CONTACT))) * 0.08 * bounds.length();
+    let (min, max) = (Vec3::from(bounds.min) - growth(below), Vec3::from(bounds.max) + growth(above));
+    Some(Bounds { min: min.into(), max: max.into() }).filter(|larger| *larger != bounds)
+}
+
+/// The user's shapes, seen from the caster's frame.
+struct Shapes<'a> {
+    caster: &'a Caster,
+    options: &'a BakeOptions,
+}
+
+impl Shapes<'_> {
+    fn dry_bounds(&self) -> impl Iterator<Item = Bounds> {
+        let local = |corner| self.caster.to_local(Vec3::from(self.options.up.to_upright(corner)).as_dvec3());
+        let boxes = self.options.shapes.iter().filter(|shape| shape.dry).map(Shape::bounds);
+        boxes.filter_map(move |bounds| Bounds::around([bounds.min, bounds.max].map(local)))
+    }
+
+    fn carve(&self, grid: &Grid, field: &mut [f32], inside: &mut [bool], tops: &mut Vec<Top>) {
+        let cell = (f64::from(grid.cell) * self.caster.scale()) as f32;
+        for shape in &self.options.shapes {
+            let distance = |point: Vec3| {
+                shape.distance(self.options.up.to_model(self.caster.to_upright(grid.to_local(point)).into())) / cell
+            };
+            tops.retain(|top| distance(top.point) > 0.0);
+            for node in grid.nodes() {
+                let distance = distance(grid.point(node));
+                field[node] = if shape.dry { field[node].min(distance) } else { field[node].max(-distance) };
+                if distance < 0.0 {
+                    inside[node] = shape.dry;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What "dry" means: few of 96 level and downward rays from a point get away.
+//!
+//! Water reaches a point sideways or from below, so rays that go up say nothing. Counting rays
+//! needs no closed mesh and no consistent winding.
+
+use std::f32::consts::TAU;
+use std::sync::LazyLock;
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::caster::Caster;
+
+pub(crate) const RAYS: usize = 96;
+const LEVEL_RAYS: usize = 32;
+/// A point must be sea only if the point this share of the boat's length below it is open too.
+pub(crate) const RIM_MARGIN: f32 = 0.0125;
+
+/// One level ray, then two downward ones, shuffled so that any prefix is spread evenly.
+static DIRECTIONS: LazyLock<[Vec3; RAYS]> = LazyLock::new(|| {
+    std::array::from_fn(|index| {
+        let (group, place) = (index / 3, index % 3);
+        let (y, azimuth) = if place == 0 {
+            let i = (group as u8).reverse_bits() >> 3;
+            (0.0, (f32::from(i) + 0.37) * TAU / LEVEL_RAYS as f32)
+        } else {
+            let i = ((2 * group + place - 1) * 27 % 64) as f32 + 0.5;
+            (-i / 64.0, i * 2.399963)
+        };
+        let radius = (1.0 - y * y).sqrt();
+        Vec3::new(radius * azimuth.cos(), y, radius * azimuth.sin())
+    })
+});
+
+/// The level rays, spread evenly in any prefix.
+pub(super) fn level_directions() -> impl Iterator<Item = Vec3> {
+    DIRECTIONS.iter().step_by(3).copied()
+}
+
+/// Counts escaping rays. It is fastest on a run of nearby points.
+pub(crate) struct Escape<'a> {
+    caster: &'a Caster,
+    /// The triangle that last stopped each ray, which is likely to stop it again.
+    blockers: [Option<u32>; RAYS],
+}
+
+impl<'a> Escape<'a> {
+    pub fn new(caster: &'a Caster) -> Self {
+        Self { caster, blockers: [None; RAYS] }
+    }
+
+    /// Maps `items` in parallel. The chunks are fixed, so the threads cannot change the result.
+    pub fn map<T: Sync, U: Send>(caster: &'a Caster, items: &[T], f: impl Fn(&mut Self, &T) -> U + Sync) -> Vec<U> {
+        let chunks = items.par_chunks(128).flat_map_iter(|chunk| {
+            let (mut escape, f) = (Self::new(caster), &f);
+            chunk.iter().map(move |item| f(&mut escape, item))
+        });
+        chunks.collect()
+    }
+
+    /// Whether each ray from `point` gets away.
+    pub fn rays(&mut self, point: Vec3) -> impl Iterator<Item = bool> {
+        let caster = self.caster;
+        DIRECTIONS.iter().zip(&mut self.blockers).map(move |(&direction, blocker)| {
+            let stops = |triangle: u32| caster.triangles()[triangle as usize].distance(point, direction).is_finite();
+            if !blocker.is_some_and(stops) {
+                *blocker = caster.any_hit(point, direction);
+            }
+            blocker.is_none()
+        })
+    }
+
+    /// Whether under an eighth of the rays get away.
+    ///
+    /// Anything from 3% to 35% would be a right threshold, so a clear trend settles it early.
+    pub fn is_enclosed(&mut self, point: Vec3) -> bool {
+        let mut escaped = 0;
+        for (cast, escapes) in (1..).zip(self.rays(point)) {
+            escaped += usize::from(escapes);
+            if escaped >= (4 + cast / 8).min(RAYS / 8) {
+                return false;
+            }
+            if matches!((cast, escaped), (24, 0) | (48, ..=2)) {
+                break;
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,65 @@
+//! A hull's meshes as binary glTF, for a modelling tool or another engine.
+
+use serde_json::{Value, json};
+
+use super::{Bounds, Hull, OpeningKind, Mesh};
+
+const FLOAT: u32 = 5126;
+const UNSIGNED_INT: u32 = 5125;
+
+impl Hull {
+    /// A GLB file with the nodes `flat lid`, `sheer lid`, `dry volume` and `windows`, where the hull
+    /// has them. They are in the model's own coordinates, so they line up with it.
+    pub fn to_glb(&self) -> Vec<u8> {
+        let mut windows = Mesh::default();
+        self.openings.iter().filter(|it| it.kind != OpeningKind::Top).for_each(|it| windows.append(&it.pane));
+        let parts = [
+            ("flat lid", &self.flat_lid),
+            ("sheer lid", &self.sheer_lid),
+            ("dry volume", &self.volume.surface()),
+            ("windows", &windows),
+        ];
+
+        let mut binary = Vec::new();
+        let [mut views, mut accessors, mut meshes, mut nodes] = [const { Vec::<Value>::new() }; 4];
+        let mut add = |words: Vec<u32>, mut accessor: Value| {
+            accessor["bufferView"] = views.len().into();
+            views.push(json!({ "buffer": 0, "byteOffset": binary.len(), "byteLength": 4 * words.len() }));
+            binary.extend(words.into_iter().flat_map(u32::to_le_bytes));
+            accessors.push(accessor);
+            accessors.len() - 1
+        };
+        for (name, mesh) in parts.into_iter().filter(|(_, mesh)| !mesh.triangles.is_empty()) {
+            let Mesh { positions, triangles } = mesh.mapped(|position| self.up.to_model(position));
+            let Bounds { min, max } = Bounds::around(positions.iter().copied()).unwrap_or_default();
+            let position = add(
+                positions.as_flattened().iter().map(|coordinate| coordinate.to_bits()).collect(),
+                json!({ "componentType": FLOAT, "type": "VEC3", "count": positions.len(), "min": min, "max": max }),
+            );
+            let indices = json!({ "componentType": UNSIGNED_INT, "type": "SCALAR", "count": 3 * triangles.len() });
+            let indices = add(triangles.into_flattened(), indices);
+            nodes.push(json!({ "name": name, "mesh": meshes.len() }));
+            meshes.push(json!({
+                "name": name,
+                "primitives": [{ "attributes": { "POSITION": position }, "indices": indices }],
+            }));
+        }
+        let document = json!({
+            "asset": { "version": "2.0", "generator": "dryhull" },
+            "scene": 0,
+            "scenes": [{ "nodes": Vec::from_iter(0..nodes.len()) }],
+            "nodes": nodes,
+            "meshes": meshes,
+            "accessors": accessors,
+            "bufferViews": views,
+            "buffers": [{ "byteLength": binary.len() }],
+        });
+        let glb = gltf::Glb {
+            // `to_vec` works out the length.
+            header: gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 },
+            json: document.to_string().into_bytes().into(),
+            bin: Some(binary.into()),
+        };
+        glb.to_vec().expect("writing to memory cannot fail")
+    }
+}
