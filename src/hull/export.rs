@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Bounds, Hull, OpeningKind, Mesh};
+use super::{Bounds, Hull, Mesh, OpeningKind};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;

@@ -140,7 +140,8 @@ impl Hull {
         let labelled = volume.labels.iter().all(|&label| label == Volume::NO_SPACE || usize::from(label) < spaces);
         ensure(labelled && self.openings.iter().all(|it| (it.space as usize) < spaces), "a space is missing")?;
         let mut meshes = [&self.flat_lid, &self.sheer_lid].into_iter().chain(self.openings.iter().map(|it| &it.pane));
-        let is_whole = |mesh: &Mesh| mesh.triangles.as_flattened().iter().all(|&at| (at as usize) < mesh.positions.len());
+        let is_whole =
+            |mesh: &Mesh| mesh.triangles.as_flattened().iter().all(|&at| (at as usize) < mesh.positions.len());
         ensure(meshes.all(is_whole), "a triangle has no vertex")
     }
 }

@@ -38,9 +38,8 @@ impl Grid {
         let mut passages = neighbours.clone();
         let lines = [0, 1, 2].map(|axis| {
             let (u, v) = across(axis);
-            let starts: Vec<UVec3> = (0..size[v])
-                .flat_map(|j| (0..size[u]).map(move |i| UVec3::AXES[u] * i + UVec3::AXES[v] * j))
-                .collect();
+            let starts: Vec<UVec3> =
+                (0..size[v]).flat_map(|j| (0..size[u]).map(move |i| UVec3::AXES[u] * i + UVec3::AXES[v] * j)).collect();
             let edges = size[axis] as usize - 1;
             let cast = |start: &UVec3| {
                 let mut hits = caster.all_hits(origin + start.as_vec3() * cell, Vec3::AXES[axis], edges as f32 * cell);

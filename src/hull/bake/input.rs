@@ -40,7 +40,8 @@ const MOST_SHAPES: usize = 256;
 pub(super) fn check(mesh: &Mesh, options: &BakeOptions) -> Result<(), BakeError> {
     let has_dry_override = options.dry_mesh.is_some() || options.shapes.iter().any(|shape| shape.dry);
     let model = (!mesh.triangles.is_empty() || !has_dry_override).then_some(mesh);
-    for (name, mesh) in [("the model", model), ("the lid", options.lid.as_ref()), ("the dry mesh", options.dry_mesh.as_ref())]
+    for (name, mesh) in
+        [("the model", model), ("the lid", options.lid.as_ref()), ("the dry mesh", options.dry_mesh.as_ref())]
     {
         if let Some(cause) = mesh.and_then(mesh_fault) {
             return Err(BakeError::BadMesh { mesh: name, cause });
@@ -70,9 +71,9 @@ fn mesh_fault(mesh: &Mesh) -> Option<String> {
     }
     mesh.triangles.as_flattened().iter().find_map(|&index| match mesh.positions.get(index as usize) {
         None => Some(format!("uses vertex {index}, but has only {}", mesh.positions.len())),
-        Some(&position) if !is_in_range(position) => Some(format!(
-            "has vertex {index} at {position:?}, which is not finite or is beyond {LARGEST_COORDINATE:e}"
-        )),
+        Some(&position) if !is_in_range(position) => {
+            Some(format!("has vertex {index} at {position:?}, which is not finite or is beyond {LARGEST_COORDINATE:e}"))
+        }
         Some(_) => None,
     })
 }
@@ -86,5 +87,8 @@ fn is_sound(shape: &Shape) -> bool {
         Form::Box { size, rotation } => (size, Quat::from_array(rotation)),
         Form::Sphere { radius } => ([radius; 3], Quat::IDENTITY),
     };
-    is_in_range(shape.centre) && is_in_range(size) && Vec3::from(size).min_element() > 0.0 && rotation.length().is_normal()
+    is_in_range(shape.centre)
+        && is_in_range(size)
+        && Vec3::from(size).min_element() > 0.0
+        && rotation.length().is_normal()
 }

@@ -73,7 +73,8 @@ fn from_enclosure(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) ->
         rim: rim.iter().map(|&point| region.to_upright(point)).collect(),
         pane: upright(pane),
     };
-    let tops = lids.iter().map(|it| opening(OpeningKind::Top, it.space, it.centre, Vec3::Y, it.area, &it.rim, &it.sheer));
+    let tops =
+        lids.iter().map(|it| opening(OpeningKind::Top, it.space, it.centre, Vec3::Y, it.area, &it.rim, &it.sheer));
     let holes = windows.iter().map(|it| opening(it.kind, it.space, it.centre, it.normal, it.area, &it.rim, &it.pane));
     let mut openings: Vec<Opening> = tops.chain(holes).collect();
     openings.sort_by(|a, b| b.area.total_cmp(&a.area));
@@ -92,11 +93,13 @@ fn from_enclosure(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) ->
 
 /// The volume is the inside of the user's mesh. The lids and openings are still the model's.
 fn from_dry_mesh(mesh: &Mesh, dry_mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) -> Option<Hull> {
-    let opaque = BakeOptions { up: options.up, cells: options.cells, shapes: options.shapes.clone(), ..Default::default() };
+    let opaque =
+        BakeOptions { up: options.up, cells: options.cells, shapes: options.shapes.clone(), ..Default::default() };
     let mut hull = from_enclosure(dry_mesh, &opaque, &|done| progress(done / 2.0))?;
     if let Some(model) = from_enclosure(mesh, options, &|done| progress(0.5 + done / 2.0)) {
         let space_of = |old: &super::Space| hull.volume.space_at(old.centroid).unwrap_or(0);
-        let renumbered = |opening: Opening| Opening { space: space_of(&model.spaces[opening.space as usize]) as u32, ..opening };
+        let renumbered =
+            |opening: Opening| Opening { space: space_of(&model.spaces[opening.space as usize]) as u32, ..opening };
         hull.openings = model.openings.into_iter().map(renumbered).collect();
         for old in &model.spaces {
             hull.spaces[space_of(old)].surround.extend(&old.surround);

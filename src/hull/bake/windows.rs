@@ -55,7 +55,8 @@ pub(super) fn glazed(region: &Region, mesh: &Mesh, options: &BakeOptions) -> Vec
 
     let mut exits: BTreeMap<usize, Vec<Exit>> = BTreeMap::new();
     for exit in grid.edges_between(&region.inside).map(|edge| Exit::new(grid, &region.inside, edge)) {
-        if let Some(&piece) = exit.wall.and_then(|wall| piece_of.get(&caster.triangles()[wall.triangle as usize].source))
+        if let Some(&piece) =
+            exit.wall.and_then(|wall| piece_of.get(&caster.triangles()[wall.triangle as usize].source))
         {
             exits.entry(piece).or_default().push(exit);
         }
@@ -73,7 +74,15 @@ pub(super) fn glazed(region: &Region, mesh: &Mesh, options: &BakeOptions) -> Vec
         let rim = outline::convex(points.iter().copied(), centre, normal);
         let triangles = (0..points.len() as u32 / 3).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
         let pane = Mesh { positions: points.into_iter().map(Into::into).collect(), triangles };
-        (space != Volume::NO_SPACE).then_some(Window { kind: OpeningKind::Glass, space, centre, normal, area, rim, pane })
+        (space != Volume::NO_SPACE).then_some(Window {
+            kind: OpeningKind::Glass,
+            space,
+            centre,
+            normal,
+            area,
+            rim,
+            pane,
+        })
     };
     exits.into_iter().filter_map(window).collect()
 }
@@ -124,7 +133,8 @@ fn connected_pieces(mesh: &Mesh, triangles: &[u32]) -> Vec<Vec<u32>> {
     let mut pieces = Vec::new();
     for start in 0..triangles.len() {
         if std::mem::take(&mut unvisited[start]) {
-            let members = flood(vec![start], |at| links[at].iter().copied(), |_, to| std::mem::take(&mut unvisited[to]));
+            let members =
+                flood(vec![start], |at| links[at].iter().copied(), |_, to| std::mem::take(&mut unvisited[to]));
             pieces.push(members.into_iter().map(|at| triangles[at]).collect());
         }
     }
