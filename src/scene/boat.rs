@@ -1,0 +1,177 @@
+//! A boat in a world.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Asset, BreachEntry, Technique};
+use crate::hull::LidShape;
+use crate::sea::Transform;
+
+/// Places a model's upright frame in the world: scale first, then rotation, then position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    /// Where the model's origin is.
+    pub position: [f64; 3],
+    /// A unit quaternion: x, y, z, w.
+    pub rotation: [f64; 4],
+    /// Metres per unit of the model.
+    pub scale: f64,
+}
+
+impl Default for Pose {
+    fn default() -> Self {
+        Self { position: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], scale: 1.0 }
+    }
+}
+
+impl Pose {
+    /// Where a point of the upright frame is in the world.
+    pub fn to_world(&self, point: [f32; 3]) -> [f64; 3] {
+        self.affine().transform_point3(Vec3::from(point).into()).into()
+    }
+
+    /// Where a point of the world is in the upright frame.
+    pub fn to_upright(&self, point: [f64; 3]) -> [f32; 3] {
+        (self.turn().inverse() * (DVec3::from(point) - DVec3::from(self.position)) / self.scale).as_vec3().into()
+    }
+
+    pub(crate) fn turn(&self) -> DQuat {
+        DQuat::from_array(self.rotation).normalize()
+    }
+
+    /// From the upright frame to the world.
+    pub(crate) fn affine(&self) -> DAffine3 {
+        DAffine3::from_scale_rotation_translation(DVec3::splat(self.scale), self.turn(), self.position.into())
+    }
+}
+
+/// Whether the simulation moves a boat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Motion {
+    /// It stays exactly where it is put, and never floods by itself.
+    Fixed,
+    /// It floats, collides and can flood.
+    #[default]
+    Float,
+}
+
+/// The settings of [`Technique::PushDown`]. What is left out follows from the hull.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PushDown {
+    /// How far the sea is lowered under the hull, in metres.
+    pub depth: Option<f64>,
+    /// The width of the slope back up to the open sea, in metres.
+    pub softness: Option<f64>,
+}
+
+/// The water in one space of a boat.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flood {
+    /// An index into [`Hull::spaces`](crate::hull::Hull::spaces).
+    pub space: usize,
+    /// The world height of its level surface. Only what lies above it is dry.
+    pub level: f64,
+    /// Whether the space is one with the sea. It then has no surface of its own, and none of it is dry.
+    pub swamped: bool,
+}
+
+/// A place that a boat has passed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WakePoint {
+    /// The world's x and z.
+    pub position: [f64; 2],
+    /// How wide the churned water is by now, in metres.
+    pub width: f32,
+    /// How white it is by now, from 0 to 1.
+    pub strength: f32,
+    /// Seconds since the boat was here.
+    pub age: f32,
+}
+
+/// A boat in a [`World`](super::World). Any field may be changed between steps.
+#[derive(Clone, Debug)]
+pub struct Boat {
+    /// Its model and hull.
+    pub asset: Arc<Asset>,
+    /// Where it is.
+    pub pose: Pose,
+    /// Whether it moves. One with no hull never does.
+    pub motion: Motion,
+    /// How the sea is kept out.
+    pub technique: Technique,
+    /// The lid that the lid techniques draw.
+    pub lid: LidShape,
+    /// The settings of [`Technique::PushDown`].
+    pub push_down: PushDown,
+    /// Whether its walls can be seen through, so that the mask cannot hide its error behind them.
+    pub see_through: bool,
+    /// In kilograms. Without one, it weighs what floats it at its natural waterline.
+    pub mass: Option<f64>,
+    /// Kilograms of cargo, on top of its mass.
+    pub load: f64,
+    /// That of its centre of mass, in metres a second.
+    pub velocity: [f64; 3],
+    /// About the world's axes, in degrees a second.
+    pub spin: [f64; 3],
+    /// From -1, full astern, to 1, full ahead.
+    pub throttle: f64,
+    /// From -1, hard left, to 1, hard right.
+    pub rudder: f64,
+    /// The trail behind it, oldest point first.
+    pub wake: Vec<WakePoint>,
+    /// For each of its hull's spaces, the share that water fills, from 0 to 1.
+    pub flood: Vec<f64>,
+    /// Whether its plain windows keep the sea out, as glass does.
+    pub sealed: bool,
+    /// Cubic metres of water taken out of it each second.
+    pub bail: f64,
+    /// Holes that let the sea in.
+    pub breaches: Vec<BreachEntry>,
+}
+
+impl Boat {
+    /// A boat that stays exactly at `pose`.
+    pub fn fixed(asset: &Arc<Asset>, pose: Pose) -> Self {
+        Self {
+            asset: Arc::clone(asset),
+            pose,
+            motion: Motion::Fixed,
+            technique: Technique::default(),
+            lid: LidShape::default(),
+            push_down: PushDown::default(),
+            see_through: false,
+            mass: None,
+            load: 0.0,
+            velocity: [0.0; 3],
+            spin: [0.0; 3],
+            throttle: 0.0,
+            rudder: 0.0,
+            wake: Vec::new(),
+            flood: vec![0.0; asset.hull().map_or(0, |hull| hull.spaces().len())],
+            sealed: false,
+            bail: 0.0,
+            breaches: Vec::new(),
+        }
+    }
+
+    /// A boat that is let go at `pose`. [`World::launch`](super::World::launch) puts one afloat.
+    pub fn floating(asset: &Arc<Asset>, pose: Pose) -> Self {
+        Self { motion: Motion::Float, ..Self::fixed(asset, pose) }
+    }
+
+    /// Its model-to-world matrix, with the model's vertical axis taken into account.
+    pub fn transform(&self) -> Transform {
+        DMat4::from(self.affine()).to_cols_array_2d()
+    }
+
+    /// From the model's own frame to the world.
+    pub(crate) fn affine(&self) -> DAffine3 {
+        let up = self.asset.options().up;
+        let [x, y, z] = Vec3::AXES.map(|axis| Vec3::from(up.to_upright(axis.into())).as_dvec3());
+        self.pose.affine() * DAffine3::from_mat3(DMat3::from_cols(x, y, z))
+    }
+}

@@ -1,0 +1,93 @@
+//! Where an asset comes from: a model, and the artist's overrides for its bake.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::builtin;
+use crate::hull::{Form, Shape, Up};
+use crate::import::NodeRef;
+
+/// A model and how to bake it. Boats with equal recipes share one [`Asset`](super::Asset).
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Recipe {
+    /// A model's file, or `builtin:` and a name.
+    pub model: PathBuf,
+    /// The model's vertical axis.
+    pub up: Up,
+    /// A `.dryhull` file to use in place of baking.
+    pub hull: Option<PathBuf>,
+    /// Nodes to leave out of the bake and the picture, with all that hangs under them.
+    pub ignore: Vec<NodeRef>,
+    /// A model to use as the lid.
+    pub lid_mesh: Option<PathBuf>,
+    /// A closed model whose inside is the dry volume.
+    pub dry_mesh: Option<PathBuf>,
+    /// Cells along the dry volume's longest side.
+    pub cells: Option<u32>,
+    /// Regions to make dry.
+    pub dry: Vec<Region>,
+    /// Regions to make wet. They win over dry ones.
+    pub wet: Vec<Region>,
+}
+
+impl Recipe {
+    /// A model with no overrides.
+    pub fn new(model: impl Into<PathBuf>) -> Self {
+        Self { model: model.into(), ..Self::default() }
+    }
+
+    /// The files that it names.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let model = builtin::name(&self.model).is_none().then_some(&self.model);
+        let overrides = [&self.hull, &self.lid_mesh, &self.dry_mesh].into_iter().flatten();
+        model.into_iter().chain(overrides).map(PathBuf::as_path)
+    }
+
+    pub(super) fn shapes(&self) -> Vec<Shape> {
+        let shape = |dry| move |region: &Region| Shape { dry, centre: region.centre, form: region.form };
+        self.dry.iter().map(shape(true)).chain(self.wet.iter().map(shape(false))).collect()
+    }
+}
+
+/// A box or a sphere, in a model's own coordinates.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "RegionKeys", into = "RegionKeys")]
+pub struct Region {
+    /// Its middle.
+    pub centre: [f32; 3],
+    /// Its form around that point.
+    pub form: Form,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RegionKeys {
+    #[serde(alias = "center")]
+    centre: [f32; 3],
+    size: Option<[f32; 3]>,
+    rotation: Option<[f32; 4]>,
+    radius: Option<f32>,
+}
+
+impl TryFrom<RegionKeys> for Region {
+    type Error = &'static str;
+
+    fn try_from(keys: RegionKeys) -> Result<Self, Self::Error> {
+        let form = match (keys.size, keys.radius) {
+            (Some(size), None) => Form::Box { size, rotation: keys.rotation.unwrap_or([0.0, 0.0, 0.0, 1.0]) },
+            (None, Some(radius)) => Form::Sphere { radius },
+            _ => return Err("a region needs either `size`, for a box, or `radius`, for a sphere"),
+        };
+        Ok(Self { centre: keys.centre, form })
+    }
+}
+
+impl From<Region> for RegionKeys {
+    fn from(Region { centre, form }: Region) -> Self {
+        match form {
+            Form::Box { size, rotation } => Self { centre, size: Some(size), rotation: Some(rotation), radius: None },
+            Form::Sphere { radius } => Self { centre, size: None, rotation: None, radius: Some(radius) },
+        }
+    }
+}
