@@ -1,0 +1,129 @@
+//! The include's answers about points.
+
+use dryhull::hull::Volume;
+use dryhull::mask::{Boat, PushDown};
+use glam::{DMat4, DVec3, dvec3};
+use shaderc::SourceLanguage::{GLSL, HLSL};
+
+use crate::fleet::{any_fleet, near_a_cabin};
+use crate::hulls::{CABIN, CABIN_HALF, LONG_TUB, TWO_CABINS, at, scatter};
+use crate::on_gpu;
+use crate::probe::{Probe, Question};
+
+#[test]
+fn glsl_hlsl_and_the_cpu_agree_on_what_is_dry() {
+    on_gpu(|gpu| {
+        for (language, up) in [(GLSL, DVec3::Y), (HLSL, DVec3::Z)] {
+            let mut probe = Probe::new(gpu, language, up)?;
+            let hulls = [&*CABIN, &LONG_TUB.hull, &*TWO_CABINS].map(|hull| probe.mask.add_hull(hull.clone()).unwrap());
+            let mut answers = [0, 0];
+            for seed in 0..12 {
+                let random = &mut fastrand::Rng::with_seed(seed);
+                let (poses, origin) = (any_fleet(random), dvec3(3e6, 2e6, -1e6));
+                let levels = [origin.dot(up) + 1.0, origin.dot(up) - 1.0];
+                let boats = poses.iter().enumerate().map(|(index, &pose)| Boat {
+                    volume: index % 7 != 0,
+                    flood: if index % 4 == 2 { &levels[..] } else { &[] },
+                    ..Boat::new(hulls[index % 4 % 3], (DMat4::from_translation(origin) * pose).to_cols_array_2d())
+                });
+                probe.mask.set_boats(origin.into(), boats)?;
+                let points =
+                    std::iter::repeat_with(|| near_a_cabin(random, &poses)).filter(|point| point.length() < 1e3);
+                let questions: Vec<_> = points.take(2000).map(|point| Question::new(point, point)).collect();
+                for (Question { point, .. }, answer) in questions.iter().zip(probe.ask(&questions)?) {
+                    // Texture units blend with 8 bits, so a point within a millimetre of the boundary may differ.
+                    let cpu = |offset: DVec3| probe.mask.fleet().is_dry((origin + point + offset).into());
+                    let nearby = (0..50).map(|step| scatter(random) * if step == 0 { 0.0 } else { 1e-3 });
+                    assert!(nearby.map(cpu).any(|dry| dry == answer.dry), "{language:?}, seed {seed}, {point}");
+                    answers[usize::from(answer.dry)] += 1;
+                }
+            }
+            assert!(answers.iter().all(|&count| count > 2000), "{answers:?}");
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_fragment_is_sampled_toward_the_eye_unless_its_boat_is_see_through() {
+    on_gpu(|gpu| {
+        let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
+        let hull = probe.mask.add_hull(CABIN.clone())?;
+        assert!(!probe.ask(&[Question::default()])?[0].dry_seen);
+
+        // Cells are three times as long along x, and the offset must follow.
+        let transform = DMat4::from_scale(dvec3(3.0, 1.0, 1.0)).to_cols_array_2d();
+        let offset = 3.0 * f64::from(CABIN.volume().cell() * Volume::SEEN_OFFSET_CELLS);
+        let by_wall = |offsets: f64| DVec3::X * (3.0 * f64::from(CABIN_HALF.x) + offsets * offset);
+        let questions = [
+            Question::new(by_wall(0.7), DVec3::ZERO),
+            Question::new(by_wall(1.3), DVec3::ZERO),
+            Question::new(by_wall(-0.7), by_wall(99.0)),
+            Question::new(by_wall(-1.3), by_wall(99.0)),
+            Question::new(by_wall(-0.7), by_wall(-0.5)),
+        ];
+        for (see_through, expected) in
+            [(false, [true, false, false, true, true]), (true, [false, false, true, true, true])]
+        {
+            probe.mask.set_boats([0.0; 3], [Boat { see_through, ..Boat::new(hull, transform) }])?;
+            assert_eq!(probe.ask(&questions)?.iter().map(|answer| answer.dry_seen).collect::<Vec<_>>(), expected);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn push_down_has_a_depth_a_soft_edge_and_a_spread() {
+    on_gpu(|gpu| {
+        let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
+        let hull = probe.mask.add_hull(CABIN.clone())?;
+        // The cabin's side is then at z = 10, and a cell is about 0.6.
+        let transform = DMat4::from_scale(DVec3::splat(10.0)).to_cols_array_2d();
+        let mut drops = |push_down, points: &[[f64; 3]]| -> anyhow::Result<Vec<f64>> {
+            probe.mask.set_boats([0.0; 3], [Boat { volume: false, push_down, ..Boat::new(hull, transform) }])?;
+            let answers = probe.ask(&points.iter().map(|&point| Question::new(point, point)).collect::<Vec<_>>())?;
+            assert!(answers.iter().all(|answer| !answer.dry && !answer.dry_seen));
+            Ok(answers.iter().map(|answer| answer.push_down).collect())
+        };
+        let across = [0.0, 3.0, 7.0, 11.0, 15.0, 19.0].map(|z| [0.0, 0.0, z]);
+        let push = PushDown { depth: 2.0, soft_edge: 6.0, spread: 0.0 };
+        for (push, expected) in [
+            (None, [0.0; 6]),
+            (Some(push), [2.0, 2.0, 1.0, 0.0, 0.0, 0.0]),
+            (Some(PushDown { soft_edge: 0.0, ..push }), [2.0, 2.0, 2.0, 0.0, 0.0, 0.0]),
+            (Some(PushDown { spread: 8.0, ..push }), [2.0, 2.0, 2.0, 2.0, 1.0, 0.0]),
+        ] {
+            let drops = drops(push, &across)?;
+            assert!(
+                drops.iter().zip(expected).all(|(drop, expected)| (drop - expected).abs() < 0.2),
+                "{push:?}: {drops:?}"
+            );
+        }
+        assert_eq!(drops(Some(push), &[[0.0, 13.0, 0.0], [0.0, -13.0, 0.0]])?, [0.0; 2]);
+        Ok(())
+    });
+}
+
+#[test]
+fn flood_water_is_clipped_to_its_space_and_a_swamped_space_is_sea() {
+    on_gpu(|gpu| {
+        let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
+        let hull = probe.mask.add_hull(TWO_CABINS.clone())?;
+        let flooded = Boat { flood: &[f64::INFINITY, 0.2], ..Boat::new(hull, at([0.0; 3])) };
+        probe.mask.set_boats([0.0; 3], [Boat::new(hull, at([0.0, 0.0, 5.0])), flooded])?;
+        // For each point: dry, masked, and in space 1 of boat 1.
+        let expected = [
+            ([1.5, 0.4, 0.0], [true, true, true]),
+            ([1.5, 0.0, 0.0], [false, true, true]),
+            ([0.5, 0.4, 0.0], [false, false, false]),
+            ([-1.0, 0.4, 0.0], [false, false, false]),
+            ([1.5, 0.0, 5.0], [true, true, false]),
+        ];
+        let questions = expected.map(|(point, _)| Question { boat: 1, space: 1, ..Question::new(point, point) });
+        for ((point, expected), answer) in expected.into_iter().zip(probe.ask(&questions)?) {
+            assert_eq!([answer.dry, answer.dry_seen, answer.in_space], expected, "{point:?}");
+        }
+        assert!(!probe.ask(&[Question { boat: 200, ..questions[0] }])?[0].in_space);
+        Ok(())
+    });
+}
