@@ -58,6 +58,20 @@ impl<'a> Escape<'a> {
         chunks.collect()
     }
 
+    /// Whether at most 3% of the rays get away.
+    pub fn must_be_dry(&mut self, point: Vec3) -> bool {
+        self.rays(point).filter(|&escapes| escapes).nth(RAYS * 3 / 100).is_none()
+    }
+
+    /// Whether at least 35% get away, from the point and from one just under it.
+    #[cfg(feature = "scene")]
+    pub fn must_be_sea(&mut self, point: Vec3) -> bool {
+        let under = point - Vec3::Y * RIM_MARGIN * self.caster.bounds().length();
+        [point, under]
+            .into_iter()
+            .all(|point| self.rays(point).filter(|&escapes| escapes).nth(RAYS * 35 / 100).is_some())
+    }
+
     /// Whether each ray from `point` gets away.
     pub fn rays(&mut self, point: Vec3) -> impl Iterator<Item = bool> {
         let caster = self.caster;

@@ -65,10 +65,10 @@ pub struct Figures {
     pub enclosed_volume: f32,
     /// The centre of that volume.
     pub centroid: [f32; 3],
-    /// The height at which water first spills into the largest open top. For a hull with none, the
+    /// The height at which water first spills into the roomiest open top. For a hull with none, the
     /// top of the enclosed region.
     pub rim_height: f32,
-    /// The height of the floor under that opening: most of it lies at or below this. For a hull
-    /// with no open top, the bottom of the enclosed region.
+    /// The height of the lowest floor under that opening. For a hull with no open top, the bottom of
+    /// the enclosed region.
     pub floor_height: f32,
 }

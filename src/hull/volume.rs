@@ -30,7 +30,7 @@ impl Volume {
     pub const FAR_CODES_PER_CELL: f32 = 2.0;
     /// How far a fragment's sample moves toward the eye, in cells, so that the field's error hides
     /// behind the hull.
-    pub const SEEN_OFFSET_CELLS: f32 = 0.5;
+    pub const SEEN_OFFSET_CELLS: f32 = 0.3;
     /// The label of a node that is in no space and near none.
     pub const NO_SPACE: u8 = u8::MAX;
 

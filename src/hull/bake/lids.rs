@@ -1,19 +1,21 @@
 //! A flat lid and a sheer lid for each open top.
-//!
-//! The outline comes from a slice through the field, and is then moved onto the triangles, since a
-//! lid on a wall with no thickness has no room for error.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::outline::{self, Slice, Station};
-use super::patches::Patch;
 use super::region::Region;
-use crate::hull::Mesh;
+use super::sides::Top;
+use super::walls::Walls;
+use crate::hull::escape::Escape;
+use crate::hull::{Mesh, Volume};
 
+const MOST_LIDS: usize = 16;
 /// The most points in one outline, and in all together.
 const MOST_POINTS: [usize; 2] = [250, 400];
-/// An open top smaller than this share of the largest gets no lid.
+/// Every so many columns along each axis are sounded.
+const SOUNDING_SPACING: u32 = 3;
+/// A well with less than this share of the largest one's soundings gets no lid.
 const LEAST_SHARE: f32 = 0.01;
 /// A dip that comes nearer the floor than this share of the depth is a doorway, not the rim.
 const DOORWAY_SHARE: f32 = 0.3;
@@ -30,94 +32,127 @@ pub(super) struct Lid {
     pub rim: Vec<Vec3>,
 }
 
-/// Open tops that share a lid, such as the parts on both sides of a thwart.
-struct Basin {
+/// A column that is open to the sky and dry from its floor up to `point`.
+#[derive(Clone, Copy)]
+struct Sounding {
+    point: Vec3,
+    floor: f32,
     space: u8,
-    spill: f32,
-    columns: Vec<Vec3>,
-    floors: Vec<f32>,
 }
 
-/// Largest first.
-pub(super) fn find(region: &Region, patches: &[&Patch]) -> Vec<Lid> {
-    let mut parts: Vec<Basin> = patches.iter().map(|patch| Basin::new(region, patch)).collect();
-    let largest = parts.iter().map(|part| part.columns.len()).max().unwrap_or(0);
-    parts.retain(|part| part.columns.len() as f32 >= LEAST_SHARE * largest as f32);
-    parts.sort_by(|a, b| a.spill.total_cmp(&b.spill));
+/// The soundings that one lid covers, on both sides of any thwart.
+struct Well {
+    soundings: Vec<Sounding>,
+    /// The lowest point of the rim.
+    height: f32,
+}
 
-    let mut basins: Vec<(Basin, Slice)> = Vec::new();
-    for mut part in parts {
-        let floor = quantile(part.floors.clone(), 0.5);
-        let joins = |(basin, slice): &&mut (Basin, Slice)| {
-            let covered = part.columns.iter().filter(|&&column| slice.holds(column)).count();
-            let sizeable = 4 * basin.columns.len() > part.columns.len() || part.spill - basin.spill < 1.0;
-            basin.space == part.space && floor < basin.spill && 2 * covered > part.columns.len() && sizeable
-        };
-        if let Some((basin, _)) = basins.iter_mut().find(joins) {
-            basin.columns.append(&mut part.columns);
-            basin.floors.append(&mut part.floors);
-        } else {
-            let slice = part.slice(region, part.spill);
-            basins.push((part, slice));
+/// The one over the most room comes first.
+pub(super) fn find(region: &Region) -> Vec<Lid> {
+    let mut soundings = sound(region);
+    soundings.sort_by(|a, b| (b.point.y - b.floor).total_cmp(&(a.point.y - a.floor)));
+    let least = (LEAST_SHARE * soundings.len() as f32).max(3.0) as usize;
+    let mut wells = Vec::new();
+    for _ in 0..4 * MOST_LIDS {
+        let Some(&deepest) = soundings.first() else { break };
+        let level = deepest.floor.midpoint(deepest.point.y).max(deepest.point.y - 1.0);
+        let slice = Slice::new(&region.grid, &region.field, level, [deepest.point].into_iter());
+        let mut members = vec![soundings.remove(0)];
+        let joins = |it: &mut Sounding| it.space == deepest.space && it.floor < level && slice.holds(it.point);
+        members.extend(soundings.extract_if(.., joins));
+        if members.len() >= least {
+            let well = Well::new(region, members);
+            let lid = well.slice(region, well.height);
+            soundings
+                .retain(|it| it.floor > well.height + 0.5 || it.point.y < well.height - 1.0 || !lid.holds(it.point));
+            wells.push(well);
         }
     }
+    let capacity = |well: &Well| well.soundings.iter().map(|it| (well.height - it.floor).max(0.0)).sum::<f32>();
+    wells.sort_by(|a, b| capacity(b).total_cmp(&capacity(a)));
+    wells.truncate(MOST_LIDS);
 
-    let weight = |basin: &Basin| (basin.columns.len() as f32).sqrt();
-    let total: f32 = basins.iter().map(|(basin, _)| weight(basin)).sum();
-    let budget = |basin: &Basin| ((MOST_POINTS[1] as f32 * weight(basin) / total) as usize).clamp(6, MOST_POINTS[0]);
-    let mut lids: Vec<Lid> = basins.par_iter().filter_map(|(basin, _)| basin.lid(region, budget(basin))).collect();
-    lids.sort_by(|a, b| b.area.total_cmp(&a.area));
-    lids
+    let weight = |well: &Well| (well.soundings.len() as f32).sqrt();
+    let total: f32 = wells.iter().map(weight).sum();
+    let budget = |well: &Well| ((MOST_POINTS[1] as f32 * weight(well) / total) as usize).clamp(6, MOST_POINTS[0]);
+    wells.par_iter().filter_map(|well| well.lid(region, budget(well))).collect()
 }
 
-impl Basin {
-    fn new(region: &Region, patch: &Patch) -> Self {
-        let columns: Vec<Vec3> = patch.tops.iter().map(|top| top.point).collect();
-        let floors: Vec<f32> = patch.tops.iter().map(|top| top.floor).collect();
-        let height = |share| quantile(columns.iter().map(|column| column.y).collect(), share);
-        // The enclosed region hangs from the rim, so its top is lowest where the rim is.
-        let (lowest, typical, floor) = (height(0.002), height(0.5), quantile(floors.clone(), 0.25));
-        let spill = if lowest - floor < DOORWAY_SHARE * (typical - floor) { height(0.15) } else { lowest };
-        let deepest = patch.tops.iter().max_by(|a, b| (a.point.y - a.floor).total_cmp(&(b.point.y - b.floor)));
-        let space = deepest.map_or(0, |top| region.labels[region.grid.nearest(top.point)]);
-        Self { space, spill, columns, floors }
+/// An open top also spreads over side decks and other half-sheltered places. A lid belongs only
+/// over what must be dry, unless the boat is so open that nothing must.
+fn sound(region: &Region) -> Vec<Sounding> {
+    let grid = &region.grid;
+    let is_sounded =
+        |top: &&Top| [top.point.x, top.point.z].iter().all(|&at| (at as u32).is_multiple_of(SOUNDING_SPACING));
+    let sounding = |top: &Top| {
+        let space = region.members[if top.floor < top.point.y.floor() { top.edge.low } else { grid.high(top.edge) }];
+        (space != Volume::NO_SPACE).then_some(Sounding { point: top.point, floor: top.floor, space })
+    };
+    let loose: Vec<Sounding> = region.tops.iter().filter(is_sounded).filter_map(sounding).collect();
+    let strict = Escape::map(region.caster, &loose, |escape, loose| {
+        let mut is_dry = |height: f32| escape.must_be_dry(grid.to_local(loose.point.with_y(height)));
+        // Most columns are dry to the top, or nearly.
+        let depth = loose.point.y - loose.floor;
+        let drops = (0..).map(|step| 0.15 * 2f32.powi(step)).take_while(|&drop| drop < depth);
+        let height = drops.chain([0.9 * depth]).map(|drop| loose.point.y - drop).find(|&height| is_dry(height))?;
+        Some(Sounding { point: loose.point.with_y(height), ..*loose })
+    });
+    let strict: Vec<Sounding> = strict.into_iter().flatten().collect();
+    if strict.is_empty() { loose.into_iter().filter(|it| it.point.y - it.floor > 4.0).collect() } else { strict }
+}
+
+impl Well {
+    /// The rim is the highest level at which the walls are about as whole as they ever are.
+    fn new(region: &Region, soundings: Vec<Sounding>) -> Self {
+        const LEVELS: usize = 12;
+        let top = quantile(soundings.iter().map(|it| it.point.y), 0.75) + 0.5;
+        let floor = quantile(soundings.iter().map(|it| it.floor), 0.5).min(top);
+        let well = Self { soundings, height: top };
+        let gaps = |height: f32| {
+            let loops = well.outline(region, height);
+            let gaps = loops.iter().flatten().filter(|station| Walls(region).touch(station).is_none()).count();
+            if loops.is_empty() { usize::MAX / 4 } else { gaps }
+        };
+
+        let step = (1.0 - DOORWAY_SHARE) * (top - floor) / LEVELS as f32;
+        let counts: Vec<usize> = (0..=LEVELS).into_par_iter().map(|level| gaps(top - step * level as f32)).collect();
+        // A ray may miss the very tip of a sharp bow.
+        let allowed = 2 * counts.iter().min().unwrap_or(&0) + 2;
+        let mut low = top - step * counts.iter().take_while(|&&count| count > allowed).count() as f32;
+        let mut high = (low + step).min(top);
+        while high - low > 0.02 {
+            let middle = low.midpoint(high);
+            *if gaps(middle) <= allowed { &mut low } else { &mut high } = middle;
+        }
+        Self { height: low - 0.01, ..well }
     }
 
     fn slice(&self, region: &Region, height: f32) -> Slice {
-        Slice::new(&region.grid, &region.field, height, self.columns.iter().copied())
+        Slice::new(&region.grid, &region.field, height, self.soundings.iter().map(|it| it.point))
+    }
+
+    /// Longest first.
+    fn outline(&self, region: &Region, height: f32) -> Vec<Vec<Station>> {
+        let mut loops = self.slice(region, height).loops();
+        loops.sort_by_key(|stations| std::cmp::Reverse(stations.len()));
+        let longest = loops.first().map_or(0, Vec::len);
+        loops.retain(|stations| stations.len() * 12 > longest);
+        loops
     }
 
     fn lid(&self, region: &Region, budget: usize) -> Option<Lid> {
         let walls = Walls(region);
-        let outline = |height: f32| {
-            let mut loops = self.slice(region, height).loops();
-            loops.sort_by_key(|stations| std::cmp::Reverse(stations.len()));
-            let longest = loops.first().map_or(0, Vec::len);
-            loops.retain(|stations| stations.len() * 12 > longest);
-            loops
-        };
-        let gaps = |height: f32| outline(height).iter().flatten().filter(|at| walls.touch(at).is_none()).count();
-
-        // The highest level at which the walls are as whole as they are a little further down.
-        let floor = quantile(self.floors.clone(), 0.75).min(self.spill);
-        let (mut low, mut high) = (self.spill - (0.5 * (self.spill - floor)).clamp(0.3, 1.0), self.spill + 0.3);
-        let whole = gaps(low);
-        for _ in 0..5 {
-            let middle = low.midpoint(high);
-            *if gaps(middle) <= whole { &mut low } else { &mut high } = middle;
-        }
-        let height = low - 0.01;
-
-        let loops = outline(height);
+        let loops = self.outline(region, self.height);
         let flat: Vec<Vec<Station>> = loops.iter().map(|stations| walls.snap(stations)).collect();
         let sheer: Vec<Vec<Station>> = loops.iter().map(|stations| walls.snap(&walls.climb(stations))).collect();
         let sheer = outline::thin(&sheer, budget);
+        let count = self.soundings.len() as f32;
         Some(Lid {
-            space: self.space,
-            height,
-            floor,
-            area: self.columns.len() as f32,
-            centre: (self.columns.iter().sum::<Vec3>() / self.columns.len() as f32).with_y(height),
+            space: self.soundings[0].space,
+            height: self.height,
+            floor: quantile(self.soundings.iter().map(|it| it.floor), 0.01).min(self.height),
+            area: count * SOUNDING_SPACING.pow(2) as f32,
+            centre: (self.soundings.iter().map(|it| it.point).sum::<Vec3>() / count).with_y(self.height),
             flat: outline::span(&outline::thin(&flat, budget)),
             sheer: outline::span(&sheer),
             rim: sheer.into_iter().next()?,
@@ -125,79 +160,9 @@ impl Basin {
     }
 }
 
-struct Walls<'a>(&'a Region<'a>);
-
-impl Walls<'_> {
-    /// The outer face of the wall within a cell or so of a station, and that face's normal.
-    fn touch(&self, station: &Station) -> Option<(Vec3, Vec3)> {
-        const REACH: f32 = 1.2;
-        let Region { caster, grid, .. } = self.0;
-        let from = station.point + station.outward * REACH;
-        let hit = caster.first_hit(grid.to_local(from), -station.outward, 2.5 * REACH * grid.cell)?;
-        let normal = caster.triangles()[hit.triangle as usize].normal(station.outward);
-        Some((from - station.outward * hit.distance / grid.cell, normal))
-    }
-
-    /// Moves stations onto the walls, and adds the corners between them.
-    fn snap(&self, stations: &[Station]) -> Vec<Station> {
-        let on_wall = |station: &Station| match self.touch(station) {
-            Some((point, normal)) => Station { point, outward: normal.with_y(0.0).normalize_or(station.outward) },
-            None => *station,
-        };
-        let snapped: Vec<Station> = stations.iter().map(on_wall).collect();
-        let mut corners = Vec::new();
-        for (a, b) in outline::sides(&snapped) {
-            corners.push(*a);
-            let along = a.outward.xz().perp().extend(0.0).xzy();
-            let step = (b.point - a.point).dot(b.outward) / along.dot(b.outward);
-            let corner = Station {
-                point: (a.point + along * step).with_y(a.point.y.min(b.point.y)),
-                outward: (a.outward + b.outward).normalize_or_zero(),
-            };
-            let is_between = step > 0.0 && step < 4.0 && (b.point - corner.point).dot(b.point - a.point) > 0.0;
-            let is_on_wall = |(point, _): (Vec3, Vec3)| point.distance(corner.point) < 0.05;
-            if is_between && (self.touch(&corner).is_some_and(is_on_wall) || a.outward.dot(b.outward) < 0.0) {
-                corners.push(corner);
-            }
-        }
-        corners
-    }
-
-    /// Follows the wall up from each station to its top.
-    fn climb(&self, stations: &[Station]) -> Vec<Station> {
-        const STEP: f32 = 0.5;
-        /// Anything narrower than twice this many stations, such as a rowlock, is not the rim.
-        const NARROW: usize = 4;
-        let path = |start: &Station| {
-            let (mut path, mut step) = (vec![*start], STEP);
-            while let (Some(&last), true) = (path.last(), step > STEP / 32.0) {
-                let above = Station { point: last.point + Vec3::Y * step, ..last };
-                // A wall that leans far inward has become a deck.
-                let is_wall = |&(point, _): &(Vec3, Vec3)| (point - start.point).dot(start.outward) > -2.5;
-                match self.touch(&above).filter(is_wall) {
-                    Some((point, _)) if point.y < self.0.grid.size.y as f32 + 24.0 => {
-                        path.push(Station { point, ..last });
-                    }
-                    _ => step /= 2.0,
-                }
-            }
-            path
-        };
-        let paths: Vec<Vec<Station>> = stations.iter().map(path).collect();
-        let count = paths.len();
-        let smooth = |heights: Vec<f32>, pick: fn(f32, f32) -> f32| -> Vec<f32> {
-            let near = |at: usize| (0..=2 * NARROW).map(move |step| (at + step + NARROW * (count - 1)) % count);
-            (0..count).map(|at| near(at).map(|other| heights[other]).fold(heights[at], pick)).collect()
-        };
-        let tops = paths.iter().map(|path| path[path.len() - 1].point.y).collect();
-        let rim = smooth(smooth(tops, f32::min), f32::max);
-        let stop = |(path, top): (&Vec<Station>, f32)| path[path.partition_point(|at| at.point.y <= top).max(1) - 1];
-        paths.iter().zip(rim).map(stop).collect()
-    }
-}
-
 /// `values` must not be empty.
-fn quantile(mut values: Vec<f32>, share: f32) -> f32 {
+fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
+    let mut values: Vec<f32> = values.collect();
     let index = (share * (values.len() - 1) as f32) as usize;
     *values.select_nth_unstable_by(index, f32::total_cmp).1
 }

@@ -49,12 +49,16 @@ pub(super) fn measure(region: &Region) -> (Vec<Space>, Figures) {
     };
 
     for node in grid.nodes().filter(|&node| field[node] < 0.5) {
-        update(region.labels[node], &|moments| moments.add(grid.point(node), (0.5 - field[node]).min(1.0)));
+        let (point, fill) = (grid.point(node), (0.5 - field[node]).min(1.0));
+        update(region.labels[node], &|moments| moments.add(point, fill));
+        if field[node] < 0.0 {
+            update(region.labels[node], &|moments| moments.cover(point));
+        }
     }
     // The raised part of a top keeps the sea's fragments out, but holds and displaces nothing.
     for top in &region.tops {
-        let middle = top.point + Vec3::Y * region.raise / 2.0;
-        update(region.labels[grid.nearest(top.point)], &|moments| moments.add(middle, -region.raise));
+        let middle = top.point + Vec3::Y * top.raise / 2.0;
+        update(region.labels[grid.nearest(top.point)], &|moments| moments.add(middle, -top.raise));
     }
     let dry: Vec<bool> = field.iter().map(|&distance| distance < 0.0).collect();
     for edge in grid.edges_between(&dry) {

@@ -13,6 +13,7 @@ mod sides;
 mod skin;
 mod spaces;
 mod survey;
+mod walls;
 mod windows;
 
 use glam::Vec3;
@@ -21,7 +22,6 @@ pub use input::BakeError;
 
 use super::caster::Caster;
 use super::{BakeOptions, Hull, Mesh, Opening, OpeningKind, Up};
-use patches::Patch;
 use region::Region;
 
 pub(super) fn bake(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) -> Result<Hull, BakeError> {
@@ -51,15 +51,10 @@ fn from_enclosure(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) ->
     let region = Region::find(&caster, options, progress)?;
     progress(0.9);
 
-    let (((mut spaces, mut figures), volume), (lids, mut windows)) = rayon::join(
-        || (measures::measure(&region), region.volume()),
-        || {
-            let patches = patches::find(&region);
-            let (tops, holes): (Vec<&Patch>, Vec<&Patch>) = patches.iter().partition(|patch| patch.faces_up());
-            let holes: Vec<_> = holes.iter().filter_map(|patch| windows::plain(&region, patch)).collect();
-            (lids::find(&region, &tops), holes)
-        },
-    );
+    let plain_windows =
+        || patches::in_walls(&region).iter().filter_map(|patch| windows::plain(&region, patch)).collect();
+    let (lids, ((mut spaces, mut figures), volume, mut windows)): (_, (_, _, Vec<_>)) =
+        rayon::join(|| lids::find(&region), || (measures::measure(&region), region.volume(), plain_windows()));
     windows.extend(windows::glazed(&region, mesh, options));
     windows::surround(&region, mesh, options, &windows, &mut spaces);
 

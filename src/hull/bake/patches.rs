@@ -6,7 +6,6 @@ use glam::{IVec3, Vec3};
 
 use super::grid::{Node, flood};
 use super::region::Region;
-use super::sides::Top;
 use super::skin::Exit;
 
 /// A hole smaller than this many cell faces is a gap between planks.
@@ -16,25 +15,20 @@ const LEAST_AREA: f32 = 8.0;
 #[derive(Default)]
 pub(super) struct Patch {
     pub points: Vec<Vec3>,
-    pub tops: Vec<Top>,
+    /// Enclosed nodes just behind it.
+    pub inner: Vec<Node>,
     /// The sum of its outward faces. However the patch bulges, that is the hole's normal times its area.
     pub area: Vec3,
 }
 
-impl Patch {
-    pub fn faces_up(&self) -> bool {
-        self.area.y > 0.6 * self.area.length() && !self.tops.is_empty()
-    }
-}
-
-pub(super) fn find(region: &Region) -> Vec<Patch> {
+/// The patches that do not face the sky.
+pub(super) fn in_walls(region: &Region) -> Vec<Patch> {
     let grid = &region.grid;
     // Each node's share, keyed by the node on the outer side, which a wall never splits.
     let mut shares: BTreeMap<Node, Patch> = BTreeMap::new();
     for top in &region.tops {
         let share = shares.entry(grid.high(top.edge)).or_default();
         share.points.push(top.point);
-        share.tops.push(*top);
         share.area += Vec3::Y;
     }
     for edge in grid.edges_between(&region.inside).filter(|&edge| !grid.is_cut(edge)) {
@@ -42,6 +36,7 @@ pub(super) fn find(region: &Region) -> Vec<Patch> {
         if exit.outward != Vec3::Y {
             let share = shares.entry(edge.low + grid.high(edge) - exit.inner).or_default();
             share.points.push(exit.point(grid, edge));
+            share.inner.push(exit.inner);
             share.area += exit.outward;
         }
     }
@@ -60,12 +55,12 @@ pub(super) fn find(region: &Region) -> Vec<Patch> {
             for node in flood(vec![start], around, |_, to| std::mem::take(&mut unvisited[to])) {
                 let share = &shares[&node];
                 patch.points.extend(&share.points);
-                patch.tops.extend(&share.tops);
+                patch.inner.extend(&share.inner);
                 patch.area += share.area;
             }
             patches.push(patch);
         }
     }
-    patches.retain(|patch| patch.area.length() >= LEAST_AREA);
+    patches.retain(|patch| patch.area.length() >= LEAST_AREA && patch.area.normalize().y < 0.6);
     patches
 }

@@ -7,7 +7,6 @@ use super::sides::{self, Top};
 use super::spaces::{self, Pocket};
 use super::{field, skin, survey};
 use crate::hull::caster::Caster;
-use crate::hull::escape::RIM_MARGIN;
 use crate::hull::{BakeOptions, Bounds, Shape, Volume};
 
 /// With the default cell, the grid has about this many nodes before its empty margin is cut away.
@@ -16,8 +15,6 @@ const NODE_BUDGET: f32 = 480_000.0;
 const MARGIN: u32 = 4;
 /// The most cells across the enclosed region.
 pub(crate) const MOST_CELLS: u32 = Volume::MAX_SIDE - 2 * MARGIN - 2;
-/// The most that an open top is raised, in cells.
-const MOST_RAISE: f32 = 1.5;
 
 /// The dry region, and what the lids and windows are found from.
 pub(super) struct Region<'a> {
@@ -26,9 +23,10 @@ pub(super) struct Region<'a> {
     /// The enclosed nodes, before the tops are raised.
     pub inside: Vec<bool>,
     pub tops: Vec<Top>,
-    /// How far the tops are raised in `field`, in cells.
-    pub raise: f32,
     pub field: Vec<f32>,
+    /// The space that each node is in.
+    pub members: Vec<u8>,
+    /// The space that each node is in or near.
     pub labels: Vec<u8>,
     pub space_count: usize,
 }
@@ -55,25 +53,28 @@ impl<'a> Region<'a> {
 
         let within = |point: Vec3| point.cmpge(Vec3::splat(2.0)).all() && point.cmplt(grid.size.as_vec3() - 2.0).all();
         tops.retain(|top| within(top.point));
+        spaces::drop_spars(&grid, &pockets, &mut inside);
         for pocket in &mut pockets {
             pocket.nodes.retain(|&node| {
-                inside[node] = within(grid.point(node));
+                inside[node] &= within(grid.point(node));
                 inside[node]
             });
         }
-        // Half-way between the last point that must be dry and the first that must be sea.
-        let raise = (0.5 * RIM_MARGIN * caster.bounds().length() / grid.cell).min(MOST_RAISE);
         let mut raised = inside.clone();
-        let surfels = skin::trace(caster, &grid, &mut raised, &tops, raise);
+        let surfels = skin::trace(caster, &grid, &mut raised, &tops);
         let mut field = field::distances(&grid, &raised, &surfels);
+        skin::set_back(caster, &grid, &raised, &tops, &mut field);
 
         if !options.shapes.is_empty() {
             shapes.carve(&grid, &mut field, &mut inside, &mut tops);
             pockets = spaces::pockets(&grid, &inside, &tops);
         }
-        let (labels, space_count) = spaces::label(&grid, &pockets, &field);
+        let only_raised = grid.nodes().map(|node| raised[node] && !inside[node] && field[node] < 0.5).collect();
+        spaces::add_raised(&grid, &mut pockets, only_raised);
+        let (members, space_count) = spaces::members(&grid, &pockets);
+        let labels = spaces::label(&grid, &members, &field);
         let is_empty = field.iter().all(|&distance| distance >= 0.0);
-        (!is_empty).then_some(Self { caster, grid, inside, tops, raise, field, labels, space_count })
+        (!is_empty).then_some(Self { caster, grid, inside, tops, field, members, labels, space_count })
     }
 
     /// A grid point in the upright frame.

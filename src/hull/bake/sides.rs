@@ -6,12 +6,17 @@
 use glam::Vec3;
 
 use super::grid::{Edge, Grid, Node, flood};
+use crate::hull::Volume;
 use crate::hull::caster::Caster;
-use crate::hull::escape::Escape;
+use crate::hull::escape::{Escape, RIM_MARGIN};
 
 const SEED_SPACING: usize = 5;
 /// How far above a deck it is asked whether a low rail keeps it dry, in cells.
 const ABOVE_DECK: f32 = 0.03;
+/// The most that an open top is raised, in cells.
+const MOST_RAISE: f32 = 1.5;
+/// About how far a fragment's sample rises when the camera is above it.
+const LEAST_RAISE: f32 = 0.85 * Volume::SEEN_OFFSET_CELLS;
 
 /// A place where a vertical line of nodes leaves the enclosed region through open air.
 #[derive(Clone, Copy)]
@@ -22,6 +27,8 @@ pub(super) struct Top {
     pub point: Vec3,
     /// The height of the surface under it.
     pub floor: f32,
+    /// How far above it the dry volume ends, in cells.
+    pub raise: f32,
 }
 
 struct Sides<'a> {
@@ -120,15 +127,23 @@ impl Sides<'_> {
         let open = grid.edges_between(&self.inside).filter(|&edge| edge.axis == 1 && !grid.is_cut(edge));
         starts.extend(open.map(|edge| (edge, grid.point(edge.low).y)));
         starts.retain(|&(edge, _)| !self.inside[grid.high(edge)]);
+        let margin = RIM_MARGIN * self.caster.bounds().length() / grid.cell;
         Escape::map(self.caster, &starts, |escape, &(edge, mut low)| {
             let column = grid.point(edge.low);
             let floor = grid.line(edge).iter().rfind(|hit| hit.distance <= low).map_or(0.0, |hit| hit.distance);
             let mut high = column.y + 1.0;
-            while high - low > 0.3 {
+            let mut is_enclosed = |height: f32| escape.is_enclosed(grid.to_local(column.with_y(height)));
+            let is_inside = |height: f32| height >= 0.0 && self.inside[grid.nearest(column.with_y(height))];
+
+            // Over a deep enough hull, the sea may start anywhere within the margin above the top,
+            // and half-way is safest. Over a shallow part, such as a flared side, it starts at once.
+            let is_deep = is_inside(low - margin - 0.5) || is_enclosed(low.midpoint(high) - margin);
+            let (raise, precision) = if is_deep { ((0.5 * margin).min(MOST_RAISE), 0.3) } else { (LEAST_RAISE, 0.07) };
+            while high - low > precision {
                 let middle = low.midpoint(high);
-                *if escape.is_enclosed(grid.to_local(column.with_y(middle))) { &mut low } else { &mut high } = middle;
+                *if is_enclosed(middle) { &mut low } else { &mut high } = middle;
             }
-            Top { edge, point: column.with_y(low.midpoint(high)), floor }
+            Top { edge, point: column.with_y(low.midpoint(high)), floor, raise }
         })
     }
 }

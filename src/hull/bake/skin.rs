@@ -52,14 +52,14 @@ impl Exit {
     }
 }
 
-/// Lifts each open top by `raise` cells, or as far as the next triangle, and adds the nodes that
+/// Lifts each open top by its raise, or as far as the next triangle, and adds the nodes that
 /// this takes in to `inside`. The walls stay where they are.
-pub(super) fn trace(caster: &Caster, grid: &Grid, inside: &mut [bool], tops: &[Top], raise: f32) -> Vec<Surfel> {
+pub(super) fn trace(caster: &Caster, grid: &Grid, inside: &mut [bool], tops: &[Top]) -> Vec<Surfel> {
     let mut surfels = Vec::new();
     let mut topped = vec![false; inside.len()];
     for top in tops {
         let ceiling = grid.line(top.edge).iter().find(|hit| hit.distance > top.point.y).map(|hit| hit.distance);
-        let height = (top.point.y + raise).min(grid.size.y as f32 - 1.5).min(ceiling.unwrap_or(f32::INFINITY));
+        let height = (top.point.y + top.raise).min(grid.size.y as f32 - 1.5).min(ceiling.unwrap_or(f32::INFINITY));
         let mut edge = top.edge;
         while grid.point(edge.low).y + 1.0 < height {
             edge.low = grid.high(edge);
@@ -81,4 +81,28 @@ pub(super) fn trace(caster: &Caster, grid: &Grid, inside: &mut [bool], tops: &[T
         surfels.push(Surfel { edge, point: exit.point(grid, edge), normal, kind });
     }
     surfels
+}
+
+/// Draws the raised part of each top back from the rim that it stands on. Beside it is sea that
+/// must be drawn, with no wall in between to stop a fragment's sample from reaching in.
+pub(super) fn set_back(caster: &Caster, grid: &Grid, raised: &[bool], tops: &[Top], field: &mut [f32]) {
+    /// In cells. It grows to this over the first half cell above the rim.
+    const SETBACK: f32 = 0.2;
+    for top in tops {
+        let under_rim = grid.to_local(top.point.with_y((top.point.y - 0.2).max(top.floor + 0.01)));
+        let column = (grid.high(top.edge)..raised.len()).step_by(grid.strides[1]);
+        for node in column.take_while(|&node| raised[node]) {
+            let setback = SETBACK * (2.0 * (grid.point(node).y - top.point.y)).min(1.0);
+            for other in grid.passages(node).filter(|&other| !raised[other] && other.abs_diff(node) != grid.strides[1])
+            {
+                let outward = grid.point(other) - grid.point(node);
+                let Some(wall) = caster.first_hit(under_rim, outward, 1.5 * grid.cell) else { continue };
+                let normal = caster.triangles()[wall.triangle as usize].normal(outward);
+                let slant = normal.with_y(0.0).normalize_or(outward).dot(outward);
+                let beyond = setback - slant * wall.distance / grid.cell;
+                field[node] = field[node].max(beyond);
+                field[other] = field[other].max(beyond + slant);
+            }
+        }
+    }
 }

@@ -38,7 +38,7 @@ pub(super) fn plain(region: &Region, patch: &Patch) -> Option<Window> {
     let rim = outline::convex(patch.points.iter().copied().filter(sees_out), centre, normal);
     let fan = (2..rim.len() as u32).map(|corner| [0, corner - 1, corner]);
     let pane = Mesh { positions: rim.iter().map(|&point| point.into()).collect(), triangles: fan.collect() };
-    let space = patch.points.iter().map(|&point| region.labels[grid.nearest(point)]).min()?;
+    let space = patch.inner.iter().map(|&node| region.members[node]).min()?;
     let is_window = rim.len() >= 3 && space != Volume::NO_SPACE;
     is_window.then(|| Window { kind: OpeningKind::Window, space, centre, normal, area: patch.area.length(), rim, pane })
 }
@@ -70,7 +70,7 @@ pub(super) fn glazed(region: &Region, mesh: &Mesh, options: &BakeOptions) -> Vec
         let areas = points.chunks_exact(3).map(|at| (at[1] - at[0]).cross(at[2] - at[0]).length() / 2.0);
         // A slab of glass has two faces, but only one meets the sea.
         let area = areas.sum::<f32>().min(exits.len() as f32);
-        let space = exits.iter().map(|exit| region.labels[exit.inner]).min()?;
+        let space = exits.iter().map(|exit| space_behind(region, exit)).min()?;
         let rim = outline::convex(points.iter().copied(), centre, normal);
         let triangles = (0..points.len() as u32 / 3).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
         let pane = Mesh { positions: points.into_iter().map(Into::into).collect(), triangles };
@@ -108,6 +108,12 @@ pub(super) fn surround(region: &Region, mesh: &Mesh, options: &BakeOptions, wind
             touched &= touched - 1;
         }
     }
+}
+
+/// The first space met on the way in, past the thickness of the glass.
+fn space_behind(region: &Region, exit: &Exit) -> u8 {
+    let way_in = (0..6).map(|step| region.grid.nearest(region.grid.point(exit.inner) - exit.outward * step as f32));
+    way_in.map(|node| region.members[node]).find(|&space| space != Volume::NO_SPACE).unwrap_or(Volume::NO_SPACE)
 }
 
 fn to_point(region: &Region, options: &BakeOptions, position: [f32; 3]) -> Vec3 {

@@ -1,0 +1,78 @@
+//! Moves an outline from the field onto the triangles, since a lid on a wall with no thickness has
+//! no room for error.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::outline::{self, Station};
+use super::region::Region;
+
+pub(super) struct Walls<'a>(pub &'a Region<'a>);
+
+impl Walls<'_> {
+    /// The outer face of the wall within a cell or so of a station, and that face's normal.
+    pub fn touch(&self, station: &Station) -> Option<(Vec3, Vec3)> {
+        const REACH: f32 = 1.2;
+        let Region { caster, grid, .. } = self.0;
+        let from = station.point + station.outward * REACH;
+        let hit = caster.first_hit(grid.to_local(from), -station.outward, 2.5 * REACH * grid.cell)?;
+        let normal = caster.triangles()[hit.triangle as usize].normal(station.outward);
+        Some((from - station.outward * hit.distance / grid.cell, normal))
+    }
+
+    /// Moves stations onto the walls, and adds the corners between them.
+    pub fn snap(&self, stations: &[Station]) -> Vec<Station> {
+        let on_wall = |station: &Station| match self.touch(station) {
+            Some((point, normal)) => Station { point, outward: normal.with_y(0.0).normalize_or(station.outward) },
+            None => *station,
+        };
+        let snapped: Vec<Station> = stations.iter().map(on_wall).collect();
+        let mut corners = Vec::new();
+        for (a, b) in outline::sides(&snapped) {
+            corners.push(*a);
+            let along = a.outward.xz().perp().extend(0.0).xzy();
+            let step = (b.point - a.point).dot(b.outward) / along.dot(b.outward);
+            let corner = Station {
+                point: (a.point + along * step).with_y(a.point.y.min(b.point.y)),
+                outward: (a.outward + b.outward).normalize_or_zero(),
+            };
+            let is_between = step > 0.0 && step < 4.0 && (b.point - corner.point).dot(b.point - a.point) > 0.0;
+            let is_on_wall = |(point, _): (Vec3, Vec3)| point.distance(corner.point) < 0.05;
+            if is_between && (self.touch(&corner).is_some_and(is_on_wall) || a.outward.dot(b.outward) < 0.0) {
+                corners.push(corner);
+            }
+        }
+        corners
+    }
+
+    /// Follows the wall up from each station to its top.
+    pub fn climb(&self, stations: &[Station]) -> Vec<Station> {
+        const STEP: f32 = 0.5;
+        /// Anything narrower than twice this many stations, such as a rowlock, is not the rim.
+        const NARROW: usize = 4;
+        let path = |start: &Station| {
+            let (mut path, mut step) = (vec![*start], STEP);
+            while let (Some(&last), true) = (path.last(), step > STEP / 32.0) {
+                let above = Station { point: last.point + Vec3::Y * step, ..last };
+                // A wall that leans far inward has become a deck.
+                let is_wall = |&(point, _): &(Vec3, Vec3)| (point - start.point).dot(start.outward) > -2.5;
+                match self.touch(&above).filter(is_wall) {
+                    Some((point, _)) if point.y < self.0.grid.size.y as f32 + 24.0 => {
+                        path.push(Station { point, ..last });
+                    }
+                    _ => step /= 2.0,
+                }
+            }
+            path
+        };
+        let paths: Vec<Vec<Station>> = stations.iter().map(path).collect();
+        let count = paths.len();
+        let smooth = |heights: Vec<f32>, pick: fn(f32, f32) -> f32| -> Vec<f32> {
+            let near = |at: usize| (0..=2 * NARROW).map(move |step| (at + step + NARROW * (count - 1)) % count);
+            (0..count).map(|at| near(at).map(|other| heights[other]).fold(heights[at], pick)).collect()
+        };
+        let tops = paths.iter().map(|path| path[path.len() - 1].point.y).collect();
+        let rim = smooth(smooth(tops, f32::min), f32::max);
+        let stop = |(path, top): (&Vec<Station>, f32)| path[path.partition_point(|at| at.point.y <= top).max(1) - 1];
+        paths.iter().zip(rim).map(stop).collect()
+    }
+}
