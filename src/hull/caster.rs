@@ -117,7 +117,7 @@ impl Caster {
 
 // Vectors go to obvhs as arrays, since it may be built on another version of glam. Adding zero turns
 // -0.0, with which it misses every box, into 0.0.
-fn ray(from: Vec3, direction: Vec3, reach: f32) -> Ray {
+pub(crate) fn ray(from: Vec3, direction: Vec3, reach: f32) -> Ray {
     Ray::new(from.to_array().into(), (direction + 0.0).to_array().into(), 0.0, reach)
 }
 

@@ -73,7 +73,7 @@ impl<'a> Escape<'a> {
     }
 
     /// Whether each ray from `point` gets away.
-    pub fn rays(&mut self, point: Vec3) -> impl Iterator<Item = bool> {
+    fn rays(&mut self, point: Vec3) -> impl Iterator<Item = bool> {
         let caster = self.caster;
         DIRECTIONS.iter().zip(&mut self.blockers).map(move |(&direction, blocker)| {
             let stops = |triangle: u32| caster.triangles()[triangle as usize].distance(point, direction).is_finite();
