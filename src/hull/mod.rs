@@ -51,6 +51,15 @@ impl Hull {
         bake::bake(mesh, options, progress)
     }
 
+    /// The other vertical axis, if this hull is taller than it is wide and `mesh`, which it was baked
+    /// from, would enclose clearly more that way up. A solid boat bakes even while it lies on its side.
+    ///
+    /// # Panics
+    /// If the mesh has an index out of range.
+    pub fn likelier_up(&self, mesh: &Mesh) -> Option<Up> {
+        bake::axis::likelier_up(mesh, self)
+    }
+
     /// The bytes that the volume and both lids take on the GPU.
     pub fn gpu_bytes(&self) -> usize {
         let lids = self.flat_lid.triangles.len() + self.sheer_lid.triangles.len();

@@ -1,5 +1,7 @@
 //! The dry volume: a grid of signed distances to the boundary of the enclosed region.
 
+use std::fmt;
+
 use glam::{UVec3, Vec3};
 
 use super::Bounds;
@@ -8,13 +10,25 @@ use super::Bounds;
 ///
 /// Nodes are stored with x fastest, then y, then z, in the upright frame. The outermost nodes are
 /// always wet. Interpolate the codes, then [`decode`](Self::decode) the result.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Volume {
     pub(super) origin: [f32; 3],
     pub(super) cell: f32,
     pub(super) size: [u32; 3],
     pub(super) codes: Vec<u8>,
     pub(super) labels: Vec<u8>,
+}
+
+impl fmt::Debug for Volume {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { origin, cell, size, .. } = self;
+        formatter
+            .debug_struct("Volume")
+            .field("origin", origin)
+            .field("cell", cell)
+            .field("size", size)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Volume {

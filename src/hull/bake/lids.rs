@@ -4,6 +4,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::outline::{self, Slice, Station};
+use super::patches::Patch;
 use super::region::Region;
 use super::sides::Top;
 use super::walls::Walls;
@@ -47,9 +48,12 @@ struct Well {
     height: f32,
 }
 
-/// The one over the most room comes first.
-pub(super) fn find(region: &Region) -> Vec<Lid> {
-    let mut soundings = sound(region);
+/// The one over the most room comes first. The tops that belong to `in_walls` get none.
+pub(super) fn find(region: &Region, in_walls: &[Patch]) -> Vec<Lid> {
+    let mut is_open = vec![true; region.tops.len()];
+    in_walls.iter().flat_map(|patch| &patch.tops).for_each(|&top| is_open[top] = false);
+    let mut soundings =
+        sound(region, region.tops.iter().zip(is_open).filter_map(|(top, is_open)| is_open.then_some(top)));
     soundings.sort_by(|a, b| (b.point.y - b.floor).total_cmp(&(a.point.y - a.floor)));
     let least = (LEAST_SHARE * soundings.len() as f32).max(3.0) as usize;
     let mut wells = Vec::new();
@@ -61,10 +65,14 @@ pub(super) fn find(region: &Region) -> Vec<Lid> {
         let joins = |it: &mut Sounding| it.space == deepest.space && it.floor < level && slice.holds(it.point);
         members.extend(soundings.extract_if(.., joins));
         if members.len() >= least {
-            let well = Well::new(region, members);
+            let mut well = Well::new(region, members);
             let lid = well.slice(region, well.height);
-            soundings
-                .retain(|it| it.floor > well.height + 0.5 || it.point.y < well.height - 1.0 || !lid.holds(it.point));
+            let is_in_well = |it: &Sounding| it.space == deepest.space && lid.holds(it.point);
+            well.soundings.extend(soundings.extract_if(.., |it| is_in_well(it) && it.floor < well.height));
+            // Benches and the like, at about the lid's height, need none of their own.
+            let is_at_lid = |it: &Sounding| it.floor <= well.height + 0.5 && it.point.y >= well.height - 1.0;
+            let is_just_above = |it: &Sounding| is_in_well(it) && it.point.y <= well.height + 3.0;
+            soundings.retain(|it| !(is_at_lid(it) && lid.holds(it.point) || is_just_above(it)));
             wells.push(well);
         }
     }
@@ -80,7 +88,7 @@ pub(super) fn find(region: &Region) -> Vec<Lid> {
 
 /// An open top also spreads over side decks and other half-sheltered places. A lid belongs only
 /// over what must be dry, unless the boat is so open that nothing must.
-fn sound(region: &Region) -> Vec<Sounding> {
+fn sound<'a>(region: &Region, tops: impl Iterator<Item = &'a Top>) -> Vec<Sounding> {
     let grid = &region.grid;
     let is_sounded =
         |top: &&Top| [top.point.x, top.point.z].iter().all(|&at| (at as u32).is_multiple_of(SOUNDING_SPACING));
@@ -88,7 +96,7 @@ fn sound(region: &Region) -> Vec<Sounding> {
         let space = region.members[if top.floor < top.point.y.floor() { top.edge.low } else { grid.high(top.edge) }];
         (space != Volume::NO_SPACE).then_some(Sounding { point: top.point, floor: top.floor, space })
     };
-    let loose: Vec<Sounding> = region.tops.iter().filter(is_sounded).filter_map(sounding).collect();
+    let loose: Vec<Sounding> = tops.filter(is_sounded).filter_map(sounding).collect();
     let strict = Escape::map(region.caster, &loose, |escape, loose| {
         let mut is_dry = |height: f32| escape.must_be_dry(grid.to_local(loose.point.with_y(height)));
         // Most columns are dry to the top, or nearly.

@@ -27,12 +27,14 @@ impl Moments {
     }
 
     fn to_space(self, region: &Region) -> Space {
-        let centroid = (self.weighted / self.volume.max(f64::MIN_POSITIVE)).as_vec3().min(self.max).max(self.min);
+        // A film of a space may cover no node at all.
+        let mean = (self.weighted / self.volume.max(f64::MIN_POSITIVE)).as_vec3();
+        let (min, max) = if self.min.is_finite() { (self.min, self.max) } else { (mean, mean) };
         let finite = |point: Vec3| region.to_upright(point.clamp(Vec3::ZERO, region.grid.size.as_vec3()));
         Space {
             capacity: self.volume.max(0.0) as f32 * region.cell().powi(3),
-            centroid: finite(centroid),
-            bounds: Bounds { min: finite(self.min), max: finite(self.max) },
+            centroid: finite(mean.min(max).max(min)),
+            bounds: Bounds { min: finite(min), max: finite(max) },
             surround: Vec::new(),
         }
     }

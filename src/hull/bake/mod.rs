@@ -1,6 +1,7 @@
 //! The bake, top to bottom: `survey` finds the hull, `grid` lays nodes over it, `sides` says which
 //! are enclosed, and `skin` and `field` turn that into distances. The rest finds the parts.
 
+pub(super) mod axis;
 mod field;
 mod grid;
 mod input;
@@ -21,22 +22,20 @@ use glam::Vec3;
 pub use input::BakeError;
 
 use super::caster::Caster;
-use super::{BakeOptions, Hull, Mesh, Opening, OpeningKind, Up};
+use super::{BakeOptions, Hull, Mesh, Opening, OpeningKind};
 use region::Region;
 
 pub(super) fn bake(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) -> Result<Hull, BakeError> {
     input::check(mesh, options)?;
     progress(0.0);
-    let mut hull = match &options.dry_mesh {
+    let hull = match &options.dry_mesh {
         None => from_enclosure(mesh, options, progress),
         Some(dry_mesh) => from_dry_mesh(mesh, dry_mesh, options, progress),
-    }
-    .ok_or_else(|| {
-        let other = if options.up == Up::Y { Up::Z } else { Up::Y };
-        let caster = Caster::new(options.dry_mesh.as_ref().unwrap_or(mesh), other);
-        let options = BakeOptions { up: other, cells: Some(64), ..BakeOptions::default() };
-        BakeError::EnclosesNothing { try_up: Region::find(&caster, &options, &|_| {}).map(|_| other) }
-    })?;
+    };
+    let mut hull = match (axis::better_up(mesh, options, hull.as_ref()), hull) {
+        (None, Some(hull)) => hull,
+        (try_up, _) => return Err(BakeError::EnclosesNothing { try_up }),
+    };
     if let Some(lid) = &options.lid {
         hull.flat_lid = lid.mapped(|position| options.up.to_upright(position));
         hull.sheer_lid = hull.flat_lid.clone();
@@ -51,10 +50,15 @@ fn from_enclosure(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) ->
     let region = Region::find(&caster, options, progress)?;
     progress(0.9);
 
-    let plain_windows =
-        || patches::in_walls(&region).iter().filter_map(|patch| windows::plain(&region, patch)).collect();
-    let (lids, ((mut spaces, mut figures), volume, mut windows)): (_, (_, _, Vec<_>)) =
-        rayon::join(|| lids::find(&region), || (measures::measure(&region), region.volume(), plain_windows()));
+    let openings = || {
+        let patches = patches::in_walls(&region);
+        (
+            lids::find(&region, &patches),
+            Vec::from_iter(patches.iter().filter_map(|patch| windows::plain(&region, patch))),
+        )
+    };
+    let ((lids, mut windows), ((mut spaces, mut figures), volume)) =
+        rayon::join(openings, || (measures::measure(&region), region.volume()));
     windows.extend(windows::glazed(&region, mesh, options));
     windows::surround(&region, mesh, options, &windows, &mut spaces);
 

@@ -15,10 +15,14 @@ const LEAST_AREA: f32 = 8.0;
 #[derive(Default)]
 pub(super) struct Patch {
     pub points: Vec<Vec3>,
+    /// For each point, the direction out through its cell face.
+    pub faces: Vec<Vec3>,
     /// Enclosed nodes just behind it.
     pub inner: Vec<Node>,
-    /// The sum of its outward faces. However the patch bulges, that is the hole's normal times its area.
+    /// The sum of its outward faces. However the patch bulges, that points out of the hole.
     pub area: Vec3,
+    /// Where it bulges, part of it faces up. These are the indices of those tops.
+    pub tops: Vec<usize>,
 }
 
 /// The patches that do not face the sky.
@@ -26,10 +30,11 @@ pub(super) fn in_walls(region: &Region) -> Vec<Patch> {
     let grid = &region.grid;
     // Each node's share, keyed by the node on the outer side, which a wall never splits.
     let mut shares: BTreeMap<Node, Patch> = BTreeMap::new();
-    for top in &region.tops {
+    for (index, top) in region.tops.iter().enumerate() {
         let share = shares.entry(grid.high(top.edge)).or_default();
         share.points.push(top.point);
-        share.area += Vec3::Y;
+        share.faces.push(Vec3::Y);
+        share.tops.push(index);
     }
     for edge in grid.edges_between(&region.inside).filter(|&edge| !grid.is_cut(edge)) {
         let exit = Exit::new(grid, &region.inside, edge);
@@ -37,7 +42,7 @@ pub(super) fn in_walls(region: &Region) -> Vec<Patch> {
             let share = shares.entry(edge.low + grid.high(edge) - exit.inner).or_default();
             share.points.push(exit.point(grid, edge));
             share.inner.push(exit.inner);
-            share.area += exit.outward;
+            share.faces.push(exit.outward);
         }
     }
 
@@ -56,8 +61,10 @@ pub(super) fn in_walls(region: &Region) -> Vec<Patch> {
                 let share = &shares[&node];
                 patch.points.extend(&share.points);
                 patch.inner.extend(&share.inner);
-                patch.area += share.area;
+                patch.faces.extend(&share.faces);
+                patch.tops.extend(&share.tops);
             }
+            patch.area = patch.faces.iter().sum();
             patches.push(patch);
         }
     }

@@ -69,6 +69,8 @@ impl<'a> Region<'a> {
             shapes.carve(&grid, &mut field, &mut inside, &mut tops);
             pockets = spaces::pockets(&grid, &inside, &tops);
         }
+        // A shape that is tiny beside its distance from the origin is lost in rounding, and may land anywhere.
+        grid.nodes().filter(|&node| grid.is_border(node)).for_each(|node| field[node] = field[node].max(0.5));
         let only_raised = grid.nodes().map(|node| raised[node] && !inside[node] && field[node] < 0.5).collect();
         spaces::add_raised(&grid, &mut pockets, only_raised);
         let (members, space_count) = spaces::members(&grid, &pockets);

@@ -45,6 +45,7 @@ pub(super) fn classify(caster: &Caster, grid: &Grid) -> (Vec<bool>, Vec<Top>) {
     sides.guess();
     let meetings = grid.edges_between(&sides.inside).filter(|&edge| !grid.is_cut(edge));
     sides.settle(meetings.flat_map(|edge| [edge.low, grid.high(edge)]).collect());
+    sides.caulk();
     let decks = sides.dry_decks();
     sides.settle(decks.iter().map(|&(edge, _)| grid.high(edge)).collect());
     let tops = sides.tops(decks);
@@ -106,6 +107,27 @@ impl Sides<'_> {
         }
     }
 
+    /// The thickness, in cells, of the layer over a rim that may be either dry or sea.
+    fn margin(&self) -> f32 {
+        RIM_MARGIN * self.caster.bounds().length() / self.grid.cell
+    }
+
+    /// From a node that is level with a gap between planks, every level ray gets away. Such a layer
+    /// is too thin to be sea, so it takes the side of the nodes above and below it.
+    fn caulk(&mut self) {
+        let (grid, step) = (self.grid, self.grid.strides[1]);
+        let thickest = (self.margin() as usize).saturating_sub(1).clamp(1, 3);
+        let exits = grid.edges_between(&self.inside).filter(|edge| edge.axis == 1 && self.inside[edge.low]);
+        for Edge { low, .. } in exits.collect::<Vec<_>>() {
+            let above = (low..).step_by(step).take_while(|&low| !grid.is_cut(Edge { low, axis: 1 }));
+            if let Some(layers) = above.take(thickest + 1).position(|node| self.inside[node + step]) {
+                for node in (1..=layers).map(|layer| low + layer * step) {
+                    (self.inside[node], self.tested[node]) = (true, true);
+                }
+            }
+        }
+    }
+
     /// The surfaces that are enclosed just above, though the next node up does not seem to be:
     /// shallow cockpits, decks inside a toe rail, and the top of a flared side.
     fn dry_decks(&self) -> Vec<(Edge, f32)> {
@@ -127,7 +149,7 @@ impl Sides<'_> {
         let open = grid.edges_between(&self.inside).filter(|&edge| edge.axis == 1 && !grid.is_cut(edge));
         starts.extend(open.map(|edge| (edge, grid.point(edge.low).y)));
         starts.retain(|&(edge, _)| !self.inside[grid.high(edge)]);
-        let margin = RIM_MARGIN * self.caster.bounds().length() / grid.cell;
+        let margin = self.margin();
         Escape::map(self.caster, &starts, |escape, &(edge, mut low)| {
             let column = grid.point(edge.low);
             let floor = grid.line(edge).iter().rfind(|hit| hit.distance <= low).map_or(0.0, |hit| hit.distance);

@@ -14,7 +14,9 @@ impl Walls<'_> {
         const REACH: f32 = 1.2;
         let Region { caster, grid, .. } = self.0;
         let from = station.point + station.outward * REACH;
-        let hit = caster.first_hit(grid.to_local(from), -station.outward, 2.5 * REACH * grid.cell)?;
+        let hits = caster.all_hits(grid.to_local(from), -station.outward, 2.5 * REACH * grid.cell);
+        // The first may be an oar or a fender that hangs outside.
+        let hit = hits.iter().find(|hit| hit.distance > (REACH - 0.3) * grid.cell).or(hits.last())?;
         let normal = caster.triangles()[hit.triangle as usize].normal(station.outward);
         Some((from - station.outward * hit.distance / grid.cell, normal))
     }
@@ -36,8 +38,11 @@ impl Walls<'_> {
                 outward: (a.outward + b.outward).normalize_or_zero(),
             };
             let is_between = step > 0.0 && step < 4.0 && (b.point - corner.point).dot(b.point - a.point) > 0.0;
-            let is_on_wall = |(point, _): (Vec3, Vec3)| point.distance(corner.point) < 0.05;
-            if is_between && (self.touch(&corner).is_some_and(is_on_wall) || a.outward.dot(b.outward) < 0.0) {
+            let is_on_wall = |at: Station| self.touch(&at).is_some_and(|(point, _)| point.distance(at.point) < 0.05);
+            // A ray may miss the very tip of a sharp bow, but not both of its sides.
+            let reaches =
+                |side: &Station| is_on_wall(Station { point: corner.point.move_towards(side.point, 0.1), ..*side });
+            if is_between && (is_on_wall(corner) || reaches(a) && reaches(b)) {
                 corners.push(corner);
             }
         }

@@ -28,19 +28,28 @@ pub(super) fn plain(region: &Region, patch: &Patch) -> Option<Window> {
     let depth = |point: &Vec3| point.dot(normal);
     let outermost = patch.points.iter().map(depth).fold(f32::MIN, f32::max);
     let middle = patch.points.iter().sum::<Vec3>() / patch.points.len() as f32;
-    let centre = middle + normal * (outermost - depth(&middle));
 
     // The patch bulges wider than the hole. Only through the hole is there a way straight out.
     let Region { caster, grid, .. } = region;
-    let sees_out = |point: &Vec3| {
-        caster.first_hit(grid.to_local(*point), normal, (outermost - depth(point) + 1.0) * grid.cell).is_none()
+    let wall = |point: &Vec3| {
+        let hit = caster.first_hit(grid.to_local(*point), normal, (outermost - depth(point) + 2.0) * grid.cell)?;
+        Some(depth(point) + hit.distance / grid.cell)
     };
+    let sees_out = |point: &Vec3| wall(point).is_none();
+    let (sum, count) =
+        patch.points.iter().filter_map(wall).fold((0.0, 0.0), |(sum, count), at| (sum + at, count + 1.0));
+    let centre = middle + normal * (if count > 0.0 { sum / count } else { outermost } - depth(&middle));
     let rim = outline::convex(patch.points.iter().copied().filter(sees_out), centre, normal);
     let fan = (2..rim.len() as u32).map(|corner| [0, corner - 1, corner]);
     let pane = Mesh { positions: rim.iter().map(|&point| point.into()).collect(), triangles: fan.collect() };
     let space = patch.inner.iter().map(|&node| region.members[node]).min()?;
-    let is_window = rim.len() >= 3 && space != Volume::NO_SPACE;
-    is_window.then(|| Window { kind: OpeningKind::Window, space, centre, normal, area: patch.area.length(), rim, pane })
+    // A long gap between planks has area enough, but is nowhere a cell wide.
+    let (u, v) = normal.any_orthonormal_pair();
+    let is_wide = |point: &Vec3| [Vec3::ZERO, u, -u, v, -v].iter().all(|&side| sees_out(&(point + side / 2.0)));
+    let is_window = rim.len() >= 3 && space != Volume::NO_SPACE && patch.points.iter().any(is_wide);
+    let through = patch.points.iter().zip(&patch.faces).filter(|(point, _)| sees_out(point));
+    let area = through.map(|(_, face)| face.dot(normal)).sum::<f32>().max(1.0);
+    is_window.then_some(Window { kind: OpeningKind::Window, space, centre, normal, area, rim, pane })
 }
 
 /// Each connected piece of translucent triangles that has the sea on one side and a space on the other.
