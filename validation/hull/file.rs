@@ -1,0 +1,70 @@
+//! The `.dryhull` file.
+
+use dryhull::hull::{BakeOptions, FormatError, Hull, LidShape, OpeningKind, Up};
+
+use crate::support::awkward;
+use crate::{assert_near, bake};
+
+/// A glazed cabin with a tub on its roof, modelled with Z up. It must open in every release.
+const VERSION_1: &[u8] = include_bytes!("version-1.dryhull");
+
+#[test]
+fn a_version_1_file_opens_whole() {
+    let hull = Hull::from_bytes(VERSION_1).unwrap();
+    assert_eq!(hull.up(), Up::Z);
+    assert_eq!(Vec::from_iter(hull.openings().iter().map(|it| it.kind)), [OpeningKind::Top, OpeningKind::Glass]);
+    let spaces = [[0.0, 1.0, 0.0], [0.0, 2.4, 0.0], [1.7, 2.6, 0.0]].map(|point| hull.volume().space_at(point));
+    assert_eq!(spaces, [Some(0), Some(1), None]);
+    assert_near(hull.spaces()[0].capacity, 16.0, 0.3);
+    assert!(!hull.spaces()[0].surround.is_empty());
+    assert_near(hull.figures().rim_height, 2.8, 0.02);
+    for shape in [LidShape::Flat, LidShape::Sheer] {
+        assert_near(hull.lid(shape).bounds().unwrap().length(), 2.0, 0.02);
+    }
+}
+
+#[test]
+fn a_saved_hull_loads_the_same_and_leaves_no_other_file() {
+    let (folder, hull) = (tempfile::tempdir().unwrap(), bake(&awkward::catamaran()));
+    let path = folder.path().join("båt 1.dryhull");
+    std::fs::write(&path, "an earlier file").unwrap();
+    hull.save(&path).unwrap();
+    assert!(Hull::load(&path).unwrap() == hull);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn every_cut_is_called_a_cut() {
+    for length in 0..VERSION_1.len() {
+        assert_eq!(Hull::from_bytes(&VERSION_1[..length]).err(), Some(FormatError::Cut));
+    }
+}
+
+#[test]
+fn every_damaged_byte_is_noticed() {
+    for at in 0..VERSION_1.len() {
+        let mut bytes = VERSION_1.to_vec();
+        bytes[at] ^= 1 << (at % 8);
+        assert!(Hull::from_bytes(&bytes).is_err(), "byte {at}");
+    }
+}
+
+#[test]
+fn errors_name_the_file_and_the_cause() {
+    let path = tempfile::NamedTempFile::with_suffix(".dryhull").unwrap().into_temp_path();
+    let newer = [&VERSION_1[..8], &9u32.to_le_bytes(), &VERSION_1[12..]].concat();
+    let longer = [VERSION_1, b"\n"].concat();
+    let files: [(&[u8], _); 4] = [
+        (&newer, "format version 9"),
+        (&longer, "damaged"),
+        (b"solid boat\n", "not a .dryhull"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+    ];
+    for (bytes, cause) in files {
+        std::fs::write(&path, bytes).unwrap();
+        let message = Hull::load(&path).unwrap_err().to_string();
+        assert!(message.contains(cause) && message.contains(path.to_str().unwrap()), "{message}");
+    }
+    let hull = Hull::bake(&awkward::notched(), &BakeOptions { cells: Some(8), ..BakeOptions::default() }).unwrap();
+    assert!(hull.save(path.join("below-a-file.dryhull")).unwrap_err().to_string().contains("below-a-file.dryhull"));
+}

@@ -1,0 +1,6 @@
+//! Models made by code, shared by several test programs.
+
+#![allow(missing_docs)]
+
+pub mod awkward;
+pub mod hulls;
