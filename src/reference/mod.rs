@@ -39,6 +39,11 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    fn new(faults: &[Option<Must>]) -> Self {
+        let count = |must| faults.iter().filter(|&&fault| fault == Some(must)).count();
+        Self { leaks: count(Must::Dry), holes: count(Must::Sea) }
+    }
+
     /// Leaks and holes together.
     pub fn wrong(&self) -> usize {
         self.leaks + self.holes
@@ -76,23 +81,24 @@ impl Reference {
     /// # Panics
     /// If the picture has another size.
     pub fn judge(&self, id: &[u8]) -> Verdict {
-        let faults = self.faults(id);
-        let count = |must| faults.iter().filter(|&&fault| fault == Some(must)).count();
-        Verdict { leaks: count(Must::Dry), holes: count(Must::Sea) }
+        Verdict::new(&self.faults(id))
     }
 
-    /// Paints the wrong pixels of an id picture onto another RGBA picture: leaks magenta, holes yellow.
+    /// Counts the wrong pixels of an id picture, and paints them onto another RGBA picture: leaks
+    /// magenta, holes yellow.
     ///
     /// # Panics
     /// If the id picture has another size.
-    pub fn paint(&self, id: &[u8], picture: &mut [u8]) {
-        for (pixel, fault) in picture.as_chunks_mut().0.iter_mut().zip(self.faults(id)) {
+    pub fn paint(&self, id: &[u8], picture: &mut [u8]) -> Verdict {
+        let faults = self.faults(id);
+        for (pixel, fault) in picture.as_chunks_mut().0.iter_mut().zip(&faults) {
             match fault {
                 Some(Must::Dry) => *pixel = LEAK_PAINT,
                 Some(Must::Sea) => *pixel = HOLE_PAINT,
                 None => {}
             }
         }
+        Verdict::new(&faults)
     }
 
     /// For each wrong pixel, what it should have been.

@@ -24,16 +24,20 @@ pub struct HardView {
     pub world: World,
 }
 
+impl HardView {
+    /// The names of the views, in the order of [`hard_views`].
+    pub const NAMES: [&str; 9] =
+        ["above", "low", "heeled", "seated", "underwater", "crest", "sunk", "neighbours", "far-away"];
+}
+
 /// The boat from above, from low down, heeled, from a seat, from under water, behind a crest, sunk,
 /// beside two others, and 50 km from the origin.
 pub fn hard_views(asset: &Arc<Asset>) -> Vec<HardView> {
     let berth = Berth::new(asset);
     let level = berth.boat(DQuat::IDENTITY, DVec3::ZERO);
-    let view = |name, eye: DVec3, target: DVec3, boats: &[Boat]| HardView {
-        name,
-        world: World::new(Camera::new(eye.into(), target.into()), boats.to_vec()),
-    };
-    let alone = |name, eye: DVec3, boat: &Boat| view(name, eye, DVec3::ZERO, std::slice::from_ref(boat));
+    let view =
+        |eye: DVec3, target: DVec3, boats: &[Boat]| World::new(Camera::new(eye.into(), target.into()), boats.to_vec());
+    let alone = |eye: DVec3, boat: &Boat| view(eye, DVec3::ZERO, std::slice::from_ref(boat));
 
     // The low side stays just afloat, as on a boat under sail.
     let heel = HEEL_DEGREES.to_radians();
@@ -42,10 +46,10 @@ pub fn hard_views(asset: &Arc<Asset>) -> Vec<HardView> {
 
     let in_trough = berth.boat(DQuat::IDENTITY, DVec3::NEG_Y * CREST);
     let over_crest = CREST + (2.0 * CREST - berth.freeboard.min(CREST)) * 2.5 / 4.0;
-    let mut crest = view("crest", dvec3(0.8, over_crest, 6.5), DVec3::NEG_Y * CREST, &[in_trough]);
+    let mut crest = view(dvec3(0.8, over_crest, 6.5), DVec3::NEG_Y * CREST, &[in_trough]);
     let wave = Wave { amplitude: CREST, wavelength: 8.0, direction: 90.0, phase: -90.0, ..Wave::default() };
-    crest.world.set_waves(&[wave]).expect("a wave with no chop cannot fold");
-    crest.world.camera.fov_y = 30.0;
+    crest.set_waves(&[wave]).expect("a wave with no chop cannot fold");
+    crest.camera.fov_y = 30.0;
 
     let abreast = |side: f64| {
         berth
@@ -54,17 +58,18 @@ pub fn hard_views(asset: &Arc<Asset>) -> Vec<HardView> {
     let far = dvec3(40_000.0, 0.0, -30_000.0);
     let quarter = dvec3(1.9, 2.6, 2.1);
     let ahead = if berth.seat.x > 0.0 { -1.0 } else { 1.0 };
-    vec![
-        alone("above", dvec3(0.3, 4.0 + berth.freeboard, 0.9), &level),
-        alone("low", dvec3(1.8, 0.45 + berth.freeboard, 2.0 + berth.beam / 2.0), &level),
-        alone("heeled", quarter, &heeled),
-        view("seated", berth.seat, berth.seat + dvec3(ahead, -0.35, 0.1), std::slice::from_ref(&level)),
-        alone("underwater", dvec3(1.6, -1.8 - berth.draught, 2.4), &level),
+    let worlds = [
+        alone(dvec3(0.3, 4.0 + berth.freeboard, 0.9), &level),
+        alone(dvec3(1.8, 0.45 + berth.freeboard, 2.0 + berth.beam / 2.0), &level),
+        alone(quarter, &heeled),
+        view(berth.seat, berth.seat + dvec3(ahead, -0.35, 0.1), std::slice::from_ref(&level)),
+        alone(dvec3(1.6, -1.8 - berth.draught, 2.4), &level),
         crest,
-        alone("sunk", quarter, &berth.boat(DQuat::IDENTITY, DVec3::NEG_Y * (berth.freeboard + 0.15))),
-        view("neighbours", 1.4 * quarter, DVec3::ZERO, &[abreast(-1.0), level.clone(), abreast(1.0)]),
-        view("far-away", far + quarter, far, &[berth.boat(DQuat::from_rotation_y(0.4), far)]),
-    ]
+        alone(quarter, &berth.boat(DQuat::IDENTITY, DVec3::NEG_Y * (berth.freeboard + 0.15))),
+        view(1.4 * quarter, DVec3::ZERO, &[abreast(-1.0), level.clone(), abreast(1.0)]),
+        view(far + quarter, far, &[berth.boat(DQuat::from_rotation_y(0.4), far)]),
+    ];
+    HardView::NAMES.into_iter().zip(worlds).map(|(name, world)| HardView { name, world }).collect()
 }
 
 /// How a model lies in the views: along X, with the middle of its waterline at the origin.

@@ -13,7 +13,7 @@ pub struct Rule {
 impl Rule {
     pub fn new(mesh: &Mesh) -> Self {
         let triangles = mesh.corners().map(|corners| corners.map(|at| Vec3::from(at).as_dvec3())).collect();
-        Self { triangles, length: mesh.bounds().unwrap().length().into() }
+        Self { triangles, length: mesh.bounds().expect("the mesh has triangles").length().into() }
     }
 
     /// Whether a point must be dry, or must be sea. `None` if it is free.
