@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::{DMat3, DVec3, UVec3, Vec3};
+use glam::{DMat3, DVec3, Vec3};
 
 use super::boat::Placed;
 use super::error::require;
-use super::grid::Grid;
-use super::{Boat, HullId, MaskError};
+use super::grid::{Grid, rounding};
+use super::{Boat, Cover, HullId, MaskError};
 use crate::hull::{Hull, Volume};
 
 static SERIALS: AtomicU32 = AtomicU32::new(1);
@@ -121,25 +121,41 @@ impl Fleet {
         found
     }
 
-    /// Whether a box may touch a boat's volume. Sea that stays within a box that does not can be
-    /// drawn with no mask. The box must hold the sea as displaced, crests and chop included.
-    pub fn touches(&self, min: [f64; 3], max: [f64; 3]) -> bool {
+    /// What `dryhull_dry_seen` does to the sea in a box, from any eye. The box must hold a tile of
+    /// sea as displaced, crests and chop included.
+    pub fn cover(&self, min: [f64; 3], max: [f64; 3]) -> Cover {
         let [min, max] = [min, max].map(|corner| DVec3::from(corner) - self.origin);
         let (low, high) = (min.max(self.grid.low), max.min(self.grid.high));
         if low.cmpgt(high).any() {
-            return false;
+            return Cover::Sea;
         }
-        let (centre, reach) = (low.midpoint(high), (high - low) / 2.0);
-        // Two boxes are apart if they are apart along the axes of either.
+        let centre = low.midpoint(high);
+        let reach = (high - low) / 2.0 + rounding(centre.abs().max_element());
+        let mut cover = Cover::Sea;
         self.grid.any_near((centre, DMat3::from_diagonal(reach)), |index| {
-            self.boat(index).is_some_and(|(boat, volume)| {
-                let offset = centre - boat.centre;
-                let to_nodes = boat.to_nodes.matrix3;
-                let half_nodes =
-                    (UVec3::from(volume.size()) - 1).as_dvec3() / 2.0 + f64::from(Volume::SEEN_OFFSET_CELLS);
-                offset.abs().cmple(reach + boat.half_sides.abs() * DVec3::ONE).all()
-                    && (to_nodes * offset).abs().cmple(half_nodes + to_nodes.abs() * reach).all()
-            })
+            cover = self.cover_by(index, centre, reach).unwrap_or(Cover::Sea);
+            cover != Cover::Sea
+        });
+        cover
+    }
+
+    /// Whether the sea in a box needs the mask at all: its [`cover`](Self::cover) is not [`Cover::Sea`].
+    pub fn touches(&self, min: [f64; 3], max: [f64; 3]) -> bool {
+        self.cover(min, max) != Cover::Sea
+    }
+
+    fn cover_by(&self, index: usize, centre: DVec3, reach: DVec3) -> Option<Cover> {
+        let (boat, volume) = self.boat(index)?;
+        // Two boxes are apart if they are apart along the axes of either. These are the world's.
+        if (centre - boat.centre).abs().cmpgt(reach + boat.half_sides.abs() * DVec3::ONE).any() {
+            return None;
+        }
+        let middle = boat.to_nodes.transform_point3(centre);
+        let half = boat.to_nodes.matrix3.abs() * reach + f64::from(Volume::SEEN_OFFSET_CELLS);
+        let swamped = self.levels[boat.levels.clone()].contains(&f64::INFINITY);
+        Some(match Cover::of_nodes(volume, middle - half, middle + half) {
+            Cover::Dry if swamped => Cover::Mixed,
+            cover => cover,
         })
     }
 

@@ -155,7 +155,7 @@ impl Grid {
 }
 
 /// How far the shader's arithmetic may stray at a coordinate of this size.
-fn rounding(size: f64) -> f64 {
+pub(super) fn rounding(size: f64) -> f64 {
     4.0 * f64::from(f32::EPSILON) * size
 }
 

@@ -6,6 +6,7 @@
 
 mod atlas;
 mod boat;
+mod cover;
 mod descriptors;
 mod error;
 mod fleet;
@@ -22,6 +23,7 @@ mod slot;
 mod target;
 
 pub use boat::{Boat, HullId, Lid, LidKind, PushDown};
+pub use cover::Cover;
 pub use error::MaskError;
 pub use fleet::{Fleet, Place};
 pub use host::Host;

@@ -1,7 +1,7 @@
 //! The include's answers about points.
 
 use dryhull::hull::Volume;
-use dryhull::mask::{Boat, PushDown};
+use dryhull::mask::{Boat, Cover, PushDown};
 use glam::{DMat4, DVec3, dvec3};
 use shaderc::SourceLanguage::{GLSL, HLSL};
 
@@ -40,6 +40,40 @@ fn glsl_hlsl_and_the_cpu_agree_on_what_is_dry() {
             }
             assert!(answers.iter().all(|&count| count > 2000), "{answers:?}");
         }
+        Ok(())
+    });
+}
+
+#[test]
+fn no_fragment_contradicts_the_cover_of_its_tile() {
+    on_gpu(|gpu| {
+        let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
+        let hulls = [&*CABIN, &LONG_TUB.hull, &*TWO_CABINS].map(|hull| probe.mask.add_hull(hull.clone()).unwrap());
+        let mut tiles = [0; 3];
+        for seed in 0..12 {
+            let random = &mut fastrand::Rng::with_seed(seed);
+            let poses = any_fleet(random);
+            let boats = poses.iter().enumerate().map(|(index, pose)| Boat {
+                flood: if index % 4 == 0 { &[f64::INFINITY] } else { &[] },
+                ..Boat::new(hulls[index % 3], pose.to_cols_array_2d())
+            });
+            probe.mask.set_boats([0.0; 3], boats)?;
+            let (mut covers, mut questions) = (Vec::new(), Vec::new());
+            for _ in 0..1500 {
+                let (middle, reach) = (near_a_cabin(random, &poses), scatter(random).abs() * random.f64().powi(3));
+                let cover = probe.mask.fleet().cover((middle - reach).into(), (middle + reach).into());
+                tiles[cover as usize] += 1;
+                for _ in 0..8 {
+                    let point = middle + reach * (1.5 * scatter(random)).clamp(-DVec3::ONE, DVec3::ONE);
+                    covers.push(cover);
+                    questions.push(Question::new(point, point + 99.0 * scatter(random)));
+                }
+            }
+            for ((cover, question), answer) in covers.into_iter().zip(&questions).zip(probe.ask(&questions)?) {
+                assert_ne!(cover, if answer.dry_seen { Cover::Sea } else { Cover::Dry }, "seed {seed}, {question:?}");
+            }
+        }
+        assert!(tiles.iter().all(|&count| count > 300), "{tiles:?}");
         Ok(())
     });
 }
