@@ -1,1 +1,13 @@
-//! The C API.
+//! The C API, declared in `include/dryhull.h`. Rust programs have no use for it.
+//!
+//! cbindgen writes that header from these files, so their doc comments speak to C programmers.
+//! Types are imported under their C names, which cbindgen prints as it finds them.
+
+mod boats;
+mod error;
+mod host;
+mod hull;
+mod lids;
+mod mask;
+mod pointers;
+mod waves;

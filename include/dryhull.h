@@ -1,0 +1,540 @@
+// dryhull keeps the sea out of open boats. See docs/c-api.md and docs/contract.md.
+//
+// - Zero a struct, set its struct_size to its sizeof, then set what you need. Zero is each field's default.
+// - A call that can fail returns a DryhullResult, and dryhull_last_error says why.
+// - Null is refused unless a comment allows it. An empty array, and what a destroy function takes, may be null.
+// - No pointer is kept after a call, but for those in DryhullHost.
+// - Any number of threads may share an object through const pointers.
+// - With volk, include volk.h first.
+
+#ifndef DRYHULL_H
+#define DRYHULL_H
+
+// Written by cbindgen from src/ffi. To update it: DRYHULL_WRITE_HEADER=1 cargo test --test embedding header
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <vulkan/vulkan_core.h>
+
+// A baked boat.
+typedef struct DryhullHull DryhullHull;
+// Hulls and the boats that use them, for questions on the CPU.
+typedef struct DryhullFleet DryhullFleet;
+// Keeps a host's sea out of its boats. It never takes a queue, submits or waits.
+typedef struct DryhullMask DryhullMask;
+// The pipeline of one kind of lid for one target.
+typedef struct DryhullLidPipeline DryhullLidPipeline;
+// A sea: the sum of any number of waves.
+typedef struct DryhullWaves DryhullWaves;
+
+// The include's questions and the CPU's do not see this boat. It may still have a lid, or push down.
+#define DRYHULL_BOAT_NO_VOLUME 1
+
+// The sea can be seen through its walls. The mask is then right to within one cell from any side.
+#define DRYHULL_BOAT_SEE_THROUGH 2
+
+// Its lid follows the rim, and is not flat.
+#define DRYHULL_BOAT_SHEER_LID 4
+
+// None of the tile is discarded. Draw it with no mask.
+#define DRYHULL_COVER_SEA 0
+
+// Some of it may be. Draw it with the mask.
+#define DRYHULL_COVER_MIXED 1
+
+// All of it is. It need not be drawn.
+#define DRYHULL_COVER_DRY 2
+
+// The instance has VK_EXT_debug_utils enabled. Objects then get names, and commands labels.
+#define DRYHULL_HOST_DEBUG_UTILS 1
+
+// The model's +Y points to the sky.
+#define DRYHULL_UP_Y 0
+
+// The model's +Z does. Its (x, y, z) is then (x, z, -y) in the hull's upright frame.
+#define DRYHULL_UP_Z 1
+
+// The boat has no lid.
+#define DRYHULL_LID_NONE 0
+
+// The lid writes depth and no colour.
+#define DRYHULL_LID_DEPTH 1
+
+// The lid writes depth, and blends a colour of alpha 0.
+#define DRYHULL_LID_BLEND 2
+
+// The lid writes stencil bits and nothing else. The sea is drawn with dryhull_sea_stencil.
+#define DRYHULL_LID_STENCIL 3
+
+// The number of the include's bindings.
+#define DRYHULL_BINDINGS 5
+
+// Slots are numbered below this. One costs nothing until it is prepared.
+#define DRYHULL_SLOTS 16
+
+// What a call returns. Later releases may add codes. Unless a function says otherwise, a call that
+// fails changes nothing.
+typedef int32_t DryhullResult;
+
+// A hull that was added to a mask or a fleet. It is never 0.
+typedef uint64_t DryhullHullId;
+
+// One boat in one frame. With only a hull and a transform, it is dry and masked by its volume.
+typedef struct DryhullBoat {
+    size_t struct_size;
+    DryhullHullId hull;
+    // The model-to-world matrix that the boat is drawn with, column by column: any affine map that
+    // has an inverse.
+    double transform[16];
+    // DRYHULL_BOAT_ bits.
+    uint32_t flags;
+    // The DRYHULL_LID_ kind that dryhull_mask_draw_lids draws for it.
+    uint32_t lid;
+    // How far dryhull_push_down lowers the sea under it, in world units. 0 means not at all.
+    float push_depth;
+    // The width of that slope, which runs inward from the hull's outline.
+    float push_soft_edge;
+    // How far that outline is moved outward.
+    float push_spread;
+    // The world height of the water in each space. Spaces past the end are empty, as is one at
+    // -INFINITY. One at INFINITY is open to the sea, and is not masked at all.
+    const double *flood;
+    size_t flood_count;
+} DryhullBoat;
+
+// Where in a fleet a point is.
+typedef struct DryhullPlace {
+    size_t struct_size;
+    // 1 if a hull holds the point. Otherwise the rest is 0.
+    uint32_t found;
+    // 1 if it is also above any water in that hull.
+    uint32_t dry;
+    // The index among the boats given.
+    size_t boat;
+    size_t space;
+} DryhullPlace;
+
+// A triangle list, read from where the host keeps it. Winding and units do not matter.
+typedef struct DryhullMesh {
+    size_t struct_size;
+    // The first vertex's position: three floats.
+    const void *positions;
+    size_t vertex_count;
+    // The bytes from one position to the next. 0 means 12.
+    size_t vertex_stride;
+    // Three for each triangle. With null and no count, each three vertices are a triangle.
+    const void *indices;
+    size_t index_count;
+    // The bytes in an index: 2 or 4. 0 means 4.
+    size_t index_size;
+} DryhullMesh;
+
+// A box or a sphere that is dry or wet whatever the model encloses, in the model's coordinates.
+typedef struct DryhullShape {
+    size_t struct_size;
+    // 0 for a wet region like a live well, or 1 for a dry one like a dock.
+    uint32_t dry;
+    float centre[3];
+    // A sphere's radius, or 0 for a box.
+    float radius;
+    // The lengths of a box's sides.
+    float size[3];
+    // A box's rotation as a quaternion: x, y, z, w. All zeros means none.
+    float rotation[4];
+} DryhullShape;
+
+// Settings and overrides for a bake, in the model's coordinates.
+typedef struct DryhullBakeOptions {
+    size_t struct_size;
+    // DRYHULL_UP_Y or DRYHULL_UP_Z.
+    uint32_t up;
+    // Cells along the longest side of the enclosed region. 0 means as many as fit in 512 KiB.
+    uint32_t cells;
+    // The indices of the triangles that are glass. They keep the sea out, and become windows.
+    const uint32_t *translucent;
+    size_t translucent_count;
+    // A lid of one's own in place of both baked lids, or null.
+    const struct DryhullMesh *lid;
+    // A closed mesh whose inside is dry in place of what the model encloses, or null.
+    const struct DryhullMesh *dry_mesh;
+    // Where they overlap, the last one wins.
+    const struct DryhullShape *shapes;
+    size_t shape_count;
+} DryhullBakeOptions;
+
+// What a bake found, in the hull's upright frame and the model's units.
+typedef struct DryhullHullInfo {
+    size_t struct_size;
+    // The separate dry spaces. Space 0 is the largest.
+    size_t space_count;
+    // The open tops and windows.
+    size_t opening_count;
+    // What the volume and the lids take on the GPU.
+    size_t gpu_bytes;
+    // The box around the enclosed region.
+    float min[3];
+    float max[3];
+    // The side of one of the volume's cells.
+    float cell;
+    // What the hull displaces when it is pressed down to its rim.
+    float enclosed_volume;
+    // The height at which water first spills in.
+    float rim_height;
+    // The height of the lowest floor.
+    float floor_height;
+} DryhullHullInfo;
+
+// A cockpit, a cabin or a compartment, in the hull's upright frame and the model's units.
+typedef struct DryhullSpaceInfo {
+    size_t struct_size;
+    // How much water it holds.
+    float capacity;
+    float centroid[3];
+    // The box around it.
+    float min[3];
+    float max[3];
+} DryhullSpaceInfo;
+
+// The pass in which the host draws its sea.
+typedef struct DryhullTarget {
+    size_t struct_size;
+    // There may be none.
+    const VkFormat *color_formats;
+    size_t color_count;
+    VkFormat depth_format;
+    // The same as depth_format, or VK_FORMAT_UNDEFINED if the pass has no stencil attachment.
+    VkFormat stencil_format;
+    // 0 means 1.
+    VkSampleCountFlags samples;
+    // The multiview mask, or 0. Lids are drawn in views 0 and 1.
+    uint32_t view_mask;
+    // 1 if nearer things have the greater depth.
+    uint32_t reversed_z;
+    // The stencil bits that a stencil lid replaces. 0 means 0x80.
+    uint32_t stencil_bits;
+    // What they become, which must differ from what they are cleared to. With stencil_bits at 0,
+    // it is 0x80.
+    uint32_t stencil_reference;
+    uint32_t subpass;
+    // A classic render pass, which the other fields describe, or VK_NULL_HANDLE for dynamic rendering.
+    VkRenderPass render_pass;
+} DryhullTarget;
+
+// The camera that lids are drawn for.
+typedef struct DryhullLidView {
+    size_t struct_size;
+    // Those that the sea is drawn with.
+    VkViewport viewport;
+    VkRect2D scissor;
+    // From the world, less the origin of the boats, to clip space: 16 floats a view, column by column.
+    const float *view_projections;
+    // With multiview, one for each view up to the last. 0 means 1.
+    size_t view_count;
+} DryhullLidView;
+
+// What the library asks of the host's allocator.
+typedef struct DryhullMemoryRequest {
+    size_t struct_size;
+    // What the memory is for.
+    const char *name;
+    // Every memory type named here is suitable.
+    VkMemoryRequirements requirements;
+    // 1 if it must be mapped until it is freed. The types are then host-visible and coherent.
+    uint32_t mapped;
+    // 1 for a buffer, or 0 for an image of optimal tiling.
+    uint32_t linear;
+} DryhullMemoryRequest;
+
+// What the host's allocator gives. The library binds it.
+typedef struct DryhullMemory {
+    VkDeviceMemory memory;
+    uint64_t offset;
+    // The byte at `offset`, if it is mapped.
+    void *mapped;
+    // Anything that helps to free it, such as a VmaAllocation.
+    uint64_t token;
+} DryhullMemory;
+
+// The host's Vulkan, of version 1.2 or later. The library loads none of its own.
+typedef struct DryhullHost {
+    size_t struct_size;
+    VkInstance instance;
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+    // With null, get_instance_proc_addr is asked for it.
+    PFN_vkGetDeviceProcAddr get_device_proc_addr;
+    // A cache for the lid pipelines, or VK_NULL_HANDLE.
+    VkPipelineCache pipeline_cache;
+    // DRYHULL_HOST_ bits.
+    uint32_t flags;
+    // Where device memory comes from. With null for both, the library calls vkAllocateMemory. They
+    // run on the thread that called the library, and must not throw or call it back.
+    VkResult (*allocate_memory)(void *user, const struct DryhullMemoryRequest *request, struct DryhullMemory *memory);
+    void (*free_memory)(void *user, const struct DryhullMemory *memory);
+    // The first argument of both.
+    void *user;
+} DryhullHost;
+
+// The choices that last as long as a mask.
+typedef struct DryhullMaskOptions {
+    size_t struct_size;
+    // The first of the include's bindings: DRYHULL_BINDING in the shader.
+    uint32_t first_binding;
+    // The direction of the sky in the host's world. All zeros means +Y.
+    double up[3];
+    // The size of the image that holds all hulls. 0 means 32 MiB, for some forty of them.
+    uint64_t atlas_bytes;
+} DryhullMaskOptions;
+
+// One Gerstner wave train, in metres and degrees.
+typedef struct DryhullWave {
+    size_t struct_size;
+    // Half the height from trough to crest.
+    double amplitude;
+    double wavelength;
+    // Where it travels: 0 is along +X and 90 along +Z.
+    double direction;
+    double phase;
+    // 0 is a sine wave, and at 1 the water moves in circles.
+    double steepness;
+} DryhullWave;
+
+// A steady wind, from whose spectrum waves are drawn. The same wind always gives the same waves.
+typedef struct DryhullWind {
+    size_t struct_size;
+    // In metres a second.
+    double speed;
+    // Where it blows to, in degrees: 0 is along +X and 90 along +Z.
+    double direction;
+    // The metres of open water that it has crossed. 0 means a fully developed sea.
+    double fetch;
+    // The waves' steepness, lowered where the sea would otherwise fold. 0.8 looks natural.
+    double steepness;
+    // How many waves stand for the spectrum. 0 means 16.
+    uint32_t wave_count;
+    uint32_t seed;
+} DryhullWind;
+
+// How far a sea's vertices move, for the boxes around its tiles.
+typedef struct DryhullWavesInfo {
+    size_t struct_size;
+    // The listed waves and the wind's.
+    size_t wave_count;
+    // The surface is never further than this above or below y = 0.
+    double max_height;
+    // Chop never moves a point further than this sideways.
+    double max_shift;
+} DryhullWavesInfo;
+
+// The sea above or below a point. This struct never grows.
+typedef struct DryhullSample {
+    double height;
+    // The velocity of the water.
+    float velocity[3];
+} DryhullSample;
+
+// The call did its work.
+#define DRYHULL_OK 0
+
+// An argument is null or makes no sense, or the call came at the wrong time.
+#define DRYHULL_ERROR_ARGUMENT 1
+
+// The model encloses nothing, or cannot be baked.
+#define DRYHULL_ERROR_BAKE 2
+
+// A file cannot be read or written, or the bytes are not a hull.
+#define DRYHULL_ERROR_FILE 3
+
+// Vulkan or the host's allocator failed. See dryhull_last_vulkan_result.
+#define DRYHULL_ERROR_VULKAN 4
+
+// The atlas has no room.
+#define DRYHULL_ERROR_ATLAS_FULL 5
+
+// Some boats were left out. All the others were placed.
+#define DRYHULL_ERROR_BOAT 6
+
+// A fault in dryhull. Destroy the objects that the call was given, and please report the message.
+#define DRYHULL_ERROR_INTERNAL 7
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Makes a fleet for a program with no GPU. `up` is three numbers that point to the sky, or null for +Y.
+DryhullResult dryhull_fleet_create(const double *up, DryhullFleet **fleet);
+
+// Only for a fleet from dryhull_fleet_create.
+void dryhull_fleet_destroy(DryhullFleet *fleet);
+
+// Makes a hull available to boats.
+DryhullResult dryhull_fleet_add_hull(DryhullFleet *fleet, const DryhullHull *hull, DryhullHullId *id);
+
+// Removes a hull, and the boats that use it.
+DryhullResult dryhull_fleet_remove_hull(DryhullFleet *fleet, DryhullHullId id);
+
+// Replaces all boats, as dryhull_mask_set_boats does.
+DryhullResult dryhull_fleet_set_boats(DryhullFleet *fleet,
+                                      const double *origin,
+                                      const struct DryhullBoat *boats,
+                                      size_t boat_count);
+
+// Whether a point of the world is in the air inside a hull. The include's dryhull_dry agrees.
+DryhullResult dryhull_fleet_is_dry(const DryhullFleet *fleet, const double *point, bool *dry);
+
+// Fills `place`, whose struct_size must be set. Where hulls overlap, a dry one wins.
+DryhullResult dryhull_fleet_locate(const DryhullFleet *fleet, const double *point, struct DryhullPlace *place);
+
+// What the include's dryhull_dry_seen does to the sea in a box of the world, as a DRYHULL_COVER_
+// value. The box must hold a tile of sea as displaced, crests and chop included.
+DryhullResult dryhull_fleet_cover(const DryhullFleet *fleet, const double *min, const double *max, uint32_t *cover);
+
+// The message of this thread's last failed call, in UTF-8. It is never null, and lasts until the
+// thread's next failure.
+const char *dryhull_last_error(void);
+
+// What Vulkan returned, if this thread's last failure was DRYHULL_ERROR_VULKAN. Otherwise VK_SUCCESS.
+VkResult dryhull_last_vulkan_result(void);
+
+// The library's release, such as "0.1.0".
+const char *dryhull_version(void);
+
+// Bakes a hull from a boat's triangles, on all cores. `options` may be null.
+DryhullResult dryhull_hull_bake(const struct DryhullMesh *mesh,
+                                const struct DryhullBakeOptions *options,
+                                DryhullHull **hull);
+
+// Reads a .dryhull file. On Windows the path is UTF-8.
+DryhullResult dryhull_hull_load(const char *file, DryhullHull **hull);
+
+// Reads the content of a .dryhull file from memory, and keeps no pointer to it.
+DryhullResult dryhull_hull_from_bytes(const void *bytes, size_t size, DryhullHull **hull);
+
+// Writes a .dryhull file. After a failure, a file that was there is untouched.
+DryhullResult dryhull_hull_save(const DryhullHull *hull, const char *file);
+
+// Fills `info`, whose struct_size must be set.
+DryhullResult dryhull_hull_info(const DryhullHull *hull, struct DryhullHullInfo *info);
+
+// Fills `info`, whose struct_size must be set, for one of the hull's spaces.
+DryhullResult dryhull_hull_space(const DryhullHull *hull, size_t space, struct DryhullSpaceInfo *info);
+
+// Whatever the hull was given to keeps its own reference.
+void dryhull_hull_destroy(DryhullHull *hull);
+
+// Makes the pipeline for one DRYHULL_LID_ kind. Without a render pass, the device must have
+// dynamicRendering enabled, and with a view mask, multiview.
+DryhullResult dryhull_lid_pipeline_create(const DryhullMask *mask,
+                                          uint32_t kind,
+                                          const struct DryhullTarget *target,
+                                          DryhullLidPipeline **pipeline);
+
+// Call it before the device is destroyed, when no frame in flight uses the pipeline.
+void dryhull_lid_pipeline_destroy(DryhullLidPipeline *pipeline);
+
+// The stencil state for both faces of a sea under stencil lids: it is drawn where no lid was.
+DryhullResult dryhull_sea_stencil(const struct DryhullTarget *target, VkStencilOpState *state);
+
+// Draws the lids of the pipeline's kind. Call it after the solids and before the sea, inside a pass
+// that matches the pipeline's target, for as many cameras as there are.
+//
+// It changes the graphics pipeline, viewport, scissor, push constants and vertex buffers 0 and 1.
+DryhullResult dryhull_mask_draw_lids(const DryhullMask *mask,
+                                     VkCommandBuffer commands,
+                                     size_t slot,
+                                     const DryhullLidPipeline *pipeline,
+                                     const struct DryhullLidView *view);
+
+// The text of dryhull.glsl, for a host that compiles shaders as it runs. It is both GLSL and HLSL.
+const char *dryhull_shader_include(void);
+
+// Makes a mask with no hulls. `options` may be null.
+DryhullResult dryhull_mask_create(const struct DryhullHost *host,
+                                  const struct DryhullMaskOptions *options,
+                                  DryhullMask **mask);
+
+// Call it before the device is destroyed, when no command buffer that it recorded into is pending.
+void dryhull_mask_destroy(DryhullMask *mask);
+
+// Makes a hull available to boats at once. The next dryhull_mask_prepare uploads it.
+DryhullResult dryhull_mask_add_hull(DryhullMask *mask, const DryhullHull *hull, DryhullHullId *id);
+
+// Removes a hull and the boats that use it. Frames in flight keep it for as long as they need it.
+DryhullResult dryhull_mask_remove_hull(DryhullMask *mask, DryhullHullId id);
+
+// Replaces all boats, for the frames that are prepared from now on. Shader positions are relative
+// to `origin`, which is three numbers: in a large world, keep it near the camera.
+//
+// After DRYHULL_ERROR_BOAT every good boat is placed. After DRYHULL_ERROR_ATLAS_FULL all are, but
+// some lack their flooding or push-down. Either way the host may log it and draw the frame.
+DryhullResult dryhull_mask_set_boats(DryhullMask *mask,
+                                     const double *origin,
+                                     const struct DryhullBoat *boats,
+                                     size_t boat_count);
+
+// The mask's boats, for the CPU's questions. The pointer lasts until the mask is next changed.
+DryhullResult dryhull_mask_fleet(const DryhullMask *mask, const DryhullFleet **fleet);
+
+// The layout of the set from dryhull_mask_prepare, for the host's pipeline layouts. The mask owns it.
+DryhullResult dryhull_mask_set_layout(const DryhullMask *mask, VkDescriptorSetLayout *layout);
+
+// Fills an array of DRYHULL_BINDINGS, for a host that adds the include's bindings to a set of its own.
+DryhullResult dryhull_mask_layout_bindings(const DryhullMask *mask, VkDescriptorSetLayoutBinding *bindings);
+
+// Records the copies and barriers that show the boats and any new hulls to later commands, and
+// gives the descriptor set for the include. `set` may be null.
+//
+// `commands` must be recording, outside a render pass, for a graphics queue. All that used `slot`
+// before must have finished. Submit command buffers to one queue in the order in which they were
+// prepared, or else abandon them.
+DryhullResult dryhull_mask_prepare(DryhullMask *mask, VkCommandBuffer commands, size_t slot, VkDescriptorSet *set);
+
+// Writes a prepared slot's descriptors to a set of the host's. Do so after each dryhull_mask_prepare.
+DryhullResult dryhull_mask_write_descriptors(const DryhullMask *mask, size_t slot, VkDescriptorSet set);
+
+// Says that a slot's frame has finished. Preparing a slot implies it, so it is only needed for one
+// that falls out of use, or to get a removed hull's room back sooner.
+DryhullResult dryhull_mask_release(DryhullMask *mask, size_t slot);
+
+// Says that a slot's command buffer will never be submitted, so that the next frame repeats its
+// uploads. Frames that were prepared after it must be abandoned too.
+DryhullResult dryhull_mask_abandon(DryhullMask *mask, size_t slot);
+
+// Makes a sea of a list of waves, and of a wind's unless that is null. With neither it is flat.
+//
+// Waves and floating are in metres, seconds and kilograms, with +Y up and the calm sea at y = 0.
+DryhullResult dryhull_waves_create(const struct DryhullWave *list,
+                                   size_t count,
+                                   const struct DryhullWind *wind,
+                                   DryhullWaves **waves);
+
+void dryhull_waves_destroy(DryhullWaves *waves);
+
+// Fills `info`, whose struct_size must be set.
+DryhullResult dryhull_waves_info(const DryhullWaves *waves, struct DryhullWavesInfo *info);
+
+// The surface at `count` places, each given as x and z, chop included. Many at once are faster.
+DryhullResult dryhull_waves_sample(const DryhullWaves *waves,
+                                   double time,
+                                   const double *places,
+                                   size_t count,
+                                   struct DryhullSample *samples);
+
+// The waves for a shader whose x and z are relative to an origin, such as the camera. `terms` has
+// room for `capacity` waves of 8 floats: k.x, k.z, phase, amplitude, chop.x, chop.z, frequency and
+// wavelength. With a = dot(k, p.xz) + phase, each moves the rest point p up by amplitude * sin(a),
+// and sideways by chop * cos(a).
+DryhullResult dryhull_waves_terms(const DryhullWaves *waves,
+                                  double time,
+                                  double origin_x,
+                                  double origin_z,
+                                  float *terms,
+                                  size_t capacity);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* DRYHULL_H */

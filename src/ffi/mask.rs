@@ -1,0 +1,187 @@
+//! The mask's life, its hulls and its frames.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use ash::vk::{
+    CommandBuffer as VkCommandBuffer, DescriptorSet as VkDescriptorSet, DescriptorSetLayout as VkDescriptorSetLayout,
+    DescriptorSetLayoutBinding as VkDescriptorSetLayoutBinding,
+};
+
+use super::boats::{DryhullBoat, DryhullHullId, pack, read_boats, unpack};
+use super::error::{DryhullResult, guard};
+use super::host::DryhullHost;
+use super::hull::DryhullHull;
+use super::pointers::{Growable, array_out, create, destroy, given, numbers};
+use crate::mask::{Fleet as DryhullFleet, Mask as DryhullMask, MaskOptions};
+
+/// The number of the include's bindings.
+pub const DRYHULL_BINDINGS: usize = 5;
+/// Slots are numbered below this. One costs nothing until it is prepared.
+pub const DRYHULL_SLOTS: usize = 16;
+const _: () = assert!(DRYHULL_SLOTS == DryhullMask::SLOTS);
+
+/// The choices that last as long as a mask.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct DryhullMaskOptions {
+    pub struct_size: usize,
+    /// The first of the include's bindings: DRYHULL_BINDING in the shader.
+    pub first_binding: u32,
+    /// The direction of the sky in the host's world. All zeros means +Y.
+    pub up: [f64; 3],
+    /// The size of the image that holds all hulls. 0 means 32 MiB, for some forty of them.
+    pub atlas_bytes: u64,
+}
+
+unsafe impl Growable for DryhullMaskOptions {}
+
+/// The text of dryhull.glsl, for a host that compiles shaders as it runs. It is both GLSL and HLSL.
+#[unsafe(no_mangle)]
+pub extern "C" fn dryhull_shader_include() -> *const c_char {
+    concat!(include_str!("../../shaders/dryhull.glsl"), "\0").as_ptr().cast()
+}
+
+/// Makes a mask with no hulls. `options` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_mask_create(
+    host: *const DryhullHost,
+    options: *const DryhullMaskOptions,
+    mask: Option<&mut MaybeUninit<*mut DryhullMask>>,
+) -> DryhullResult {
+    let make = || {
+        let DryhullMaskOptions { first_binding, up, atlas_bytes, .. } =
+            unsafe { DryhullMaskOptions::read_or_default(options, "options") }?;
+        let usual = MaskOptions::default();
+        let options = MaskOptions {
+            up: if up == [0.0; 3] { usual.up } else { up },
+            atlas_bytes: if atlas_bytes == 0 { usual.atlas_bytes } else { atlas_bytes },
+            first_binding,
+        };
+        unsafe { DryhullHost::read(host, "host")?.with(|host| Ok(DryhullMask::new(host, &options)?)) }
+    };
+    guard(|| create(mask, make))
+}
+
+/// Call it before the device is destroyed, when no command buffer that it recorded into is pending.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_mask_destroy(mask: *mut DryhullMask) {
+    unsafe { destroy(mask) };
+}
+
+/// Makes a hull available to boats at once. The next dryhull_mask_prepare uploads it.
+#[unsafe(no_mangle)]
+pub extern "C" fn dryhull_mask_add_hull(
+    mask: Option<&mut DryhullMask>,
+    hull: Option<&DryhullHull>,
+    id: Option<&mut MaybeUninit<DryhullHullId>>,
+) -> DryhullResult {
+    guard(|| {
+        given(id, "id")?.write(pack(given(mask, "mask")?.add_hull(given(hull, "hull")?.clone())?));
+        Ok(())
+    })
+}
+
+/// Removes a hull and the boats that use it. Frames in flight keep it for as long as they need it.
+#[unsafe(no_mangle)]
+pub extern "C" fn dryhull_mask_remove_hull(mask: Option<&mut DryhullMask>, id: DryhullHullId) -> DryhullResult {
+    guard(|| Ok(given(mask, "mask")?.remove_hull(unpack(id))?))
+}
+
+/// Replaces all boats, for the frames that are prepared from now on. Shader positions are relative
+/// to `origin`, which is three numbers: in a large world, keep it near the camera.
+///
+/// After DRYHULL_ERROR_BOAT every good boat is placed. After DRYHULL_ERROR_ATLAS_FULL all are, but
+/// some lack their flooding or push-down. Either way the host may log it and draw the frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_mask_set_boats(
+    mask: Option<&mut DryhullMask>,
+    origin: *const f64,
+    boats: *const DryhullBoat,
+    boat_count: usize,
+) -> DryhullResult {
+    guard(|| unsafe { Ok(given(mask, "mask")?.set_boats(numbers(origin, "origin")?, read_boats(boats, boat_count)?)?) })
+}
+
+/// The mask's boats, for the CPU's questions. The pointer lasts until the mask is next changed.
+#[unsafe(no_mangle)]
+pub extern "C" fn dryhull_mask_fleet(
+    mask: Option<&DryhullMask>,
+    fleet: Option<&mut MaybeUninit<*const DryhullFleet>>,
+) -> DryhullResult {
+    guard(|| {
+        given(fleet, "fleet")?.write(given(mask, "mask")?.fleet());
+        Ok(())
+    })
+}
+
+/// The layout of the set from dryhull_mask_prepare, for the host's pipeline layouts. The mask owns it.
+#[unsafe(no_mangle)]
+pub extern "C" fn dryhull_mask_set_layout(
+    mask: Option<&DryhullMask>,
+    layout: Option<&mut MaybeUninit<VkDescriptorSetLayout>>,
+) -> DryhullResult {
+    guard(|| {
+        given(layout, "layout")?.write(given(mask, "mask")?.set_layout());
+        Ok(())
+    })
+}
+
+/// Fills an array of DRYHULL_BINDINGS, for a host that adds the include's bindings to a set of its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_mask_layout_bindings(
+    mask: Option<&DryhullMask>,
+    bindings: *mut VkDescriptorSetLayoutBinding,
+) -> DryhullResult {
+    guard(|| {
+        let own: [_; DRYHULL_BINDINGS] = given(mask, "mask")?.layout_bindings();
+        unsafe { array_out(bindings, own.len(), "bindings") }?.copy_from_slice(&own);
+        Ok(())
+    })
+}
+
+/// Records the copies and barriers that show the boats and any new hulls to later commands, and
+/// gives the descriptor set for the include. `set` may be null.
+///
+/// `commands` must be recording, outside a render pass, for a graphics queue. All that used `slot`
+/// before must have finished. Submit command buffers to one queue in the order in which they were
+/// prepared, or else abandon them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_mask_prepare(
+    mask: Option<&mut DryhullMask>,
+    commands: VkCommandBuffer,
+    slot: usize,
+    set: Option<&mut MaybeUninit<VkDescriptorSet>>,
+) -> DryhullResult {
+    guard(|| {
+        let prepared = unsafe { given(mask, "mask")?.prepare(commands, slot) }?;
+        if let Some(set) = set {
+            set.write(prepared);
+        }
+        Ok(())
+    })
+}
+
+/// Writes a prepared slot's descriptors to a set of the host's. Do so after each dryhull_mask_prepare.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_mask_write_descriptors(
+    mask: Option<&DryhullMask>,
+    slot: usize,
+    set: VkDescriptorSet,
+) -> DryhullResult {
+    guard(|| Ok(unsafe { given(mask, "mask")?.write_descriptors(slot, set) }?))
+}
+
+/// Says that a slot's frame has finished. Preparing a slot implies it, so it is only needed for one
+/// that falls out of use, or to get a removed hull's room back sooner.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_mask_release(mask: Option<&mut DryhullMask>, slot: usize) -> DryhullResult {
+    guard(|| Ok(unsafe { given(mask, "mask")?.release(slot) }?))
+}
+
+/// Says that a slot's command buffer will never be submitted, so that the next frame repeats its
+/// uploads. Frames that were prepared after it must be abandoned too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_mask_abandon(mask: Option<&mut DryhullMask>, slot: usize) -> DryhullResult {
+    guard(|| Ok(unsafe { given(mask, "mask")?.abandon(slot) }?))
+}
