@@ -22,6 +22,8 @@ pub const MAX_TRIANGLES: usize = 10_000_000;
 pub const MAX_BYTES: u64 = 2 << 30;
 /// The furthest that a vertex may lie from the origin along an axis, in the model's units.
 pub const MAX_COORDINATE: f32 = 1e9;
+/// The least that a model may measure along its longest side, in its own units.
+pub const MIN_SIZE: f32 = 1e-9;
 
 /// Why a model could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -70,6 +72,9 @@ fn read(path: &Path) -> Result<Model> {
         return Err("the file holds no triangles".into());
     }
     check_positions(&model.mesh.positions)?;
+    if model.mesh.bounds().is_none_or(|bounds| bounds.size().iter().all(|&side| side < MIN_SIZE)) {
+        return Err(format!("the model is under {MIN_SIZE:e} across, which is too small to work with"));
+    }
     for value in model.uvs.as_flattened_mut().iter_mut().filter(|value| !value.is_finite()) {
         *value = 0.0;
     }

@@ -1,9 +1,12 @@
 //! The importers, on files that the tests write.
 
 mod builder;
+mod fuzz;
 mod gltf;
 mod looks;
+mod mutate;
 mod refusals;
+mod seeds;
 mod text_formats;
 
 use std::fs;

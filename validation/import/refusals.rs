@@ -72,6 +72,11 @@ fn coordinates_that_are_not_finite_or_out_of_range() {
 }
 
 #[test]
+fn a_model_too_small_to_measure() {
+    refused(load("boat.obj", "v 0 0 0\nv 1e-40 0 0\nv 0 1e-40 0\nf 1 2 3\n"), "too small");
+}
+
+#[test]
 fn indices_out_of_range() {
     for face in ["f 1 2 4", "f 0 1 2", "f -4 1 2", "vn 0 0 1\nf 1//2 2//1 3//1"] {
         refused(load("boat.obj", format!("{VERTICES}{face}\n")), "out of range");
@@ -130,45 +135,5 @@ fn a_uri_reaches_only_a_local_regular_file() {
         std::fs::remove_file(&data).unwrap();
         assert!(std::process::Command::new("mkfifo").arg(&data).status().unwrap().success());
         refused(import::load(&path), "not a regular file");
-    }
-}
-
-#[test]
-fn damage_gives_an_error_or_a_whole_model_and_never_a_panic() {
-    let mut packed = Gltf::new(&TRIANGLE);
-    packed.compress(&TRIANGLE);
-    packed.indices(&[0, 1, 2]);
-    let seeds = [
-        ("boat.glb", packed.glb()),
-        ("boat.glb", Gltf::draco().glb()),
-        ("boat.stl", STL.into()),
-        (
-            "boat.obj",
-            format!("o a\n{VERTICES}v 1 1 0 1 0 0\nvt 0 0\nvn 0 0 1\ng b\nf 1/1/1 2/1/1 3/1/1 -1/1/1\n").into(),
-        ),
-    ];
-    let mut random = fastrand::Rng::with_seed(2);
-    for (name, seed) in seeds.iter().cycle().take(8000) {
-        let mut bytes = seed.clone();
-        for _ in 0..random.u32(1..3) {
-            let at = random.usize(..bytes.len());
-            bytes[at] = if bytes[at].is_ascii_digit() { random.u8(b'0'..=b'9') } else { random.u8(..) };
-        }
-        match load(name, &bytes) {
-            Err(error) => assert!(!error.cause.contains("its reader"), "a panic on {}", bytes.escape_ascii()),
-            Ok(model) => {
-                assert!(model.mesh.corners().flatten().flatten().all(f32::is_finite));
-                assert_eq!(
-                    [model.normals.len(), model.uvs.len(), model.colours.len()],
-                    [model.mesh.positions.len(); 3]
-                );
-                assert!(
-                    model
-                        .parts
-                        .iter()
-                        .all(|part| part.node < model.nodes.len() && part.material < model.materials.len())
-                );
-            }
-        }
     }
 }

@@ -40,6 +40,7 @@ fn every_spelling_of_an_obj_triangle_is_read() {
         "v 0 0 0 1\nv 1 0 0 0 0.5 1\nv 0 1 0 0 0.5 1 1\nf 1 2 3",
         "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5\nvn -1.#IND 1.#QNAN nan\nf 1/1/1 2/1/1 3",
         "g\nusemtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2 3\np 1\ns off\nf 1 2\nf 1 2 3",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nf\nf # no corners\nf 1 2 3",
     ];
     for text in spellings {
         let model = load("boat.obj", text).unwrap();

@@ -10,7 +10,7 @@ const MAX_CONCAVE_CORNERS: usize = 10_000;
 pub fn triangulate(face: &[u32], positions: &[[f32; 3]], triangles: &mut Vec<[u32; 3]>) -> Result<()> {
     let at = |index: u32| Vec3::from(positions[index as usize]).as_dvec3();
     let area = |[a, b, c]: [u32; 3]| (at(b) - at(a)).cross(at(c) - at(a));
-    let fan = || face[1..].windows(2).map(|edge| [face[0], edge[0], edge[1]]);
+    let fan = || face.windows(2).skip(1).map(|edge| [face[0], edge[0], edge[1]]);
 
     let normal = fan().map(area).sum::<DVec3>().normalize_or_zero();
     if fan().all(|triangle| area(triangle).dot(normal) >= 0.0) {
