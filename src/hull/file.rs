@@ -250,14 +250,14 @@ macro_rules! choices {
 }
 
 macro_rules! record {
-    ($type:ident { $($field:ident),* }) => {
+    ($type:ident { $($field:ident),* $(; $derived:ident)? }) => {
         impl Field for $type {
             fn write(&self, out: &mut Vec<u8>) {
                 $(self.$field.write(out);)*
             }
 
             fn read(bytes: &mut &[u8]) -> Result<Self, FormatError> {
-                Ok(Self { $($field: Field::read(bytes)?),* })
+                Ok(Self { $($field: Field::read(bytes)?,)* $($derived: Default::default())? })
             }
         }
     };
@@ -271,4 +271,4 @@ record!(Figures { bounds, enclosed_volume, centroid, rim_height, floor_height })
 record!(Volume { origin, cell, size, codes, labels });
 record!(Space { capacity, centroid, bounds, surround });
 record!(Opening { space, kind, centre, normal, area, rim, pane });
-record!(Hull { up, figures, volume, flat_lid, sheer_lid, spaces, openings });
+record!(Hull { up, figures, volume, flat_lid, sheer_lid, spaces, openings; pieces });

@@ -9,6 +9,7 @@ mod file;
 mod mesh;
 mod options;
 mod parts;
+mod probes;
 mod surface;
 mod volume;
 
@@ -17,6 +18,7 @@ pub use file::{FileError, FormatError, write_atomically};
 pub use mesh::{Bounds, Mesh, Up};
 pub use options::{BakeOptions, Form, Shape};
 pub use parts::{Figures, LidShape, Opening, OpeningKind, Space};
+pub use probes::Probe;
 pub use volume::Volume;
 
 /// A baked boat. All of it is in the upright frame (see [`Up`]) and in the model's units.
@@ -29,6 +31,7 @@ pub struct Hull {
     spaces: Vec<Space>,
     openings: Vec<Opening>,
     figures: Figures,
+    pieces: probes::Pieces,
 }
 
 impl Hull {

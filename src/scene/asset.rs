@@ -1,10 +1,14 @@
 //! A model with its baked hull.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use glam::Vec3;
+
+use super::builtin::Role;
 use super::{Progress, Recipe, SceneError, builtin, check};
-use crate::hull::{BakeError, BakeOptions, Bounds, Hull, Up};
+use crate::hull::{BakeError, BakeOptions, Bounds, Hull, OpeningKind, Up};
 use crate::import::{self, Model, NodeRef, Part};
+use crate::sea::Trim;
 
 /// A model with its hull. Any number of boats share one.
 #[derive(Debug)]
@@ -15,6 +19,11 @@ pub struct Asset {
     options: BakeOptions,
     hull: Result<Arc<Hull>, Option<Up>>,
     bounds: Bounds,
+    /// For a built-in model.
+    role: Option<Role>,
+    /// The other vertical axis, if the model seems to lie on its side.
+    likelier_up: Option<Up>,
+    trim: OnceLock<Trim>,
 }
 
 impl Asset {
@@ -23,9 +32,11 @@ impl Asset {
     pub fn load(recipe: &Recipe, progress: Progress) -> Result<Arc<Self>, SceneError> {
         let fault = |cause: &dyn ToString| SceneError::file(&recipe.model, cause.to_string());
         check::recipe(recipe).map_err(|problem| fault(&problem))?;
-        let mut model = match builtin::name(&recipe.model) {
-            Some(name) => builtin::model(name).map_err(|cause| fault(&cause))?,
-            None => import::load(&recipe.model)?,
+        let (role, mut model) = match builtin::name(&recipe.model) {
+            Some(name) => {
+                builtin::find(name).map(|(role, make)| (Some(role), make())).map_err(|cause| fault(&cause))?
+            }
+            None => (None, import::load(&recipe.model)?),
         };
         remove_nodes(&mut model, &recipe.ignore).map_err(|cause| fault(&cause))?;
         let mesh = |path: &Option<_>| path.as_ref().map(|path| import::load(path).map(|model| model.mesh)).transpose();
@@ -42,13 +53,13 @@ impl Asset {
             let cause = format!("it was baked with {} up, so its boat needs up = \"{0}\"", axis_name(hull.up()));
             return Err(SceneError::file(path, cause));
         }
-        let asset = Self::assemble(recipe.model.display().to_string(), model, options, hull, progress)?;
+        let asset = Self::assemble(recipe.model.display().to_string(), model, role, options, hull, progress)?;
         Ok(Arc::new(Self { recipe: Some(recipe.clone()), ..asset }))
     }
 
     /// Bakes a model that is in memory. Its translucent materials are added to `options`.
     pub fn new(name: impl Into<String>, model: Model, options: BakeOptions) -> Result<Arc<Self>, SceneError> {
-        Self::assemble(name.into(), model, options, None, &|_| {}).map(Arc::new)
+        Self::assemble(name.into(), model, None, options, None, &|_| {}).map(Arc::new)
     }
 
     /// Bakes the built-in model of this name, one of [`Asset::built_in_names`].
@@ -59,21 +70,29 @@ impl Asset {
     fn assemble(
         name: String,
         model: Model,
+        role: Option<Role>,
         mut options: BakeOptions,
         hull: Option<Hull>,
         progress: Progress,
     ) -> Result<Self, SceneError> {
         let glass = model.parts.iter().filter(|part| model.materials[part.material].translucent);
         options.translucent.extend(glass.flat_map(|part| part.triangles.clone()));
-        let hull = match hull.map_or_else(|| Hull::bake_with_progress(&model.mesh, &options, progress), Ok) {
+        let is_scenery = role == Some(Role::Scenery) && options.shapes.is_empty() && options.dry_mesh.is_none();
+        let is_users_bake = role.is_none() && hull.is_none();
+        let baked = match hull {
+            Some(hull) => Ok(hull),
+            None if is_scenery => Err(BakeError::EnclosesNothing { try_up: None }),
+            None => Hull::bake_with_progress(&model.mesh, &options, progress),
+        };
+        let hull = match baked {
             Ok(hull) => Ok(Arc::new(hull)),
             Err(BakeError::EnclosesNothing { try_up }) => Err(try_up),
-            #[allow(unreachable_patterns)]
             Err(cause) => return Err(SceneError::Bake { name, cause }),
         };
+        let likelier_up = hull.as_ref().ok().filter(|_| is_users_bake).and_then(|hull| hull.likelier_up(&model.mesh));
         let corners = model.mesh.corners().flatten().map(|corner| options.up.to_upright(corner));
         let bounds = Bounds::around(corners).unwrap_or_default();
-        Ok(Self { name, recipe: None, model, options, hull, bounds })
+        Ok(Self { name, recipe: None, model, options, hull, bounds, role, likelier_up, trim: OnceLock::new() })
     }
 
     /// The model's path, or the name that it was given.
@@ -112,16 +131,50 @@ impl Asset {
         self.bounds
     }
 
+    /// How it floats unless it is given a mass, if it has a hull.
+    pub fn trim(&self) -> Option<Trim> {
+        let hull = self.hull()?;
+        Some(
+            *self
+                .trim
+                .get_or_init(|| if self.is_built_in() { Trim::at_waterline(hull, 0.0) } else { Trim::natural(hull) }),
+        )
+    }
+
+    /// The box around the hull, without masts and oars, or around the model if it has none.
+    pub fn hull_bounds(&self) -> Bounds {
+        self.hull().map_or(self.bounds, |hull| hull.figures().bounds)
+    }
+
+    /// Whether it is a built-in model, standing as it was made.
+    pub(super) fn is_built_in(&self) -> bool {
+        self.role.is_some() && self.options.up == Up::Y
+    }
+
+    pub(super) fn has_open_top(&self) -> bool {
+        self.hull().is_some_and(|hull| hull.openings().iter().any(|opening| opening.kind == OpeningKind::Top))
+    }
+
+    /// The axis of the upright frame that the bow points along: to the finer end of the hull.
+    pub(super) fn bow(&self) -> Vec3 {
+        let Some(figures) = self.hull().filter(|_| !self.is_built_in()).map(|hull| hull.figures()) else {
+            return Vec3::X;
+        };
+        let [x, _, z] = figures.bounds.size();
+        let axis = if x >= z { Vec3::X } else { Vec3::Z };
+        axis * axis.dot(Vec3::from(figures.bounds.centre()) - Vec3::from(figures.centroid)).signum()
+    }
+
     /// What the user should know, one sentence each, starting with the model's name.
     pub fn warnings(&self) -> Vec<String> {
-        let hollow = self.hull.as_ref().err().map(|try_up| {
-            let advice = try_up.map(axis_name).map(|up| format!("; try `--up {up}`, or up = \"{up}\" in a scene file"));
-            format!(
-                "the model encloses nothing, so it keeps no water out and does not float{}",
-                advice.unwrap_or_default()
-            )
+        let advice = |up| format!("; try `--up {0}`, or up = \"{0}\" in a scene file", axis_name(up));
+        let hollow = self.hull.as_ref().err().filter(|_| self.role != Some(Role::Scenery)).map(|try_up| {
+            let advice = try_up.map(advice).unwrap_or_default();
+            format!("the model encloses nothing, so it keeps no water out and does not float{advice}")
         });
-        self.model.warnings.iter().chain(&hollow).map(|warning| format!("{}: {warning}", self.name)).collect()
+        let fallen = self.likelier_up.map(|up| format!("the model seems to lie on its side{}", advice(up)));
+        let all = self.model.warnings.iter().chain(&hollow).chain(&fallen);
+        all.map(|warning| format!("{}: {warning}", self.name)).collect()
     }
 }
 

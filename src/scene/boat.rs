@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Asset, BreachEntry, Technique};
+use super::{Asset, Technique};
 use crate::hull::LidShape;
-use crate::sea::Transform;
+use crate::sea::{Breach, DENSITY, Transform, Trim};
 
 /// Places a model's upright frame in the world: scale first, then rotation, then position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -130,7 +130,7 @@ pub struct Boat {
     /// Cubic metres of water taken out of it each second.
     pub bail: f64,
     /// Holes that let the sea in.
-    pub breaches: Vec<BreachEntry>,
+    pub breaches: Vec<Breach>,
 }
 
 impl Boat {
@@ -166,6 +166,59 @@ impl Boat {
     /// Its model-to-world matrix, with the model's vertical axis taken into account.
     pub fn transform(&self) -> Transform {
         DMat4::from(self.affine()).to_cols_array_2d()
+    }
+
+    /// Fills this share of each space that has an opening, or in a closed hull of each space.
+    pub fn set_flood(&mut self, share: f64) {
+        let openings = self.asset.hull().map_or(&[][..], |hull| hull.openings());
+        for (space, fill) in (0..).zip(&mut self.flood) {
+            if openings.is_empty() || openings.iter().any(|opening| opening.space == space) {
+                *fill = share;
+            }
+        }
+    }
+
+    /// Its kilograms with its load, and without any water in it.
+    pub fn total_mass(&self) -> f64 {
+        let natural = || self.asset.trim().map_or(0.0, |trim| DENSITY * trim.displacement * self.pose.scale.powi(3));
+        self.mass.unwrap_or_else(natural) + self.load
+    }
+
+    /// The length of its hull, in metres.
+    pub fn length(&self) -> f64 {
+        f64::from(self.asset.hull_bounds().length()) * self.pose.scale
+    }
+
+    /// How it floats with its mass and its load.
+    pub(super) fn trim(&self) -> Option<Trim> {
+        if self.mass.is_none() && self.load == 0.0 {
+            return self.asset.trim();
+        }
+        Some(Trim::displacing(self.asset.hull()?, self.total_mass() / DENSITY / self.pose.scale.powi(3)))
+    }
+
+    pub(super) fn moves(&self) -> bool {
+        self.motion == Motion::Float && self.asset.hull().is_some()
+    }
+
+    /// In cubic metres.
+    pub(super) fn enclosed_volume(&self) -> f64 {
+        self.asset.hull().map_or(0.0, |hull| f64::from(hull.figures().enclosed_volume) * self.pose.scale.powi(3))
+    }
+
+    /// Where a point of the upright frame is in the world.
+    pub(super) fn place(&self, point: Vec3) -> DVec3 {
+        self.pose.to_world(point.into()).into()
+    }
+
+    /// The middle of its hull, in the world.
+    pub(super) fn middle(&self) -> DVec3 {
+        self.place(self.asset.hull_bounds().centre().into())
+    }
+
+    /// Where its bow points, in the world.
+    pub(super) fn ahead(&self) -> DVec3 {
+        self.pose.turn() * self.asset.bow().as_dvec3()
     }
 
     /// From the model's own frame to the world.

@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::check::{self, Key, Problem};
 use super::{BoatEntry, Scene, SceneError, builtin};
+use crate::hull::write_atomically;
 
 /// Room for the most boats that a scene may hold.
 const MAX_BYTES: u64 = 64 << 20;
@@ -49,7 +50,7 @@ impl Scene {
             for (_, file) in scene.boats.iter_mut().flat_map(BoatEntry::files_mut) {
                 *file = relative(&real_folder(file)?, &folder);
             }
-            std::fs::write(path, toml::to_string(&scene).map_err(io::Error::other)?.as_bytes())
+            write_atomically(path, toml::to_string(&scene).map_err(io::Error::other)?.as_bytes())
         };
         write().map_err(|error| SceneError::file(path, error))
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Camera, Motion, PushDown, Recipe, Region, Technique};
 use crate::hull::{LidShape, Up};
 use crate::import::NodeRef;
-use crate::sea::{Wave, Wind};
+use crate::sea::{Breach, Wave, Wind};
 
 /// What a scene file says, in metres, seconds, degrees and kilograms. The default is an empty, flat sea.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -146,6 +146,9 @@ pub struct BoatEntry {
     pub rotation: [f64; 4],
     pub position: [f64; 3],
     pub motion: Motion,
+    /// Whether it starts as [`World::launch`](super::World::launch) would put it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub afloat: bool,
 
     pub technique: Technique,
     #[serde(with = "LidKey", skip_serializing_if = "is_default")]
@@ -175,7 +178,7 @@ pub struct BoatEntry {
     #[serde(skip_serializing_if = "is_default")]
     pub bail: f64,
     #[serde(rename = "breach", skip_serializing_if = "is_default")]
-    pub breaches: Vec<BreachEntry>,
+    pub breaches: Vec<Breach>,
 }
 
 impl Default for BoatEntry {
@@ -200,6 +203,7 @@ impl From<Recipe> for BoatEntry {
             rotation: [0.0, 0.0, 0.0, 1.0],
             position: [0.0; 3],
             motion: Motion::default(),
+            afloat: false,
             technique: Technique::default(),
             lid: LidShape::default(),
             push_down: PushDown::default(),
@@ -235,16 +239,6 @@ pub enum Fill {
     All(f64),
     /// For each space in turn.
     Each(Vec<f64>),
-}
-
-/// A `[[boat.breach]]` table: a hole that lets the sea in.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct BreachEntry {
-    /// In the model's own coordinates. It leads into the nearest space.
-    pub position: [f32; 3],
-    /// In square metres.
-    pub area: f32,
 }
 
 #[derive(Serialize, Deserialize)]

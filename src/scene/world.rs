@@ -3,8 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Asset, Boat, Camera, Flood, Scene, Seabed, Sky, check};
-use crate::sea::{Wave, WaveError, Waves, Wind};
+use glam::{DVec3, Vec3};
+
+use super::history::History;
+use super::solver::Solver;
+use super::{Asset, Boat, Camera, Flood, Motion, Scene, Seabed, Sky, check};
+use crate::sea::{Afloat, Sample, Wave, WaveError, Waves, Wind};
 
 /// A scene that is loaded, and can be drawn and stepped. Clones share their assets.
 #[derive(Clone, Debug)]
@@ -30,8 +34,12 @@ pub struct World {
     /// The spray that is in the air.
     pub droplets: Vec<Droplet>,
     pub(super) listed: Vec<Wave>,
-    wind: Option<Wind>,
-    waves: Waves,
+    pub(super) wind: Option<Wind>,
+    pub(super) waves: Waves,
+    /// The part of a tick that has passed and is not simulated yet.
+    pub(super) owed: f64,
+    pub(super) solver: Solver,
+    pub(super) history: History,
 }
 
 /// How the camera moves with a boat, given by its index.
@@ -63,12 +71,31 @@ impl World {
     pub const TICK: f64 = 1.0 / 60.0;
     /// The most seconds that one call simulates.
     pub const LONGEST_STEP: f64 = 120.0;
+    /// No more spray is thrown while this much is in the air.
+    pub const MAX_DROPLETS: usize = 20_000;
 
     /// Boats on a flat sea, with no seabed, foam or spray.
     pub fn new(camera: Camera, boats: Vec<Boat>) -> Self {
         let Scene { size, time, sky, seabed, foam, spray, wind, .. } = Scene::default();
-        let (droplets, listed, waves) = Default::default();
-        Self { size, time, camera, mount: None, sky, seabed, foam, spray, boats, droplets, listed, wind, waves }
+        let (mount, droplets, listed, waves, owed, solver, history) = Default::default();
+        Self {
+            size,
+            time,
+            camera,
+            mount,
+            sky,
+            seabed,
+            foam,
+            spray,
+            boats,
+            droplets,
+            listed,
+            wind,
+            waves,
+            owed,
+            solver,
+            history,
+        }
     }
 
     /// The sea: the listed waves, then those of the wind.
@@ -107,32 +134,35 @@ impl World {
     }
 
     /// The water in a boat: one entry for each space that is not dry.
-    pub fn floods(&self, _boat: &Boat) -> Vec<Flood> {
-        Vec::new()
+    pub fn floods(&self, boat: &Boat) -> Vec<Flood> {
+        let water = self.waves.at(self.time);
+        let is_dry = !boat.moves() && boat.flood.iter().all(|&share| share <= 0.0);
+        let hull = boat.asset.hull().filter(|_| !is_dry);
+        let Some((hull, Ok(afloat))) = hull.map(|hull| (hull, Afloat::new(hull, &boat.transform(), &water))) else {
+            return Vec::new();
+        };
+        let levels = match boat.motion {
+            Motion::Float => afloat.levels(&boat.flood),
+            Motion::Fixed => {
+                (0..hull.spaces().len()).zip(&boat.flood).map(|(space, &share)| afloat.level(space, share)).collect()
+            }
+        };
+        let wet = levels.into_iter().enumerate().filter(|&(_, level)| level > f64::NEG_INFINITY);
+        wet.map(|(space, level)| Flood { space, level, swamped: level == f64::INFINITY }).collect()
     }
 
     /// How far [`Technique::Hover`](super::Technique::Hover) lifts a boat for its floor to clear the sea.
-    pub fn hover_lift(&self, _boat: &Boat) -> f64 {
-        0.0
-    }
-
-    /// Adds a boat and puts it afloat: at its waterline, on the waves as they are now.
-    pub fn launch(&mut self, boat: Boat) {
-        self.boats.push(boat);
-    }
-
-    /// Moves the clock on by `seconds`, and simulates that time in fixed steps.
-    pub fn step(&mut self, seconds: f64) {
-        self.time += seconds;
-    }
-
-    /// Goes to another time, earlier or later.
-    pub fn seek(&mut self, time: f64) {
-        self.time = time;
-    }
-
-    /// A camera seated in a boat, looking forward.
-    pub fn seat(&self, _boat: &Boat) -> Camera {
-        self.camera
+    pub fn hover_lift(&self, boat: &Boat) -> f64 {
+        const SIDE: usize = 8;
+        let Some(figures) = boat.asset.hull().map(|hull| hull.figures()) else { return 0.0 };
+        let (low, size) = (Vec3::from(figures.bounds.min), Vec3::from(figures.bounds.size()));
+        let floor: [DVec3; SIDE * SIDE] = std::array::from_fn(|at| {
+            let share = Vec3::new((at % SIDE) as f32, 0.0, (at / SIDE) as f32) / (SIDE - 1) as f32;
+            boat.place((low + size * share).with_y(figures.floor_height))
+        });
+        let mut seas = [Sample::default(); SIDE * SIDE];
+        self.waves.sample_many(&floor.map(|point| [point.x, point.z]), self.time, &mut seas);
+        let clearance = 0.01 * boat.length();
+        floor.iter().zip(seas).map(|(point, sea)| sea.height - point.y + clearance).fold(0.0, f64::max)
     }
 }

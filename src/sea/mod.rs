@@ -1,12 +1,25 @@
 //! Waves, buoyancy, splashes and flooding. No GPU, and no physics engine.
 //!
 //! Everything is in metres, seconds and kilograms, in a right-handed world with +Y up and the calm
-//! sea at y = 0.
+//! sea at y = 0. [`Trim`] weighs a hull once. At each step, an [`Afloat`] then gives the forces on it,
+//! its splashes and the water that it takes in.
 
+mod afloat;
+mod batch;
+mod buoyancy;
+mod flooding;
+mod layers;
 mod spectrum;
+mod splash;
+mod trim;
 mod waves;
 
+pub use afloat::{Afloat, BadTransform, Body};
+pub use buoyancy::Forces;
+pub use flooding::{Breach, Leaks};
 pub use spectrum::Wind;
+pub use splash::Splash;
+pub use trim::Trim;
 pub use waves::{Wave, WaveError, WaveTerm, Waves};
 
 /// The acceleration of gravity.
@@ -25,4 +38,28 @@ pub struct Sample {
     pub height: f64,
     /// The velocity of the water.
     pub velocity: [f32; 3],
+}
+
+/// Water that stands still at this height.
+impl From<f64> for Sample {
+    fn from(height: f64) -> Self {
+        Self { height, velocity: [0.0; 3] }
+    }
+}
+
+/// The sea at one instant: [`Waves::at`], or a host's own function from `[x, z]` to a height or a [`Sample`].
+pub trait Water {
+    /// Fills `samples` with the sea at as many places, each an x and a z.
+    fn sample(&self, places: &[[f64; 2]], samples: &mut [Sample]);
+
+    /// A height that the surface never passes. Nothing above it is asked about.
+    fn ceiling(&self) -> f64 {
+        f64::INFINITY
+    }
+}
+
+impl<F: Fn([f64; 2]) -> S, S: Into<Sample>> Water for F {
+    fn sample(&self, places: &[[f64; 2]], samples: &mut [Sample]) {
+        places.iter().zip(samples).for_each(|(&place, sample)| *sample = self(place).into());
+    }
 }

@@ -87,7 +87,7 @@ fn from_enclosure(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) ->
         figures.rim_height = region.to_upright(Vec3::Y * main.height)[1];
         figures.floor_height = region.to_upright(Vec3::Y * main.floor)[1];
     }
-    Some(Hull { up: options.up, volume, flat_lid, sheer_lid, spaces, openings, figures })
+    Some(Hull { up: options.up, volume, flat_lid, sheer_lid, spaces, openings, figures, pieces: Default::default() })
 }
 
 /// The volume is the inside of the user's mesh. The lids and openings are still the model's.

@@ -1,0 +1,153 @@
+//! One tick of the world: the sea pushes and floods each boat, then the solver moves them all.
+
+use glam::{DAffine3, DQuat, DVec3, Vec3};
+use rayon::prelude::*;
+
+use super::{Boat, Droplet, Mount, Pose, World, effects};
+use crate::sea::{Afloat, Body, GRAVITY, Leaks, Trim, Water};
+
+/// The acceleration at full throttle, which drives a hull at about the speed of its own bow wave.
+const THRUST: f64 = 0.1 * GRAVITY;
+/// The turning circle's radius at full rudder, in hull lengths.
+const TURNING_RADIUS: f64 = 1.2;
+
+impl World {
+    /// Lets `seconds` pass. The clock moves in whole [ticks](Self::TICK), and the rest is carried
+    /// over, so the result does not depend on how the time is divided among calls.
+    pub fn step(&mut self, seconds: f64) {
+        if !(seconds > 0.0 && seconds.is_finite()) {
+            return;
+        }
+        let ticks = ((self.owed + seconds) / Self::TICK + 1e-6).floor();
+        self.owed += seconds - ticks * Self::TICK;
+        if seconds > Self::LONGEST_STEP {
+            return self.jump(self.time + ticks * Self::TICK);
+        }
+        let any_moves = self.boats.iter().any(Boat::moves);
+        for _ in 0..ticks as u32 {
+            self.remember();
+            if any_moves {
+                self.carrying_camera(Self::move_boats);
+            }
+            effects::fly(&mut self.droplets);
+            self.time += Self::TICK;
+        }
+    }
+
+    /// Adds a boat and puts it afloat: at its waterline, on the waves as they are now. It keeps its
+    /// place on the map and its heading.
+    pub fn launch(&mut self, mut boat: Boat) {
+        boat.settle(&self.waves().at(self.time));
+        self.boats.push(boat);
+    }
+
+    /// Sets the clock without simulating, and puts the floating boats on the waves of that time.
+    pub(super) fn jump(&mut self, time: f64) {
+        self.time = time;
+        self.droplets.clear();
+        self.carrying_camera(|world| {
+            let water = world.waves.at(time);
+            for boat in world.boats.iter_mut().filter(|boat| boat.moves()) {
+                boat.settle(&water);
+                boat.wake.clear();
+            }
+        });
+    }
+
+    /// Makes a change to the boats, and moves the camera with the one that it is mounted on.
+    pub(super) fn carrying_camera(&mut self, change: impl FnOnce(&mut Self)) {
+        let anchor = |world: &Self| match world.mount? {
+            Mount::Ride(boat) => Some(world.boats.get(boat)?.pose.affine()),
+            Mount::Follow(boat) => Some(DAffine3::from_translation(world.boats.get(boat)?.middle().with_y(0.0))),
+        };
+        let before = anchor(self);
+        change(self);
+        if let Some((before, after)) = before.zip(anchor(self)) {
+            let turn = after.matrix3 * before.matrix3.inverse();
+            for point in [&mut self.camera.eye, &mut self.camera.target] {
+                *point = (after.translation + turn * (DVec3::from(*point) - before.translation)).into();
+            }
+        }
+    }
+
+    fn move_boats(&mut self) {
+        self.solver.enrol(&self.boats);
+        {
+            let (water, solver, time) = (self.waves.at(self.time), &self.solver, self.time);
+            let (foam, spray) = (self.foam, self.spray && self.droplets.len() < Self::MAX_DROPLETS);
+            let thrown = self.boats.par_iter_mut().enumerate().with_min_len(16).flat_map_iter(|(index, boat)| {
+                let seed = spray.then_some(((time / Self::TICK).round() as i64 as u64) << 20 ^ index as u64);
+                solver.trim(index).and_then(|trim| boat.feel_sea(&trim, &water, foam, seed)).unwrap_or_default()
+            });
+            self.droplets.par_extend(thrown);
+            self.droplets.truncate(Self::MAX_DROPLETS);
+        }
+        self.solver.advance(&mut self.boats, self.seabed);
+    }
+}
+
+impl Boat {
+    /// Floods it and changes its velocity for one tick. With a seed, it returns the spray that it throws.
+    fn feel_sea(&mut self, trim: &Trim, water: &dyn Water, foam: bool, seed: Option<u64>) -> Option<Vec<Droplet>> {
+        let asset = self.asset.clone();
+        let afloat = Afloat::new(asset.hull()?, &self.transform(), water).ok()?;
+        let body = Body {
+            mass: self.total_mass(),
+            centre_of_mass: self.pose.affine().transform_point3(trim.centre_of_mass.into()).into(),
+            velocity: self.velocity,
+            spin: self.spin.map(f64::to_radians),
+        };
+        let leaks = Leaks { sealed: self.sealed, breaches: &self.breaches, bail: self.bail };
+        afloat.flood(&mut self.flood, &leaks, World::TICK);
+        let forces = afloat.forces(&body, &self.flood, World::TICK);
+
+        let (turn, scale) = (self.pose.turn(), self.pose.scale);
+        let inertia = DVec3::from(trim.inertia) * body.mass * scale * scale;
+        let grip = (forces.displaced / (trim.displacement * scale.powi(3))).min(1.0);
+        let (drive, steer) = self.helm();
+        let pull = DVec3::from(forces.force) / body.mass - DVec3::Y * GRAVITY + drive * grip;
+        let twist = turn * (turn.inverse() * DVec3::from(forces.torque) / inertia) + steer * grip;
+        if pull.is_finite() && twist.is_finite() {
+            self.velocity = (DVec3::from(body.velocity) + pull * World::TICK).into();
+            self.spin = (DVec3::from(body.spin) + twist * World::TICK).map(f64::to_degrees).into();
+        }
+
+        if foam {
+            effects::trail(self, grip > 0.0 && forces.displaced < 0.99 * self.enclosed_volume());
+        }
+        Some(effects::spray(&afloat.splashes(&body), seed?))
+    }
+
+    /// The linear and angular acceleration from the throttle and the rudder.
+    fn helm(&self) -> (DVec3, DVec3) {
+        let (ahead, length) = (self.ahead(), self.length());
+        let drive = ahead * THRUST * self.throttle.clamp(-1.0, 1.0);
+        // A boat that lies still can be turned too, as with oars.
+        let speed = DVec3::from(self.velocity).dot(ahead).abs() + 0.15 * (GRAVITY * length).sqrt();
+        let turn_rate = -self.rudder.clamp(-1.0, 1.0) * speed / (TURNING_RADIUS * length);
+        (drive, self.pose.turn() * DVec3::Y * turn_rate * (GRAVITY / length).sqrt())
+    }
+
+    /// Stands it upright on the plane that best fits the sea around it.
+    pub(super) fn settle(&mut self, water: &dyn Water) {
+        let Some(trim) = self.trim() else { return };
+        let bow = self.asset.bow().as_dvec3();
+        let ahead = self.ahead().with_y(0.0).normalize_or(bow);
+        let heading = DQuat::from_rotation_y(bow.cross(ahead).y.atan2(bow.dot(ahead)));
+        let pivot = DVec3::from(trim.centre_of_mass).with_y(trim.waterline);
+        let middle = self.pose.affine().transform_point3(pivot);
+
+        let reach = Vec3::from(self.asset.hull_bounds().size()).as_dvec3() * self.pose.scale * 0.3;
+        let arms = [DVec3::X * reach.x, DVec3::Z * reach.z].map(|arm| heading * arm);
+        let offsets = [arms[0], -arms[0], arms[1], -arms[1]];
+        let mut seas = [Default::default(); 4];
+        water.sample(&offsets.map(|offset| [middle.x + offset.x, middle.z + offset.z]), &mut seas);
+        let [a, b, c, d] = std::array::from_fn(|corner| offsets[corner].with_y(seas[corner].height));
+        let turn = DQuat::from_rotation_arc(DVec3::Y, (c - d).cross(a - b).normalize_or(DVec3::Y)) * heading;
+
+        let position = middle.with_y((a + b + c + d).y / 4.0) - turn * pivot * self.pose.scale;
+        self.pose = Pose { position: position.into(), rotation: turn.into(), ..self.pose };
+        self.velocity = (seas.iter().map(|sea| Vec3::from(sea.velocity)).sum::<Vec3>() / 4.0).as_dvec3().into();
+        self.spin = [0.0; 3];
+    }
+}

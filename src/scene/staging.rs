@@ -1,0 +1,92 @@
+//! Sizes a lone model, and finds cameras for boats.
+
+use std::sync::Arc;
+
+use glam::{DQuat, DVec3, Vec3};
+
+use super::{Asset, Boat, Camera, Mount, Pose, World};
+use crate::hull::{Bounds, OpeningKind};
+use crate::sea::Wind;
+
+/// The lengths that a lone model's hull is given, in metres: if it is open, and if it is decked.
+const LENGTHS: [f64; 2] = [4.0, 9.0];
+/// A boat with this much freeboard stays dry in [`BREEZE`].
+const FREEBOARD: f64 = 0.25;
+const BREEZE: Wind = Wind { speed: 3.5, direction: 200.0, fetch: Some(2e3), steepness: 0.8, waves: 16, seed: 0 };
+
+impl World {
+    /// A model alone, in any unit: sized, floated on a gentle sea, and framed.
+    pub fn around(asset: &Arc<Asset>) -> Self {
+        let (bounds, trim) = (asset.hull_bounds(), asset.trim());
+        let (floor, rim) =
+            asset.hull().map_or((0.0, 0.0), |hull| (hull.figures().floor_height, hull.figures().rim_height));
+        let is_decked = trim.is_some_and(|trim| !asset.has_open_top() || f64::from(floor) > trim.waterline);
+        let longest = bounds.length().max(bounds.size()[1] / 2.0).max(f32::MIN_POSITIVE);
+        let scale = if asset.is_built_in() { 1.0 } else { LENGTHS[usize::from(is_decked)] / f64::from(longest) };
+
+        let turn = DQuat::from_rotation_y(f64::from(asset.bow().z.atan2(asset.bow().x)));
+        let afloat = Vec3::from(bounds.centre()).with_y(bounds.min[1] + 0.15 * bounds.size()[1]).as_dvec3();
+        let pose = Pose { position: (turn * afloat * -scale).into(), rotation: turn.into(), scale };
+
+        let mut world =
+            Self { foam: true, spray: true, mount: Some(Mount::Follow(0)), ..Self::new(Camera::default(), Vec::new()) };
+        let freeboard = trim.map_or(FREEBOARD, |trim| (f64::from(rim) - trim.waterline) * scale);
+        let speed = BREEZE.speed * (freeboard / FREEBOARD).clamp(0.0, 1.0);
+        world.set_wind(Some(Wind { speed, ..BREEZE })).expect("the breeze is within a wind's limits");
+        // Downloaded models have gaps that nobody meant as windows.
+        world.launch(Boat { sealed: true, ..Boat::floating(asset, pose) });
+        world.frame();
+        world
+    }
+
+    /// Points the camera at the boats, so that they fill a picture of the world's [`size`](Self::size).
+    pub fn frame(&mut self) {
+        let points: Vec<DVec3> = match self.boats.as_slice() {
+            [] => return,
+            [boat] => outline(boat),
+            boats => boats.iter().flat_map(|boat| corners(boat.asset.hull_bounds()).map(|at| boat.place(at))).collect(),
+        };
+        let size = points.iter().fold(DVec3::MIN, |a, &b| a.max(b)) - points.iter().fold(DVec3::MAX, |a, &b| a.min(b));
+        // High enough to see an open boat's floor, and lower for a tall rig.
+        let pitch = (36.0 - 18.0 * (size.y / size.x.max(size.z).max(1e-9)).min(1.0)).to_radians();
+        let eye = DVec3::new(-0.55, pitch.tan(), 0.835);
+        let camera = Camera { eye: eye.into(), target: [0.0; 3], fov_y: 38.0 }.fitted(&points, self.size, 0.8);
+        self.camera = if camera.eye == camera.target { Camera::default() } else { camera };
+    }
+
+    /// A camera seated in a boat, looking forward.
+    pub fn seat(&self, boat: &Boat) -> Camera {
+        let (bow, length) = (boat.asset.bow(), boat.asset.hull_bounds().length());
+        let inside = boat.asset.hull().and_then(|hull| {
+            let opening = hull.openings().first()?;
+            let room = hull.spaces()[opening.space as usize].bounds;
+            Some(match opening.kind {
+                OpeningKind::Top => {
+                    let span = Bounds::around(opening.rim.iter().copied())?.size();
+                    Vec3::from(opening.centre) - bow * 0.4 * bow.abs().dot(span.into()) + Vec3::Y * 0.15 * length
+                }
+                _ => Vec3::from(room.centre()).with_y(opening.centre[1]) - bow * 0.15 * room.length(),
+            })
+        });
+        let bounds = boat.asset.hull_bounds();
+        let eye =
+            inside.unwrap_or(Vec3::from(bounds.centre()).with_y(bounds.max[1] + 0.1 * length) - bow * 0.4 * length);
+        let target = eye + (bow - Vec3::Y * 0.2) * length / 2.0;
+        Camera { eye: boat.place(eye).into(), target: boat.place(target).into(), fov_y: 65.0 }
+    }
+}
+
+/// A boat's vertices, pressed into the room that its oars and rig may take, so that neither stray
+/// geometry nor a deep keel pushes the camera away.
+fn outline(boat: &Boat) -> Vec<DVec3> {
+    let (asset, bounds) = (&boat.asset, boat.asset.hull_bounds());
+    let low = Vec3::from(bounds.min) - Vec3::new(0.3, 0.0, 0.3) * bounds.length();
+    let high = Vec3::from(bounds.max) + Vec3::new(0.3, 1.6, 0.3) * bounds.length();
+    let (to_world, up) = (boat.pose.affine(), asset.options().up);
+    let vertices = asset.model().mesh.corners().flatten().map(|corner| Vec3::from(up.to_upright(corner)));
+    vertices.map(|vertex| to_world.transform_point3(vertex.clamp(low, high).into())).collect()
+}
+
+fn corners(Bounds { min, max }: Bounds) -> impl Iterator<Item = Vec3> {
+    (0..8).map(move |corner| Vec3::from([0, 1, 2].map(|axis| [min, max][corner >> axis & 1][axis])))
+}

@@ -1,0 +1,96 @@
+//! A hull on the sea at one instant.
+
+use std::cell::OnceCell;
+
+use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4, Vec3};
+
+use super::layers::Layer;
+use super::{Sample, Transform, Water};
+use crate::hull::Hull;
+
+/// A hull on the sea at one instant. It keeps no state: make one for each boat at each step.
+///
+/// The water in a boat is the host's to keep, as `fill`: for each of [`Hull::spaces`], the share
+/// that is full, from 0 to 1. Spaces past its end are dry.
+pub struct Afloat<'a> {
+    pub(super) hull: &'a Hull,
+    pub(super) water: &'a dyn Water,
+    /// From the upright frame.
+    pub(super) to_world: DAffine3,
+    readings: OnceCell<Vec<Reading>>,
+}
+
+/// A boat's state in the host's physics engine, in the world's axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Body {
+    /// In kilograms, without the water in it.
+    pub mass: f64,
+    /// Where its centre of mass is.
+    pub centre_of_mass: [f64; 3],
+    /// That of its centre of mass.
+    pub velocity: [f64; 3],
+    /// In radians a second.
+    pub spin: [f64; 3],
+}
+
+impl Body {
+    pub(super) fn velocity_at(&self, point: DVec3) -> DVec3 {
+        DVec3::from(self.velocity) + DVec3::from(self.spin).cross(point - DVec3::from(self.centre_of_mass))
+    }
+}
+
+/// A [`Transform`] that places no boat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the transform is not finite, is singular, or is given as rows and not as columns")]
+#[non_exhaustive]
+pub struct BadTransform;
+
+/// A probe in the world, and the sea there.
+pub(super) struct Reading {
+    pub layer: Layer,
+    pub sea: Sample,
+}
+
+impl<'a> Afloat<'a> {
+    /// `transform` is the matrix that the boat is drawn with. It may scale unevenly, and mirror.
+    pub fn new(hull: &'a Hull, transform: &Transform, water: &'a dyn Water) -> Result<Self, BadTransform> {
+        let matrix = DMat4::from_cols_array_2d(transform);
+        let to_model = Vec3::AXES.map(|axis| hull.up().to_model(axis.into()).map(f64::from));
+        let axes = DMat3::from_mat4(matrix) * DMat3::from_cols_array_2d(&to_model);
+        if !(matrix.is_finite() && matrix.row(3).abs_diff_eq(DVec4::W, 1e-5) && axes.determinant().is_normal()) {
+            return Err(BadTransform);
+        }
+        let to_world = DAffine3::from_mat3_translation(axes, matrix.w_axis.truncate());
+        Ok(Self { hull, water, to_world, readings: OnceCell::new() })
+    }
+
+    /// One for each of the hull's probes.
+    pub(super) fn readings(&self) -> &[Reading] {
+        self.readings.get_or_init(|| {
+            let layers = self.hull.probes().iter().map(|probe| Layer::new(probe, &self.to_world.matrix3));
+            let layers: Vec<Layer> =
+                layers.map(|layer| Layer { centre: layer.centre + self.to_world.translation, ..layer }).collect();
+            let seas = self.sea_at(layers.iter().map(|layer| layer.centre));
+            layers.into_iter().zip(seas).map(|(layer, sea)| Reading { layer, sea }).collect()
+        })
+    }
+
+    /// The sea above or below some points of the world.
+    pub(super) fn sea_at(&self, points: impl Iterator<Item = DVec3>) -> Vec<Sample> {
+        let places: Vec<[f64; 2]> = points.map(|point| [point.x, point.z]).collect();
+        let mut samples = vec![Sample::default(); places.len()];
+        self.water.sample(&places, &mut samples);
+        samples
+    }
+
+    /// Where a point of the upright frame is.
+    pub(super) fn place(&self, point: [f32; 3]) -> DVec3 {
+        self.to_world.transform_point3(Vec3::from(point).into())
+    }
+
+    /// Metres per unit of the model, as a mean over the axes.
+    pub(super) fn scale(&self) -> f64 {
+        self.to_world.matrix3.determinant().abs().cbrt()
+    }
+}
