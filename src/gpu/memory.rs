@@ -1,0 +1,197 @@
+//! Buffers and images, with their memory.
+
+use std::cell::Cell;
+use std::sync::{Arc, PoisonError};
+
+use ash::vk;
+use bytemuck::Pod;
+use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+
+use super::{Access, During, Gpu, GpuError, Owned};
+
+struct Memory {
+    gpu: Arc<Gpu>,
+    allocation: Allocation,
+}
+
+impl Memory {
+    fn new(
+        gpu: &Arc<Gpu>,
+        name: &str,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        linear: bool,
+    ) -> Result<Self, GpuError> {
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
+        let allocation = gpu.allocator().lock().unwrap_or_else(PoisonError::into_inner).allocate(&desc);
+        let allocation = allocation.map_err(|source| GpuError::Memory { name: name.to_owned(), source })?;
+        Ok(Self { gpu: Arc::clone(gpu), allocation })
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        let allocation = std::mem::take(&mut self.allocation);
+        // Freeing only fails for an allocation of another allocator.
+        let _ = self.gpu.allocator().lock().unwrap_or_else(PoisonError::into_inner).free(allocation);
+    }
+}
+
+/// A buffer. Unless it is `GpuOnly`, its memory is mapped and coherent.
+pub(crate) struct Buffer {
+    raw: Owned<vk::Buffer>,
+    memory: Memory,
+    size: usize,
+}
+
+impl Buffer {
+    pub fn new(
+        gpu: &Arc<Gpu>,
+        name: &str,
+        size: usize,
+        usage: vk::BufferUsageFlags,
+        location: MemoryLocation,
+    ) -> Result<Self, GpuError> {
+        // Vulkan has no empty buffers.
+        let info = vk::BufferCreateInfo::default().size(size.max(16) as u64).usage(usage);
+        let raw = Owned::<vk::Buffer>::new(gpu, name, &info)?;
+        // SAFETY: the buffer was just created.
+        let requirements = unsafe { gpu.device().get_buffer_memory_requirements(*raw) };
+        let memory = Memory::new(gpu, name, requirements, location, true)?;
+        // SAFETY: the memory meets the buffer's requirements.
+        unsafe { gpu.device().bind_buffer_memory(*raw, memory.allocation.memory(), memory.allocation.offset()) }
+            .during(name)?;
+        Ok(Self { raw, memory, size })
+    }
+
+    /// A buffer that the CPU has filled with `data`.
+    pub fn with<T: Pod>(gpu: &Arc<Gpu>, name: &str, data: &[T], usage: vk::BufferUsageFlags) -> Result<Self, GpuError> {
+        let mut buffer = Self::new(gpu, name, size_of_val(data), usage, MemoryLocation::CpuToGpu)?;
+        buffer.write(data);
+        Ok(buffer)
+    }
+
+    pub fn raw(&self) -> vk::Buffer {
+        *self.raw
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Overwrites the start of a mapped buffer that the device is not using.
+    pub fn write<T: Pod>(&mut self, data: &[T]) {
+        let mapped = self.memory.allocation.mapped_slice_mut().expect("only mapped buffers are written");
+        mapped[..size_of_val(data)].copy_from_slice(bytemuck::cast_slice(data));
+    }
+
+    /// The content of a mapped buffer that the device has finished writing.
+    pub fn read(&self) -> &[u8] {
+        &self.memory.allocation.mapped_slice().expect("only mapped buffers are read")[..self.size]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ImageDesc {
+    pub size: [u32; 2],
+    pub format: vk::Format,
+    pub usage: vk::ImageUsageFlags,
+    pub samples: u32,
+    pub levels: u32,
+}
+
+impl ImageDesc {
+    pub fn new(size: [u32; 2], format: vk::Format, usage: vk::ImageUsageFlags) -> Self {
+        Self { size, format, usage, samples: 1, levels: 1 }
+    }
+
+    pub fn aspects(&self) -> vk::ImageAspectFlags {
+        match self.format {
+            vk::Format::D16_UNORM | vk::Format::D32_SFLOAT => vk::ImageAspectFlags::DEPTH,
+            vk::Format::D24_UNORM_S8_UINT | vk::Format::D32_SFLOAT_S8_UINT => {
+                vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL
+            }
+            _ => vk::ImageAspectFlags::COLOR,
+        }
+    }
+}
+
+/// A 2D image, a view of all of it, and how it was last used.
+pub(crate) struct Image {
+    view: Owned<vk::ImageView>,
+    raw: vk::Image,
+    /// `None` for a swapchain's image.
+    _owner: Option<(Owned<vk::Image>, Memory)>,
+    pub desc: ImageDesc,
+    pub(super) last: Cell<Access>,
+}
+
+impl Image {
+    pub fn new(gpu: &Arc<Gpu>, name: &str, desc: ImageDesc) -> Result<Self, GpuError> {
+        let info = vk::ImageCreateInfo::default()
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(desc.format)
+            .extent(vk::Extent3D { width: desc.size[0], height: desc.size[1], depth: 1 })
+            .mip_levels(desc.levels)
+            .array_layers(1)
+            .samples(vk::SampleCountFlags::from_raw(desc.samples))
+            .usage(desc.usage);
+        let raw = Owned::<vk::Image>::new(gpu, name, &info)?;
+        // SAFETY: the image was just created.
+        let requirements = unsafe { gpu.device().get_image_memory_requirements(*raw) };
+        let memory = Memory::new(gpu, name, requirements, MemoryLocation::GpuOnly, false)?;
+        // SAFETY: the memory meets the image's requirements.
+        unsafe { gpu.device().bind_image_memory(*raw, memory.allocation.memory(), memory.allocation.offset()) }
+            .during(name)?;
+        let image = Self::borrowed(gpu, name, *raw, desc)?;
+        Ok(Self { _owner: Some((raw, memory)), ..image })
+    }
+
+    pub(super) fn borrowed(gpu: &Arc<Gpu>, name: &str, raw: vk::Image, desc: ImageDesc) -> Result<Self, GpuError> {
+        let view = view_of(gpu, name, raw, &desc, desc.aspects())?;
+        Ok(Self { view, raw, _owner: None, desc, last: Cell::new(Access::NONE) })
+    }
+
+    pub fn raw(&self) -> vk::Image {
+        self.raw
+    }
+
+    pub fn view(&self) -> vk::ImageView {
+        *self.view
+    }
+
+    /// A view of the depth or the stencil alone, as a shader needs it.
+    pub fn aspect_view(
+        &self,
+        gpu: &Arc<Gpu>,
+        name: &str,
+        aspect: vk::ImageAspectFlags,
+    ) -> Result<Owned<vk::ImageView>, GpuError> {
+        view_of(gpu, name, self.raw, &self.desc, aspect)
+    }
+
+    pub(super) fn range(&self) -> vk::ImageSubresourceRange {
+        whole(&self.desc, self.desc.aspects())
+    }
+}
+
+fn whole(desc: &ImageDesc, aspects: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
+    vk::ImageSubresourceRange::default().aspect_mask(aspects).level_count(desc.levels).layer_count(1)
+}
+
+fn view_of(
+    gpu: &Arc<Gpu>,
+    name: &str,
+    image: vk::Image,
+    desc: &ImageDesc,
+    aspects: vk::ImageAspectFlags,
+) -> Result<Owned<vk::ImageView>, GpuError> {
+    let info = vk::ImageViewCreateInfo::default()
+        .image(image)
+        .view_type(vk::ImageViewType::TYPE_2D)
+        .format(desc.format)
+        .subresource_range(whole(desc, aspects));
+    Owned::new(gpu, name, &info)
+}

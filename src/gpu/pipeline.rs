@@ -1,0 +1,97 @@
+//! Graphics pipelines for dynamic rendering.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::{Gpu, GpuError, Owned};
+
+/// The attachments that a pipeline draws to. `UNDEFINED` stands for none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Formats {
+    pub color: vk::Format,
+    pub depth: vk::Format,
+    pub stencil: vk::Format,
+    pub samples: u32,
+}
+
+/// One interleaved vertex buffer: its stride, and the format and offset of each location in turn.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct VertexLayout {
+    pub stride: usize,
+    pub attributes: &'static [(vk::Format, usize)],
+}
+
+/// What differs between pipelines. None culls, and all have a dynamic viewport and scissor.
+pub(crate) struct PipelineDesc<'a> {
+    pub name: &'a str,
+    pub layout: vk::PipelineLayout,
+    pub formats: Formats,
+    pub vertex: &'a [u8],
+    pub fragment: Option<&'a [u8]>,
+    /// The specialisation constants of both stages, by id.
+    pub constants: &'a [u32],
+    pub vertices: VertexLayout,
+    pub topology: vk::PrimitiveTopology,
+    pub depth_stencil: vk::PipelineDepthStencilStateCreateInfo<'static>,
+    pub blend: vk::PipelineColorBlendAttachmentState,
+}
+
+impl PipelineDesc<'_> {
+    pub fn create(&self, gpu: &Arc<Gpu>) -> Result<Owned<vk::Pipeline>, GpuError> {
+        let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
+        let entries: Vec<_> = (0..self.constants.len() as u32).map(entry).collect();
+        let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(self.constants));
+        let mut modules = vec![(vk::ShaderStageFlags::VERTEX, self.module(gpu, "vertex", self.vertex)?)];
+        if let Some(fragment) = self.fragment {
+            modules.push((vk::ShaderStageFlags::FRAGMENT, self.module(gpu, "fragment", fragment)?));
+        }
+        let stage = vk::PipelineShaderStageCreateInfo::default().name(c"main").specialization_info(&constants);
+        let stages: Vec<_> = modules.iter().map(|(flag, module)| stage.stage(*flag).module(**module)).collect();
+
+        let attribute = |(location, &(format, offset)): (u32, &(vk::Format, usize))| {
+            vk::VertexInputAttributeDescription { location, binding: 0, format, offset: offset as u32 }
+        };
+        let attributes: Vec<_> = (0..).zip(self.vertices.attributes).map(attribute).collect();
+        let binding = vk::VertexInputBindingDescription::default().stride(self.vertices.stride as u32);
+        let binding = (!attributes.is_empty()).then_some(binding);
+        let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(binding.as_slice())
+            .vertex_attribute_descriptions(&attributes);
+
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(self.topology);
+        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+        let samples = vk::SampleCountFlags::from_raw(self.formats.samples);
+        let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
+        let color = Some(self.formats.color).filter(|&format| format != vk::Format::UNDEFINED);
+        let blends = color.map(|_| self.blend);
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(blends.as_slice());
+        let dynamic = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
+        let mut rendering = vk::PipelineRenderingCreateInfo::default()
+            .color_attachment_formats(color.as_slice())
+            .depth_attachment_format(self.formats.depth)
+            .stencil_attachment_format(self.formats.stencil);
+
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages)
+            .vertex_input_state(&vertex_input)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&raster)
+            .multisample_state(&multisample)
+            .depth_stencil_state(&self.depth_stencil)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic)
+            .layout(self.layout)
+            .push_next(&mut rendering);
+        Owned::new(gpu, self.name, &info)
+    }
+
+    fn module(&self, gpu: &Arc<Gpu>, stage: &str, spirv: &[u8]) -> Result<Owned<vk::ShaderModule>, GpuError> {
+        let words = ash::util::read_spv(&mut Cursor::new(spirv)).expect("build.rs wrote whole SPIR-V words");
+        Owned::new(gpu, &format!("{} {stage} shader", self.name), &vk::ShaderModuleCreateInfo::default().code(&words))
+    }
+}
