@@ -145,7 +145,10 @@ impl Adapter {
             driver: format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str())),
             vulkan: version_text(properties.api_version),
             samples: (0..7).map(|bit| 1 << bit).filter(|count| counts.as_raw() & count != 0).collect(),
-            max_size: limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height),
+            max_size: limits
+                .max_image_dimension2_d
+                .min(limits.max_framebuffer_width)
+                .min(limits.max_framebuffer_height),
             missing: needs.into_iter().filter(|(has, _)| !has).map(|(_, what)| what).collect(),
         };
         Ok(Self {
@@ -173,8 +176,12 @@ pub(super) fn choose<'a>(adapters: &'a [Adapter], wanted: Option<&str>) -> Resul
     };
     let candidates: Vec<&Adapter> = adapters.iter().filter(|adapter| matches(&adapter.info)).collect();
     if candidates.is_empty() {
-        let names: Vec<String> = adapters.iter().map(|Adapter { info, .. }| format!("{} {}", info.index, info.name)).collect();
-        return Err(GpuError::NoSuchDevice { wanted: wanted.unwrap_or_default().to_owned(), devices: names.join("; ") });
+        let names: Vec<String> =
+            adapters.iter().map(|Adapter { info, .. }| format!("{} {}", info.index, info.name)).collect();
+        return Err(GpuError::NoSuchDevice {
+            wanted: wanted.unwrap_or_default().to_owned(),
+            devices: names.join("; "),
+        });
     }
     let slowness = |adapter: &&&Adapter| match adapter.info.kind {
         vk::PhysicalDeviceType::DISCRETE_GPU => 0,

@@ -17,7 +17,7 @@ pub(super) const MAX_TIMED_LABELS: u32 = 64;
 
 /// One side of a barrier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Access(Stage, Flags, Layout);
+pub struct Access(Stage, Flags, Layout);
 
 impl Access {
     pub const NONE: Self = Self(Stage::NONE, Flags::NONE, Layout::UNDEFINED);
@@ -30,9 +30,7 @@ impl Access {
     );
     pub const DEPTH: Self = Self(
         Stage::from_raw(Stage::EARLY_FRAGMENT_TESTS.as_raw() | Stage::LATE_FRAGMENT_TESTS.as_raw()),
-        Flags::from_raw(
-            Flags::DEPTH_STENCIL_ATTACHMENT_READ.as_raw() | Flags::DEPTH_STENCIL_ATTACHMENT_WRITE.as_raw(),
-        ),
+        Flags::from_raw(Flags::DEPTH_STENCIL_ATTACHMENT_READ.as_raw() | Flags::DEPTH_STENCIL_ATTACHMENT_WRITE.as_raw()),
         Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
     );
     pub const SAMPLED: Self = Self(
@@ -53,9 +51,15 @@ impl Access {
 
 /// An image to draw into, and what to clear it to. With no `clear`, it keeps its content.
 #[derive(Clone, Copy)]
-pub(crate) struct Attachment<'a> {
+pub struct Attachment<'a> {
     pub image: &'a Image,
     pub clear: Option<vk::ClearValue>,
+}
+
+impl<'a> From<&'a Image> for Attachment<'a> {
+    fn from(image: &'a Image) -> Self {
+        Self { image, clear: None }
+    }
 }
 
 pub(super) struct Label {
@@ -63,7 +67,7 @@ pub(super) struct Label {
     pub depth: u32,
 }
 
-pub(crate) struct Commands {
+pub struct Commands {
     gpu: Arc<Gpu>,
     raw: vk::CommandBuffer,
     slot: usize,
@@ -72,6 +76,16 @@ pub(crate) struct Commands {
     /// For each open label, its pair of queries.
     open: Vec<Option<u32>>,
     retired: Vec<Box<dyn Any + Send>>,
+    pub(super) is_submitted: bool,
+}
+
+impl Drop for Commands {
+    fn drop(&mut self) {
+        // With no fence of its own, nothing shows that earlier frames are done with what it retired.
+        if !self.is_submitted && !self.retired.is_empty() {
+            let _ = self.gpu.wait_idle();
+        }
+    }
 }
 
 impl Commands {
@@ -79,7 +93,8 @@ impl Commands {
         if let Some(pool) = timestamps {
             unsafe { gpu.device().cmd_reset_query_pool(raw, pool, 0, 2 * MAX_TIMED_LABELS) };
         }
-        Self { gpu: Arc::clone(gpu), raw, slot, timestamps, timed: Vec::new(), open: Vec::new(), retired: Vec::new() }
+        let (timed, open, retired) = Default::default();
+        Self { gpu: Arc::clone(gpu), raw, slot, timestamps, timed, open, retired, is_submitted: false }
     }
 
     pub fn raw(&self) -> vk::CommandBuffer {
@@ -89,6 +104,10 @@ impl Commands {
     /// Which of the frames in flight this is.
     pub fn slot(&self) -> usize {
         self.slot
+    }
+
+    pub fn gpu(&self) -> &Arc<Gpu> {
+        &self.gpu
     }
 
     fn device(&self) -> &ash::Device {
@@ -161,7 +180,9 @@ impl Commands {
             .src_access_mask(from.1)
             .dst_stage_mask(to.0)
             .dst_access_mask(to.1)];
-        unsafe { self.device().cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().memory_barriers(&barriers)) };
+        unsafe {
+            self.device().cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().memory_barriers(&barriers))
+        };
     }
 
     /// Transitions the attachments and begins rendering to all of them, with a viewport to match.
@@ -184,7 +205,8 @@ impl Commands {
         let color = color.map(|color| describe(color, Access::COLOR));
         let depth = depth.map(|depth| describe(depth, Access::DEPTH));
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
-        let mut info = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(color.as_slice());
+        let mut info =
+            vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(color.as_slice());
         if let Some(depth) = &depth {
             info = info.depth_attachment(depth);
             if has_stencil {
@@ -225,6 +247,10 @@ impl Commands {
         unsafe { self.device().cmd_bind_vertex_buffers(self.raw, 0, &[vertices.raw()], &[0]) };
     }
 
+    pub fn bind_instances(&self, buffer: vk::Buffer, offset: u64) {
+        unsafe { self.device().cmd_bind_vertex_buffers(self.raw, 1, &[buffer], &[offset]) };
+    }
+
     pub fn bind_indices(&self, indices: &Buffer) {
         unsafe { self.device().cmd_bind_index_buffer(self.raw, indices.raw(), 0, vk::IndexType::UINT32) };
     }
@@ -239,7 +265,12 @@ impl Commands {
     }
 
     /// A device-local buffer of vertices or indices.
-    pub fn upload_buffer<T: Pod>(&mut self, name: &str, data: &[T], usage: vk::BufferUsageFlags) -> Result<Buffer, GpuError> {
+    pub fn upload_buffer<T: Pod>(
+        &mut self,
+        name: &str,
+        data: &[T],
+        usage: vk::BufferUsageFlags,
+    ) -> Result<Buffer, GpuError> {
         let usage = usage | vk::BufferUsageFlags::TRANSFER_DST;
         let buffer = Buffer::new(&self.gpu, name, size_of_val(data), usage, MemoryLocation::GpuOnly)?;
         if !data.is_empty() {
@@ -284,7 +315,9 @@ impl Commands {
         self.transition(image, Access::COPY_FROM);
         self.memory_barrier(Access::COPY_TO, Access::COPY_TO);
         let layout = Access::COPY_FROM.2;
-        unsafe { self.device().cmd_copy_image_to_buffer(self.raw, image.raw(), layout, buffer.raw(), &[whole_copy(image)]) };
+        unsafe {
+            self.device().cmd_copy_image_to_buffer(self.raw, image.raw(), layout, buffer.raw(), &[whole_copy(image)])
+        };
         self.memory_barrier(Access::COPY_TO, Access::HOST);
     }
 
@@ -302,5 +335,9 @@ fn color_level(level: u32) -> vk::ImageSubresourceLayers {
 
 fn whole_copy(image: &Image) -> vk::BufferImageCopy {
     let [width, height] = image.desc.size;
-    vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(vk::Extent3D { width, height, depth: 1 })
+    vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(vk::Extent3D {
+        width,
+        height,
+        depth: 1,
+    })
 }

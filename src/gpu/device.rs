@@ -64,9 +64,11 @@ impl Gpu {
         let queues: Vec<_> = families.into_iter().map(queue).collect();
         let extensions =
             [(surface.is_some(), khr::swapchain::NAME), (adapter.is_portability_subset, khr::portability_subset::NAME)];
-        let extensions: Vec<_> = extensions.iter().filter(|(wanted, _)| *wanted).map(|(_, name)| name.as_ptr()).collect();
+        let extensions: Vec<_> =
+            extensions.iter().filter(|(wanted, _)| *wanted).map(|(_, name)| name.as_ptr()).collect();
         let features = vk::PhysicalDeviceFeatures::default().sampler_anisotropy(adapter.has_anisotropy);
-        let mut features_13 = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
+        let mut features_13 =
+            vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
         let info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
@@ -75,8 +77,8 @@ impl Gpu {
         // SAFETY: the adapter offers all that is asked for.
         let device = Device(unsafe { instance.raw.create_device(adapter.raw, &info, None) }.during("the device")?);
         // SAFETY: the device has one queue of each family.
-        let [queue, present_queue] =
-            [adapter.graphics_family, adapter.present_family].map(|family| unsafe { device.0.get_device_queue(family, 0) });
+        let [queue, present_queue] = [adapter.graphics_family, adapter.present_family]
+            .map(|family| unsafe { device.0.get_device_queue(family, 0) });
 
         const MIB: u64 = 1 << 20;
         let allocator = Allocator::new(&AllocatorCreateDesc {
@@ -161,7 +163,7 @@ impl Gpu {
     }
 
     /// Names an object of this device, for validation messages, RenderDoc and Nsight.
-    pub(crate) fn name(&self, object: impl vk::Handle, name: &str) {
+    pub fn name(&self, object: impl vk::Handle, name: &str) {
         if let Some(debug_utils) = &self.debug_utils {
             let name = label_text(name);
             let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(object).object_name(&name);
@@ -170,7 +172,8 @@ impl Gpu {
         }
     }
 
-    pub(crate) fn depth_format(&self) -> vk::Format {
+    /// The format of depth with stencil that it can draw to and sample.
+    pub fn depth_format(&self) -> vk::Format {
         self.adapter.depth_format
     }
 

@@ -8,7 +8,7 @@ use ash::vk;
 use super::commands::{Label, MAX_TIMED_LABELS};
 use super::{Commands, During, Gpu, GpuError, Owned};
 
-pub(crate) const FRAMES_IN_FLIGHT: usize = 2;
+pub const FRAMES_IN_FLIGHT: usize = 2;
 
 /// How long the device spent under one label.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +30,7 @@ struct Slot {
     pending: Option<Commands>,
 }
 
-pub(crate) struct Frames {
+pub struct Frames {
     gpu: Arc<Gpu>,
     slots: Vec<Slot>,
     next: usize,
@@ -60,7 +60,7 @@ impl Frames {
     /// Submits what [`begin`](Self::begin) started. Colour output waits for `wait`.
     pub fn submit(
         &mut self,
-        commands: Commands,
+        mut commands: Commands,
         wait: Option<vk::Semaphore>,
         signal: Option<vk::Semaphore>,
     ) -> Result<(), GpuError> {
@@ -81,6 +81,7 @@ impl Frames {
             device.queue_submit2(*self.gpu.queue(), &[submit], *slot.done).during("submitting a frame")?;
         }
         // Only a fence that was submitted is ever waited for, so a failure above cannot become a hang.
+        commands.is_submitted = true;
         slot.pending = Some(commands);
         self.next = (self.next + 1) % FRAMES_IN_FLIGHT;
         Ok(())
@@ -108,7 +109,8 @@ impl Frames {
         let mut ticks = vec![0_u64; 2 * commands.timed.len()];
         let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
         // SAFETY: each timed label wrote two queries.
-        unsafe { device.get_query_pool_results(*slot.timestamps, 0, &mut ticks, flags) }.during("reading timestamps")?;
+        unsafe { device.get_query_pool_results(*slot.timestamps, 0, &mut ticks, flags) }
+            .during("reading timestamps")?;
         let valid = u64::MAX >> (64 - self.gpu.adapter.timestamp_bits);
         let period = f64::from(self.gpu.adapter.limits.timestamp_period);
         let time = |(&Label { name, depth }, pair): (&Label, &[u64])| {

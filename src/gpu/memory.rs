@@ -40,7 +40,7 @@ impl Drop for Memory {
 }
 
 /// A buffer. Unless it is `GpuOnly`, its memory is mapped and coherent.
-pub(crate) struct Buffer {
+pub struct Buffer {
     raw: Owned<vk::Buffer>,
     memory: Memory,
     size: usize,
@@ -69,7 +69,7 @@ impl Buffer {
     /// A buffer that the CPU has filled with `data`.
     pub fn with<T: Pod>(gpu: &Arc<Gpu>, name: &str, data: &[T], usage: vk::BufferUsageFlags) -> Result<Self, GpuError> {
         let mut buffer = Self::new(gpu, name, size_of_val(data), usage, MemoryLocation::CpuToGpu)?;
-        buffer.write(data);
+        buffer.write(0, data);
         Ok(buffer)
     }
 
@@ -81,10 +81,10 @@ impl Buffer {
         self.size
     }
 
-    /// Overwrites the start of a mapped buffer that the device is not using.
-    pub fn write<T: Pod>(&mut self, data: &[T]) {
+    /// Overwrites a part of a mapped buffer that the device is not using.
+    pub fn write<T: Pod>(&mut self, offset: usize, data: &[T]) {
         let mapped = self.memory.allocation.mapped_slice_mut().expect("only mapped buffers are written");
-        mapped[..size_of_val(data)].copy_from_slice(bytemuck::cast_slice(data));
+        mapped[offset..][..size_of_val(data)].copy_from_slice(bytemuck::cast_slice(data));
     }
 
     /// The content of a mapped buffer that the device has finished writing.
@@ -94,7 +94,7 @@ impl Buffer {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct ImageDesc {
+pub struct ImageDesc {
     pub size: [u32; 2],
     pub format: vk::Format,
     pub usage: vk::ImageUsageFlags,
@@ -119,7 +119,7 @@ impl ImageDesc {
 }
 
 /// A 2D image, a view of all of it, and how it was last used.
-pub(crate) struct Image {
+pub struct Image {
     view: Owned<vk::ImageView>,
     raw: vk::Image,
     /// `None` for a swapchain's image.

@@ -6,13 +6,18 @@
 
 mod adapter;
 mod capture;
+#[doc(hidden)]
 mod commands;
 mod device;
 mod error;
+#[doc(hidden)]
 mod frames;
 mod instance;
+#[doc(hidden)]
 mod memory;
+#[doc(hidden)]
 mod owned;
+#[doc(hidden)]
 mod pipeline;
 mod swapchain;
 mod validation;
@@ -25,9 +30,14 @@ pub use frames::PassTime;
 pub use swapchain::{Swapchain, Window};
 pub use validation::Messages;
 
-pub(crate) use commands::{Access, Attachment, Commands};
+// For the program's benchmarks. These trust their caller as Vulkan does, and may change in any release.
+#[doc(hidden)]
+pub use {
+    commands::{Access, Attachment, Commands},
+    frames::{FRAMES_IN_FLIGHT, Frames},
+    memory::{Buffer, Image, ImageDesc},
+    owned::{Child, Owned},
+    pipeline::{Formats, PipelineDesc, VertexLayout},
+};
+
 pub(crate) use error::During;
-pub(crate) use frames::{FRAMES_IN_FLIGHT, Frames};
-pub(crate) use memory::{Buffer, Image, ImageDesc};
-pub(crate) use owned::Owned;
-pub(crate) use pipeline::{Formats, PipelineDesc, VertexLayout};

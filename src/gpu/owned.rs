@@ -9,15 +9,19 @@ use ash::vk;
 use super::{During, Gpu, GpuError};
 
 /// A named handle that is destroyed when it is dropped.
-pub(crate) struct Owned<T: Child> {
+pub struct Owned<T: Child> {
     gpu: Arc<Gpu>,
     handle: T,
 }
 
 /// An object that a device creates from one structure, and destroys.
-pub(crate) trait Child: vk::Handle + Copy {
+pub trait Child: vk::Handle + Copy {
     type Info<'a>;
+    /// # Safety
+    /// `info` must be valid for the device.
     unsafe fn create(device: &ash::Device, info: &Self::Info<'_>) -> VkResult<Self>;
+    /// # Safety
+    /// The device must have created it, and no longer use it.
     unsafe fn destroy(self, device: &ash::Device);
 }
 

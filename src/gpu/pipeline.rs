@@ -9,22 +9,26 @@ use super::{Gpu, GpuError, Owned};
 
 /// The attachments that a pipeline draws to. `UNDEFINED` stands for none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Formats {
+pub struct Formats {
     pub color: vk::Format,
     pub depth: vk::Format,
     pub stencil: vk::Format,
     pub samples: u32,
 }
 
-/// One interleaved vertex buffer: its stride, and the format and offset of each location in turn.
+/// What a vertex shader reads. Binding 0 has the vertices and binding 1 the instances.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct VertexLayout {
-    pub stride: usize,
-    pub attributes: &'static [(vk::Format, usize)],
+pub struct VertexLayout {
+    pub vertex_stride: u32,
+    /// The format and offset of each of the first locations.
+    pub vertex: &'static [(vk::Format, u32)],
+    pub instance_stride: u32,
+    /// How many `vec4`s of the instance take the locations after those.
+    pub instance_vectors: u32,
 }
 
-/// What differs between pipelines. None culls, and all have a dynamic viewport and scissor.
-pub(crate) struct PipelineDesc<'a> {
+/// What differs between pipelines. All have a dynamic viewport and scissor.
+pub struct PipelineDesc<'a> {
     pub name: &'a str,
     pub layout: vk::PipelineLayout,
     pub formats: Formats,
@@ -34,6 +38,7 @@ pub(crate) struct PipelineDesc<'a> {
     pub constants: &'a [u32],
     pub vertices: VertexLayout,
     pub topology: vk::PrimitiveTopology,
+    pub cull: vk::CullModeFlags,
     pub depth_stencil: vk::PipelineDepthStencilStateCreateInfo<'static>,
     pub blend: vk::PipelineColorBlendAttachmentState,
 }
@@ -42,7 +47,8 @@ impl PipelineDesc<'_> {
     pub fn create(&self, gpu: &Arc<Gpu>) -> Result<Owned<vk::Pipeline>, GpuError> {
         let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
         let entries: Vec<_> = (0..self.constants.len() as u32).map(entry).collect();
-        let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(self.constants));
+        let constants =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(self.constants));
         let mut modules = vec![(vk::ShaderStageFlags::VERTEX, self.module(gpu, "vertex", self.vertex)?)];
         if let Some(fragment) = self.fragment {
             modules.push((vk::ShaderStageFlags::FRAGMENT, self.module(gpu, "fragment", fragment)?));
@@ -50,19 +56,27 @@ impl PipelineDesc<'_> {
         let stage = vk::PipelineShaderStageCreateInfo::default().name(c"main").specialization_info(&constants);
         let stages: Vec<_> = modules.iter().map(|(flag, module)| stage.stage(*flag).module(**module)).collect();
 
-        let attribute = |(location, &(format, offset)): (u32, &(vk::Format, usize))| {
-            vk::VertexInputAttributeDescription { location, binding: 0, format, offset: offset as u32 }
+        let VertexLayout { vertex_stride, vertex, instance_stride, instance_vectors } = self.vertices;
+        let per_vertex = vertex.iter().map(|&(format, offset)| (0, format, offset));
+        let per_instance = (0..instance_vectors).map(|index| (1, vk::Format::R32G32B32A32_SFLOAT, 16 * index));
+        let attribute = |(location, (binding, format, offset))| vk::VertexInputAttributeDescription {
+            location,
+            binding,
+            format,
+            offset,
         };
-        let attributes: Vec<_> = (0..).zip(self.vertices.attributes).map(attribute).collect();
-        let binding = vk::VertexInputBindingDescription::default().stride(self.vertices.stride as u32);
-        let binding = (!attributes.is_empty()).then_some(binding);
+        let attributes: Vec<_> = (0..).zip(per_vertex.chain(per_instance)).map(attribute).collect();
+        let binding = |(binding, stride, input_rate)| vk::VertexInputBindingDescription { binding, stride, input_rate };
+        let bindings =
+            [(0, vertex_stride, vk::VertexInputRate::VERTEX), (1, instance_stride, vk::VertexInputRate::INSTANCE)];
+        let bindings: Vec<_> = bindings.into_iter().map(binding).filter(|binding| binding.stride > 0).collect();
         let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
-            .vertex_binding_descriptions(binding.as_slice())
+            .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
 
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(self.topology);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(self.cull).line_width(1.0);
         let samples = vk::SampleCountFlags::from_raw(self.formats.samples);
         let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
         let color = Some(self.formats.color).filter(|&format| format != vk::Format::UNDEFINED);

@@ -26,7 +26,12 @@ impl Surface {
         // SAFETY: the surface keeps the window and the instance alive.
         let raw = unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) };
         let functions = khr::surface::Instance::new(&instance.entry, &instance.raw);
-        Ok(Self { raw: raw.during("the window's surface")?, functions, _instance: Arc::clone(instance), _window: window })
+        Ok(Self {
+            raw: raw.during("the window's surface")?,
+            functions,
+            _instance: Arc::clone(instance),
+            _window: window,
+        })
     }
 
     pub fn is_supported(&self, device: vk::PhysicalDevice, family: u32) -> bool {
@@ -130,15 +135,16 @@ impl Swapchain {
         let Some(chain) = self.chain.as_ref().filter(|_| self.complaint.is_none()) else { return Ok(None) };
         let ready = *self.ready[slot];
         // SAFETY: the slot's fence shows that the last wait on this semaphore is over.
-        let index = match unsafe { chain.functions.acquire_next_image(chain.raw, PATIENCE_NS, ready, vk::Fence::null()) } {
-            Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => return Ok(None),
-            Err(result) if is_complaint(result) => {
-                self.complaint = Some(result);
-                return Ok(None);
-            }
-            // A suboptimal image is still presented, and presenting complains again.
-            result => result.during("acquiring the window's image")?.0,
-        };
+        let index =
+            match unsafe { chain.functions.acquire_next_image(chain.raw, PATIENCE_NS, ready, vk::Fence::null()) } {
+                Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => return Ok(None),
+                Err(result) if is_complaint(result) => {
+                    self.complaint = Some(result);
+                    return Ok(None);
+                }
+                // A suboptimal image is still presented, and presenting complains again.
+                result => result.during("acquiring the window's image")?.0,
+            };
         let (image, drawn) = &chain.images[index as usize];
         image.last.set(Access::ACQUIRED);
         Ok(Some(Acquired { index, image, ready, drawn: **drawn }))
@@ -170,8 +176,9 @@ impl Swapchain {
             empty => empty.insert(Surface::new(&gpu.instance, Arc::clone(&self.window))?),
         };
         // SAFETY: the device and the surface are of one instance.
-        let offered = unsafe { surface.functions.get_physical_device_surface_capabilities(gpu.adapter.raw, surface.raw) }
-            .during("the window's surface")?;
+        let offered =
+            unsafe { surface.functions.get_physical_device_surface_capabilities(gpu.adapter.raw, surface.raw) }
+                .during("the window's surface")?;
         let (low, high) = (offered.min_image_extent, offered.max_image_extent);
         let extent = match offered.current_extent {
             vk::Extent2D { width: u32::MAX, .. } => vk::Extent2D {
@@ -188,7 +195,8 @@ impl Swapchain {
         // The lowest bit on offer, which is OPAQUE wherever that is one.
         let alphas = offered.supported_composite_alpha.as_raw();
         let families = [gpu.adapter.graphics_family, gpu.adapter.present_family];
-        let desc = ImageDesc::new([extent.width, extent.height], self.format.format, vk::ImageUsageFlags::COLOR_ATTACHMENT);
+        let desc =
+            ImageDesc::new([extent.width, extent.height], self.format.format, vk::ImageUsageFlags::COLOR_ATTACHMENT);
         let mut info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.raw)
             .min_image_count((offered.min_image_count + 1).min(most))

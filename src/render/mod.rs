@@ -1,1 +1,247 @@
-//! The reference renderer.
+//! The reference renderer: a [`World`] in, a picture or a window's image out.
+//!
+//! It embeds [`mask`](crate::mask) as any host would. `frame.rs` is the frame from top to bottom,
+//! `passes/` has one file for each of its draws, and `pipelines.rs` has their states side by side.
+
+mod assets;
+mod bindings;
+mod cast;
+mod detail;
+mod draw;
+mod eye;
+mod frame;
+mod globals;
+mod governor;
+mod grid;
+mod masking;
+mod mesh;
+mod noise;
+mod painter;
+mod passes;
+mod picture;
+mod pipelines;
+mod props;
+mod settings;
+mod stage;
+mod stream;
+mod targets;
+
+pub use draw::{Draw, UnknownDraw};
+pub use governor::Governor;
+pub use picture::Picture;
+pub use settings::{Id, Mistakes, Overlays, Quality, Settings, Split, View};
+
+use std::sync::Arc;
+
+use ash::vk;
+use gpu_allocator::MemoryLocation;
+
+use crate::gpu::{self, Access, Buffer, Commands, Frames, Gpu, GpuError, Image, ImageDesc, PassTime, Swapchain};
+use crate::mask::MaskError;
+use crate::scene::World;
+use frame::{Kit, Report};
+use passes::output::{Encoding, Output};
+
+/// Why a frame could not be drawn.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// The device failed.
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    /// The mask refused a boat or failed.
+    #[error(transparent)]
+    Mask(#[from] MaskError),
+    /// The picture is empty or too large.
+    #[error("cannot draw {}x{} pixels: each side must be from 1 to {side}, with at most {} samples in all", size[0], size[1], Renderer::MAX_SAMPLES)]
+    Size {
+        /// What was asked for.
+        size: [u32; 2],
+        /// The longest side that the device allows.
+        side: u32,
+    },
+    /// The device lacks this sample count.
+    #[error("this device has no {wanted}x MSAA; it offers {offered:?}")]
+    Samples {
+        /// What was asked for.
+        wanted: u32,
+        /// What the device offers.
+        offered: Vec<u32>,
+    },
+    /// The camera sees nothing.
+    #[error("the camera needs a finite eye and target, and a field of view between 0 and 180 degrees")]
+    Camera,
+}
+
+/// Draws worlds. It keeps their models and hulls on the device, and makes pipelines when first needed.
+pub struct Renderer {
+    // Dropped first, which waits for the device to finish with the rest.
+    frames: Frames,
+    kit: Option<Kit>,
+    /// The offscreen image, and the buffer that it is read through.
+    offscreen: Option<(Image, Buffer)>,
+    report: Report,
+    gpu: Arc<Gpu>,
+}
+
+impl Renderer {
+    /// How many frames the device may still be drawing when another is recorded.
+    pub const FRAMES_IN_FLIGHT: usize = gpu::FRAMES_IN_FLIGHT;
+    /// The most samples in one picture: enough for 8K with 4x MSAA.
+    pub const MAX_SAMPLES: u64 = 1 << 27;
+
+    /// A renderer with nothing on the device yet. Several may share one [`Gpu`].
+    pub fn new(gpu: &Arc<Gpu>) -> Result<Self, RenderError> {
+        let frames = Frames::new(gpu)?;
+        Ok(Self { frames, kit: None, offscreen: None, report: Report::default(), gpu: Arc::clone(gpu) })
+    }
+
+    /// Draws a frame with no display, and waits for it.
+    pub fn render(&mut self, world: &World, settings: &Settings) -> Result<Picture, RenderError> {
+        self.guarded(|renderer| renderer.draw_offscreen(world, settings, Encoding::Srgb))
+    }
+
+    /// Draws a frame and reads its depth buffer: for each pixel, how far along the camera's axis it
+    /// lies, in metres. The sky is at infinity.
+    pub fn depths(&mut self, world: &World, settings: &Settings) -> Result<Vec<f32>, RenderError> {
+        let picture = self.guarded(|renderer| renderer.draw_offscreen(world, settings, Encoding::DepthBits))?;
+        Ok(picture.pixels().iter().map(|&bits| eye::NEAR / f32::from_le_bytes(bits)).collect())
+    }
+
+    /// Draws a frame to a window whose inside is `window` pixels, and does not wait for it. Returns
+    /// false if the window cannot show one now, such as when it is minimised.
+    ///
+    /// `interface` records on top of the picture, inside dynamic rendering to the swapchain's image,
+    /// with one sample and no depth.
+    pub fn present(
+        &mut self,
+        world: &World,
+        settings: &Settings,
+        swapchain: &mut Swapchain,
+        window: [u32; 2],
+        interface: impl FnOnce(vk::CommandBuffer, vk::Extent2D),
+    ) -> Result<bool, RenderError> {
+        if window.contains(&0) {
+            return Ok(false);
+        }
+        let size = self.check(world, settings, window)?;
+        let encoding = if swapchain.is_srgb() { Encoding::Linear } else { Encoding::Srgb };
+        let shown = self.guarded(|renderer| {
+            let commands = renderer.frames.begin()?;
+            let Some(target) = swapchain.acquire(commands.slot(), window)? else { return Ok(false) };
+            let output = Output { image: target.image, encoding, from: 0.0 };
+            let (mut commands, wait) =
+                renderer.draw_sides(commands, world, settings, size, output, Some(target.ready))?;
+            let [width, height] = target.image.desc.size;
+            commands.begin_label("interface");
+            commands.begin_rendering(Some(target.image.into()), None);
+            interface(commands.raw(), vk::Extent2D { width, height });
+            commands.end_rendering();
+            commands.end_label();
+            commands.transition(target.image, Access::PRESENT);
+            renderer.frames.submit(commands, wait, Some(target.drawn))?;
+            let index = target.index;
+            swapchain.present(index)?;
+            Ok(true)
+        });
+        if shown.is_err() {
+            swapchain.lose_surface();
+        }
+        shown
+    }
+
+    /// The draws that the last frame had, in order, with those that its settings left out.
+    pub fn draws(&self) -> &[Draw] {
+        &self.report.draws
+    }
+
+    /// What the last frame could not do as asked, one sentence each.
+    pub fn warnings(&self) -> &[String] {
+        &self.report.warnings
+    }
+
+    /// The device's time under each label of the latest frame that has finished.
+    pub fn times(&self) -> &[PassTime] {
+        self.frames.times()
+    }
+
+    /// Commands that were never submitted may hold uploads and layout changes, so a failure starts afresh.
+    fn guarded<T>(&mut self, draw: impl FnOnce(&mut Self) -> Result<T, RenderError>) -> Result<T, RenderError> {
+        draw(self).inspect_err(|_| {
+            // The first error is the one to report.
+            let _ = self.frames.wait();
+            (self.kit, self.offscreen) = (None, None);
+        })
+    }
+
+    /// The size to draw at, if the device can.
+    fn check(&self, world: &World, settings: &Settings, default: [u32; 2]) -> Result<[u32; 2], RenderError> {
+        let (size, device, camera) = (settings.size.unwrap_or(default), self.gpu.info(), &world.camera);
+        if !device.samples.contains(&settings.msaa) {
+            return Err(RenderError::Samples { wanted: settings.msaa, offered: device.samples.clone() });
+        }
+        let fits = size.iter().all(|side| (1..=device.max_size).contains(side));
+        if !fits || u64::from(size[0]) * u64::from(size[1]) * u64::from(settings.msaa) > Self::MAX_SAMPLES {
+            return Err(RenderError::Size { size, side: device.max_size });
+        }
+        let is_placed = camera.eye.iter().chain(&camera.target).all(|part| part.abs() < 1e15);
+        if is_placed && camera.fov_y > 0.0 && camera.fov_y < 180.0 { Ok(size) } else { Err(RenderError::Camera) }
+    }
+
+    fn draw_offscreen(
+        &mut self,
+        world: &World,
+        settings: &Settings,
+        encoding: Encoding,
+    ) -> Result<Picture, RenderError> {
+        let size = self.check(world, settings, world.size)?;
+        let (image, buffer) = match self.offscreen.take() {
+            Some(kept) if kept.0.desc.size == size => kept,
+            _ => {
+                let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC;
+                let image = Image::new(&self.gpu, "picture", ImageDesc::new(size, vk::Format::R8G8B8A8_UNORM, usage))?;
+                let (bytes, usage) = (4 * size[0] as usize * size[1] as usize, vk::BufferUsageFlags::TRANSFER_DST);
+                (image, Buffer::new(&self.gpu, "picture readback", bytes, usage, MemoryLocation::GpuToCpu)?)
+            }
+        };
+        let output = Output { image: &image, encoding, from: 0.0 };
+        let submitted = self.frames.begin().map_err(Into::into).and_then(|commands| {
+            let (commands, _) = self.draw_sides(commands, world, settings, size, output, None)?;
+            commands.download_image(&image, &buffer);
+            Ok::<_, RenderError>(self.frames.submit(commands, None, None)?)
+        });
+        // Even after a failure, the left side of a split may be drawing to the image.
+        let finished = self.frames.wait();
+        submitted?;
+        finished?;
+        let picture = Picture { size, rgba: buffer.read().to_vec() };
+        self.offscreen = Some((image, buffer));
+        Ok(picture)
+    }
+
+    /// Records the frame, or with a divider submits one frame and records another. Returns the
+    /// commands to submit, and `wait` unless it has been waited for.
+    fn draw_sides(
+        &mut self,
+        mut commands: Commands,
+        world: &World,
+        settings: &Settings,
+        size: [u32; 2],
+        output: Output<'_>,
+        mut wait: Option<vk::Semaphore>,
+    ) -> Result<(Commands, Option<vk::Semaphore>), RenderError> {
+        let kit = match &mut self.kit {
+            Some(kit) => kit,
+            empty => empty.insert(Kit::new(&self.gpu, &mut commands)?),
+        };
+        self.report = kit.draw(&mut commands, world, settings, size, output)?;
+        if let Some(Split { technique, at }) = settings.split {
+            self.frames.submit(commands, wait.take(), None)?;
+            commands = self.frames.begin()?;
+            let settings = Settings { technique: Some(technique), ..settings.clone() };
+            let right = kit.draw(&mut commands, world, &settings, size, Output { from: at, ..output })?;
+            self.report.merge(right, &settings);
+        }
+        Ok((commands, wait))
+    }
+}

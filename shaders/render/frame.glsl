@@ -1,0 +1,75 @@
+// What every shader of the renderer knows. Positions are relative to the eye, in the world's axes.
+#ifndef FRAME_GLSL
+#define FRAME_GLSL
+
+// The twins of these constants are in pipelines.rs.
+layout(constant_id = 0) const bool FLAT = false;      // Ids in place of light.
+layout(constant_id = 1) const bool FINE = true;       // High quality.
+layout(constant_id = 2) const bool SUBMERGED = false; // Water may be seen with no surface before it.
+layout(constant_id = 3) const uint SAMPLES = 1;
+layout(constant_id = 4) const uint ROLE = 0;          // What one shader is used for, where it has several uses.
+
+const vec4 ID_SOLID = vec4(1, 0, 0, 1);
+const vec4 ID_FOAM = vec4(0, 1, 0, 1);
+const vec4 ID_SEA = vec4(0, 0, 1, 1);
+const vec3 EYE = vec3(0);
+const float PI = 3.14159265;
+// A distance that stands for nothing at all, and fits a half float.
+const float NOTHING = 60000.0;
+const int LEADING_WAVES = 16;
+
+struct Wave {
+    vec2 wave_vector;
+    float phase;
+    float amplitude;
+    vec2 chop;
+    float fade_from;  // The distance at which the mesh becomes too coarse for it.
+    float wavelength;
+};
+
+layout(set = 0, binding = 0, std140) uniform Globals {
+    mat4 view_projection;
+    mat4 cascades[2];
+    vec3 right;             // Right and up reach the picture's edges from one metre ahead.
+    float near;
+    vec3 up;
+    float pixel;            // The angle of one pixel.
+    vec3 forward;
+    float overcast;
+    vec3 sun;
+    float sea_level;
+    vec3 sunlight;
+    float eye_height;       // Above the surface.
+    vec3 zenith;
+    float wave_height;      // A typical crest's.
+    vec3 horizon;
+    float ripple;
+    vec2 per_pixel;
+    vec2 shadow_texels;     // In metres, for each cascade.
+    vec2 foam_centre;
+    float foam_scale;
+    float foam;             // 1 if the scene has foam.
+    uint wave_count;
+    float whitecaps;        // The squeeze of the surface at which a crest breaks.
+    vec2 shadow_step;       // One texel of the shadow map.
+    vec4 layers[10];        // How each layer of noise is turned and scaled, then where it has drifted.
+    Wave leading[LEADING_WAVES]; // The highest waves, which pixels can afford.
+} frame;
+
+layout(set = 0, binding = 2) uniform sampler2D noise_map; // Slope in x and z, clouds, cells.
+
+const int RIPPLES = 0; // Three layers.
+const int CLOUDS = 3;
+const int CELLS = 4;   // Two layers.
+const int PATCHES = 6;
+const int SAND = 7;
+const int CAUSTICS = 8; // Two layers.
+
+vec2 turn(vec2 v, vec2 by) { return vec2(v.x * by.x - v.y * by.y, v.x * by.y + v.y * by.x); }
+vec2 layer_at(int layer, vec2 xz) { return turn(xz, frame.layers[layer].xy) + frame.layers[layer].zw; }
+
+vec3 ray_through(vec2 uv) {
+    return frame.forward + frame.right * (2.0 * uv.x - 1.0) + frame.up * (1.0 - 2.0 * uv.y);
+}
+
+#endif

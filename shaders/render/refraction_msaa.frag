@@ -1,0 +1,3 @@
+#version 450
+#define MSAA
+#include "refraction.glsl"

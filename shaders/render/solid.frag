@@ -1,0 +1,61 @@
+#version 450
+#include "solid.glsl"
+#include "shadow.glsl"
+#include "water.glsl"
+
+layout(set = 2, binding = 0) uniform sampler2D base_colour;
+
+layout(location = 0) centroid in vec3 position;
+layout(location = 1) centroid in vec3 smooth_normal;
+layout(location = 2) in vec2 uv;
+layout(location = 3) centroid in vec4 tint;
+layout(location = 4) in vec2 water; // The height above the mirror, and a clearance that is negative for no fog.
+
+layout(location = 0) out vec4 result;
+
+void main() {
+    vec4 base = FLAT && ROLE != CUT_OUT ? tint : tint * texture(base_colour, uv);
+    // Centroids do not lie on a regular grid, but they do lie in the triangle's plane.
+    vec3 face = cross(dFdy(position) / frame.pixel, dFdx(position) / frame.pixel);
+    if ((ROLE == CUT_OUT || ROLE == MIRRORED) && base.a < material.cutoff) discard;
+    if (ROLE == MIRRORED && water.x < 0.0) discard;
+    if (FLAT) {
+        result = ID_SOLID;
+        return;
+    }
+
+    // Every triangle is two-sided, and may be wound either way.
+    vec3 direction = normalize(position);
+    face = dot(face, face) > 1e-30 ? normalize(face) : -direction;
+    face = ROLE == MIRRORED ? -face : faceforward(face, direction, face);
+    vec3 normal = dot(smooth_normal, smooth_normal) > 1e-4 ? normalize(smooth_normal) : face;
+    if (dot(normal, face) < 0.0) normal = -normal;
+    float facing = abs(dot(normal, direction));
+    if (ROLE == OVERLAY) {
+        float alpha = base.a * (1.4 - 0.6 * facing);
+        result = vec4(base.rgb * (0.8 + 0.8 * facing) * alpha, alpha);
+        return;
+    }
+
+    vec3 sun = frame.sunlight * sunlit(position, face);
+    vec3 diffuse = base.rgb * (ambient(normal) + sun * max(dot(normal, frame.sun), 0.0));
+    float smoothness = 1.0 - material.roughness;
+    float mirror = mix(0.04, fresnel(facing, 0.04), smoothness) * smoothness;
+    vec3 shine = sun * 0.04 * highlight(normal, direction, max(material.roughness * material.roughness, 0.03));
+    shine += mirror * clear_sky(reflect(direction, normal));
+
+    bool is_glass = ROLE == GLASS || ROLE == SUNK_GLASS;
+    float alpha = is_glass ? clamp(mix(base.a, 1.0, mirror), 0.01, 1.0) : 1.0;
+    result = vec4(through_air(diffuse + shine / max(alpha, 0.25), direction, length(position)), ROLE == MIRRORED ? 1 : 0);
+    if (SUBMERGED && water.y >= 0.0) {
+        float height = position.y - surface_height(position.xz);
+        // The sea's surface will cover this glass, and so must find it among what it refracts.
+        bool is_sunk = height * frame.eye_height < 0.0 && !dryhull_dry_seen(crossing(position, height), EYE);
+        if (ROLE == SUNK_GLASS && !is_sunk) discard;
+        result = submerged(result.rgb, position, height, water.y);
+    } else if (ROLE == SUNK_GLASS) {
+        discard;
+    }
+    // Fog is affine, so blending fogged glass over a fogged background is exact.
+    if (is_glass) result = vec4(result.rgb * alpha, alpha);
+}

@@ -1,0 +1,44 @@
+// One vertex of the sea.
+#include "grid.glsl"
+#define DRYHULL_SET 1
+#include <dryhull.glsl>
+
+layout(set = 0, binding = 1, std430) readonly buffer Waves { Wave waves[]; };
+
+const uint PUSHED = 1; // The ROLE of tiles that a boat may push down.
+
+struct SeaVertex {
+    vec2 rest;
+    vec3 position;
+    vec3 shape;  // The slope in x and z and the squeeze, of the waves that pixels leave to vertices.
+    float drop;
+};
+
+SeaVertex sea_vertex() {
+    SeaVertex vertex;
+    vertex.rest = grid_vertex();
+    vertex.shape = vec3(0);
+    float range = grid_distance(vertex.rest);
+    vec3 moved = vec3(0);
+    for (uint i = 0; i < frame.wave_count; i++) {
+        Wave wave = waves[i];
+        // It depends on the distance alone, so levels of detail agree where they meet.
+        float weight = 1.0 - smoothstep(1.0, 2.0, range / wave.fade_from);
+        // Vulkan only promises an accurate sine within half a turn of zero.
+        float angle = (fract((dot(wave.wave_vector, vertex.rest) + wave.phase) / (2.0 * PI) + 0.5) - 0.5) * 2.0 * PI;
+        vec2 wave_at = weight * vec2(cos(angle), sin(angle));
+        moved += vec3(wave.chop * wave_at.x, wave.amplitude * wave_at.y).xzy;
+        if (!FINE || i >= LEADING_WAVES) {
+            vertex.shape += vec3(wave.wave_vector * wave.amplitude * wave_at.x, dot(wave.chop, wave.wave_vector) * wave_at.y);
+        }
+    }
+    vertex.position = vec3(vertex.rest.x, plane.level, vertex.rest.y) + moved;
+    vertex.drop = ROLE == PUSHED ? dryhull_push_down(vertex.position) : 0.0;
+    if (ROLE == PUSHED && !FLAT) {
+        float step = 0.5 * tile.z;
+        vec2 beside = vec2(dryhull_push_down(vertex.position + vec3(step, 0, 0)), dryhull_push_down(vertex.position + vec3(0, 0, step)));
+        vertex.shape.xy += (vertex.drop - beside) / step;
+    }
+    vertex.position.y -= vertex.drop;
+    return vertex;
+}

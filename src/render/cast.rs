@@ -1,0 +1,170 @@
+//! A boat as one frame draws it.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat4, DVec3, Vec3, Vec4};
+
+use super::Settings;
+use super::eye::Eye;
+use super::props::Prop;
+use crate::hull::{Hull, LidShape, OpeningKind};
+use crate::mask::{self, HullId, Lid, LidKind};
+use crate::scene::{Boat, Flood, Motion, Pose, Technique, World};
+
+pub struct Actor<'a> {
+    pub boat: &'a Boat,
+    /// What it is drawn with, which is `None` if it cannot have what was asked for.
+    pub technique: Technique,
+    pub lid: LidShape,
+    /// How far above its pose it is drawn.
+    pub lift: f64,
+    /// A sphere around its model, relative to the eye.
+    centre: Vec3,
+    pub radius: f32,
+    pub is_seen: bool,
+    /// The space that holds the eye, for a window mask.
+    pub cabin: Option<usize>,
+    pub false_floor: Option<Prop>,
+    pub push_down: Option<mask::PushDown>,
+    pub floods: Vec<Flood>,
+    /// The same for each space, as the mask takes it.
+    levels: Vec<f64>,
+}
+
+/// The twin of the instance in `solid.vert`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Instance {
+    rows: [Vec4; 3],
+    /// The plane that mirrors it: the slopes in x and z, and the height under the eye.
+    pub mirror: Vec3,
+    /// How far to step off its surface to tell the wet side from the dry. Negative for no fog.
+    pub clearance: f32,
+}
+
+impl<'a> Actor<'a> {
+    pub fn new(world: &World, settings: &Settings, eye: &Eye, boat: &'a Boat) -> Self {
+        let (pose, bounds, hull) = (&boat.pose, boat.asset.bounds(), boat.asset.hull());
+        let wanted = settings.technique.unwrap_or(boat.technique);
+        let with = |technique| hull.filter(|_| wanted == technique);
+        let cabin = with(Technique::WindowMask).and_then(|hull| cabin(hull, pose.to_upright(eye.position.into())));
+        let is_possible = hull.is_some() && (wanted != Technique::WindowMask || cabin.is_some());
+        let lift = with(Technique::Hover).map_or(0.0, |_| world.hover_lift(boat));
+
+        let floods = world.floods(boat);
+        let mut levels = vec![f64::NEG_INFINITY; floods.iter().map(|flood| flood.space + 1).max().unwrap_or(0)];
+        floods
+            .iter()
+            .for_each(|flood| levels[flood.space] = if flood.swamped { f64::INFINITY } else { flood.level + lift });
+        let mut actor = Self {
+            boat,
+            technique: if is_possible { wanted } else { Technique::None },
+            lid: settings.lid.unwrap_or(boat.lid),
+            lift,
+            centre: eye.relative(pose.to_world(bounds.centre())),
+            radius: Vec3::from(bounds.size()).length() / 2.0 * pose.scale.abs() as f32,
+            is_seen: false,
+            cabin,
+            false_floor: with(Technique::FalseFloor).map(|hull| false_floor(boat, hull)),
+            push_down: with(Technique::PushDown).map(|hull| push_down(world, boat, hull)),
+            floods,
+            levels,
+        };
+        actor.is_seen = eye.sees_sphere(actor.centre(), actor.radius);
+        actor
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        self.centre + Vec3::Y * self.lift as f32
+    }
+
+    /// How large it looks, as the sine of half its angle, or more from within its sphere.
+    pub fn prominence(&self) -> f32 {
+        self.radius / self.centre().length().max(0.5 * self.radius)
+    }
+
+    pub fn pose(&self) -> Pose {
+        let position = DVec3::from(self.boat.pose.position) + DVec3::Y * self.lift;
+        Pose { position: position.into(), ..self.boat.pose }
+    }
+
+    fn transform(&self) -> DMat4 {
+        let mut transform = DMat4::from_cols_array_2d(&self.boat.transform());
+        transform.w_axis.y += self.lift;
+        transform
+    }
+
+    pub fn instance(&self, eye: &Eye, is_eye_under: bool) -> Instance {
+        let mut transform = self.transform();
+        transform.w_axis -= eye.position.extend(0.0);
+        let cell = self.boat.asset.hull().map_or(0.0, |hull| hull.volume().cell() * self.boat.pose.scale as f32);
+        // Only the volume knows where the air is. Without it, fog is left to the sea's surface.
+        let has_fog = self.technique == Technique::Volume || cell == 0.0 || (is_eye_under && self.cabin.is_none());
+        Instance {
+            rows: [0, 1, 2].map(|row| transform.row(row).as_vec4()),
+            mirror: Vec3::ZERO,
+            clearance: if has_fog { cell } else { -1.0 },
+        }
+    }
+
+    pub fn lid_kind(&self) -> Option<LidKind> {
+        match self.technique {
+            Technique::DepthLid => Some(LidKind::Depth),
+            Technique::BlendLid => Some(LidKind::Blend),
+            Technique::StencilLid => Some(LidKind::Stencil),
+            _ => None,
+        }
+    }
+
+    /// Whether the mask has anything to do for it in this frame.
+    pub fn is_masked(&self) -> bool {
+        let is_hidden_by_mask = self.technique == Technique::Volume || self.lid_kind().is_some();
+        // A pit reaches beyond its boat.
+        self.push_down.is_some() || (self.is_seen && (is_hidden_by_mask || !self.floods.is_empty()))
+    }
+
+    pub fn for_mask(&self, hull: HullId) -> mask::Boat<'_> {
+        mask::Boat {
+            volume: self.technique == Technique::Volume,
+            see_through: self.boat.see_through,
+            lid: self.lid_kind().map(|kind| Lid { kind, shape: self.lid }),
+            push_down: self.push_down,
+            flood: &self.levels,
+            ..mask::Boat::new(hull, self.transform().to_cols_array_2d())
+        }
+    }
+}
+
+/// The space with windows that holds a point of the upright frame.
+fn cabin(hull: &Hull, point: [f32; 3]) -> Option<usize> {
+    let has_window =
+        |space: &usize| hull.openings().iter().any(|it| it.space as usize == *space && it.kind != OpeningKind::Top);
+    hull.volume().space_at(point).filter(has_window)
+}
+
+fn false_floor(boat: &Boat, hull: &Hull) -> Prop {
+    /// Where a floating boat's waterline is taken to be, from its floor to its rim.
+    const AFLOAT: f32 = 0.4;
+    /// How much of the rest of the way to the rim the floor is raised.
+    const CLEARANCE: f32 = 0.35;
+    let figures = hull.figures();
+    let [x, _, z] = boat.pose.to_world(figures.centroid);
+    let waterline = match boat.motion {
+        Motion::Fixed => {
+            (boat.pose.to_upright([x, 0.0, z])[1] - figures.floor_height) / (figures.rim_height - figures.floor_height)
+        }
+        Motion::Float => AFLOAT,
+    };
+    let share = CLEARANCE + (1.0 - CLEARANCE) * waterline.clamp(0.0, 1.0);
+    Prop::FalseFloor((share * Prop::FLOOR_STEPS).ceil().min(Prop::FLOOR_STEPS - 1.0) as u8)
+}
+
+fn push_down(world: &World, boat: &Boat, hull: &Hull) -> mask::PushDown {
+    let (figures, scale) = (hull.figures(), boat.pose.scale);
+    let [length, _, width] = figures.bounds.size().map(|side| f64::from(side) * scale);
+    let margin = 0.1 * f64::from(figures.rim_height - figures.floor_height) * scale;
+    mask::PushDown {
+        depth: boat.push_down.depth.unwrap_or_else(|| world.hover_lift(boat) + margin) as f32,
+        soft_edge: boat.push_down.softness.unwrap_or(0.08 * length.min(width)) as f32,
+        spread: 0.0,
+    }
+}

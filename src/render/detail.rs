@@ -1,0 +1,114 @@
+//! How fine the sea's grid must be, and which waves it can carry how far.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
+
+use super::Quality;
+use super::cast::Actor;
+use super::eye::Eye;
+use super::grid::{Grid, LEAST_CELLS};
+use crate::scene::World;
+use crate::sea::WaveTerm;
+
+/// Waves of this length and more are drawn to within 1 cm out to [`EXACT_RANGE`].
+const LONG_WAVE: f32 = 8.0;
+const EXACT_RANGE: f32 = 30.0;
+/// How far a triangle may be from the surface that it stands for, with a margin.
+const TOLERANCE: f32 = 0.008;
+const FINEST_CELL: f32 = 1.0 / 32.0;
+
+/// The twin of `Wave` in `frame.glsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct DrawnWave {
+    wave_vector: Vec2,
+    phase: f32,
+    amplitude: f32,
+    chop: Vec2,
+    fade_from: f32,
+    wavelength: f32,
+}
+
+impl DrawnWave {
+    pub const NONE: Self =
+        Self { wave_vector: Vec2::ZERO, phase: 0.0, amplitude: 0.0, chop: Vec2::ZERO, fade_from: 1.0, wavelength: 1.0 };
+}
+
+pub struct Detail {
+    pub grid: Grid,
+    /// Highest first.
+    pub waves: Vec<DrawnWave>,
+}
+
+impl Detail {
+    pub fn new(world: &World, quality: Quality, eye: &Eye, actors: &[Actor]) -> Self {
+        let sea = world.waves();
+        let mut terms: Vec<_> =
+            sea.terms(eye.position.xz().into(), world.time).filter(|term| term.amplitude > 0.0).collect();
+        terms.sort_by(|a, b| b.amplitude.total_cmp(&a.amplitude));
+        let is_fine = quality == Quality::High;
+        let shift = sea.max_shift() as f32;
+        let far_side = |actor: &Actor| actor.centre().length() + actor.radius + shift;
+        let seen = || actors.iter().filter(|actor| actor.is_seen);
+        let boats = seen().map(far_side).fold(0.0, f32::max);
+        let pits: Vec<_> =
+            seen().filter_map(|actor| Some((actor.push_down?.soft_edge.max(0.1) / 2.0, far_side(actor)))).collect();
+        let pit_cell = pits.iter().map(|pit| pit.0).fold(f32::INFINITY, f32::min);
+
+        let long_cell = widest_cell(terms.iter().filter(|term| term.wavelength >= LONG_WAVE));
+        let any_cell = widest_cell(terms.iter());
+        // The most cells that a level may reach for the sake of boats, which bounds the number of tiles.
+        let budget = if is_fine { 256.0 } else { 64.0 };
+        let reach = |cell: f32| {
+            let is_needed = |widest: f32| 2.0 * cell > widest;
+            let exact = (is_fine && is_needed(long_cell.max(2.0 * FINEST_CELL))).then_some(EXACT_RANGE + shift);
+            let around_boats = (is_fine && is_needed(any_cell)).then_some(boats);
+            let around_pits = pits.iter().filter(|pit| is_needed(pit.0)).map(|pit| pit.1);
+            around_pits.chain(around_boats).map(|far| far.min(budget * cell)).chain(exact).fold(0.0, f32::max)
+        };
+        let wanted = if is_fine { any_cell / 2.0 } else { 2.0 * any_cell };
+        let finest = wanted.min(pit_cell).clamp(FINEST_CELL, 0.25).log2().floor().exp2();
+        let cells =
+            if is_fine && !terms.is_empty() { (0.08 / eye.pixel()).clamp(LEAST_CELLS, 512.0) } else { LEAST_CELLS };
+        // A wide view has more tiles in each level.
+        let cells = cells.min(96.0 / eye.reach.x).max(LEAST_CELLS);
+
+        let deepest_pit = actors.iter().filter_map(|actor| actor.push_down).map(|push| push.depth).fold(0.0, f32::max);
+        let slack = Vec3::new(shift, sea.max_height() as f32 + deepest_pit, shift) + 1e-3;
+        let grid = Grid::new(eye, 0.0, slack, finest, cells, reach);
+        let drawn = |term: &WaveTerm| DrawnWave {
+            wave_vector: term.wave_vector.into(),
+            phase: term.phase,
+            amplitude: term.amplitude,
+            chop: term.chop.into(),
+            fade_from: grid.fade_from(term.wavelength),
+            wavelength: term.wavelength,
+        };
+        Self { waves: terms.iter().map(drawn).collect(), grid }
+    }
+
+    /// The height of the waves that have faded from the sea at a place relative to the eye.
+    pub fn faded_height(&self, at: Vec2) -> f32 {
+        let distance = self.grid.distance(at);
+        let faded = |wave: &DrawnWave| {
+            let t = f32::inverse_lerp(wave.fade_from, 2.0 * wave.fade_from, distance).min(1.0);
+            t * t * (3.0 - 2.0 * t) * wave.amplitude * (wave.wave_vector.dot(at) + wave.phase).sin()
+        };
+        self.waves.iter().filter(|wave| distance > wave.fade_from).map(faded).sum()
+    }
+}
+
+/// The widest cell whose triangles keep within [`TOLERANCE`] of these waves.
+fn widest_cell<'a>(terms: impl Iterator<Item = &'a WaveTerm>) -> f32 {
+    let (mut bend, mut sideways_bend, mut slope, mut fold) = (0.0, 0.0, 0.0, 0.0);
+    for term in terms {
+        let (k, chop) = (Vec2::from(term.wave_vector).length(), Vec2::from(term.chop).length());
+        bend += term.amplitude * k * k;
+        sideways_bend += chop * k * k;
+        slope += term.amplitude * k;
+        fold += chop * k;
+    }
+    // A chord strays by an eighth of the bend times its length squared, and the longest is a diagonal.
+    let bend = bend + sideways_bend * slope / f32::max(1.0 - fold, 0.2);
+    (4.0 * TOLERANCE / bend).sqrt()
+}

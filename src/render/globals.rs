@@ -1,0 +1,116 @@
+//! What every shader knows of a frame.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+
+use super::detail::DrawnWave;
+use super::eye::NEAR;
+use super::passes::foam::FoamMap;
+use super::passes::shadows::Cascades;
+use super::stage::Stage;
+
+const LEADING_WAVES: usize = 16;
+
+/// For each layer of noise: its side in metres, its angle to the wind, and its speed along itself.
+const LAYERS: [(f64, f64, f64); 10] = [
+    (11.0, 0.3, 0.85), // Ripples.
+    (4.3, -0.45, 0.5),
+    (1.7, 0.1, 0.3),
+    (90_000.0, 0.0, 60.0), // Clouds.
+    (3.1, 0.4, 0.02),      // Foam.
+    (1.13, 1.9, 0.03),
+    (97.0, 0.9, 0.7), // Gusts.
+    (23.0, 0.0, 0.0), // Sand.
+    (5.3, 0.7, 0.22), // Caustics.
+    (7.1, -1.6, 0.19),
+];
+
+/// The twin of `Globals` in `frame.glsl`, which says what each field means.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Globals {
+    view_projection: Mat4,
+    cascades: [Mat4; 2],
+    right: Vec3,
+    near: f32,
+    up: Vec3,
+    pixel: f32,
+    forward: Vec3,
+    overcast: f32,
+    sun: Vec3,
+    sea_level: f32,
+    sunlight: Vec3,
+    eye_height: f32,
+    zenith: Vec3,
+    wave_height: f32,
+    horizon: Vec3,
+    ripple: f32,
+    per_pixel: Vec2,
+    shadow_texels: Vec2,
+    foam_centre: Vec2,
+    foam_scale: f32,
+    foam: f32,
+    wave_count: u32,
+    whitecaps: f32,
+    shadow_step: Vec2,
+    layers: [Vec4; LAYERS.len()],
+    leading: [DrawnWave; LEADING_WAVES],
+}
+
+impl Globals {
+    pub fn new(stage: &Stage, cascades: &Cascades, foam: &FoamMap) -> Self {
+        let Stage { world, eye, detail, .. } = stage;
+        let (sun, overcast) = (Vec3::from(world.sky.sun()), world.sky.overcast as f32);
+        // Low sunlight has crossed more air, which takes its blue first.
+        let air = 1.0 / (sun.y.max(0.0) + 0.06);
+        let daylight = (0.35 + 2.5 * sun.y).clamp(0.02, 1.0);
+        let sunlight = 2.9 * (Vec3::new(-0.05, -0.11, -0.22) * air).exp() * (1.0 + 20.0 * sun.y).clamp(0.0, 1.0);
+        let dusk = (1.0 - 4.0 * sun.y).clamp(0.0, 1.0);
+        let horizon = Vec3::new(0.74, 0.95, 1.22).lerp(Vec3::new(1.5, 0.95, 0.62), dusk);
+
+        let waves = world.waves().list();
+        let deviation = |of: fn(&crate::sea::Wave) -> f64| {
+            (waves.iter().map(|wave| of(wave).powi(2)).sum::<f64>() / 2.0).sqrt() as f32
+        };
+        let squeeze = deviation(|wave| wave.steepness * wave.amplitude * std::f64::consts::TAU / wave.wavelength);
+        let slope = deviation(|wave| wave.amplitude * std::f64::consts::TAU / wave.wavelength);
+        let wind = world.wind().map_or(30.0 * slope, |wind| wind.speed as f32);
+        let heading =
+            world.wind().map(|wind| wind.direction).or(waves.first().map(|wave| wave.direction)).unwrap_or(0.0);
+        Self {
+            view_projection: eye.view_projection(),
+            cascades: cascades.matrices,
+            right: eye.right * eye.reach.x,
+            near: NEAR,
+            up: eye.up * eye.reach.y,
+            pixel: eye.pixel(),
+            forward: eye.forward,
+            overcast,
+            sun,
+            sea_level: -eye.position.y as f32,
+            sunlight: sunlight * (1.0 - 0.95 * overcast),
+            eye_height: stage.eye_height,
+            zenith: Vec3::new(0.07, 0.22, 0.68).lerp(Vec3::new(0.3, 0.35, 0.42), overcast) * daylight,
+            wave_height: (2.0 * deviation(|wave| wave.amplitude)).max(0.05),
+            horizon: horizon.lerp(Vec3::new(0.5, 0.56, 0.6), overcast) * daylight,
+            ripple: 0.05 + 0.065 * wind.min(20.0).sqrt(),
+            per_pixel: 1.0 / UVec2::from(eye.size).as_vec2(),
+            shadow_texels: cascades.texels,
+            foam_centre: foam.centre,
+            foam_scale: 1.0 / foam.reach,
+            foam: f32::from(u8::from(world.foam)),
+            wave_count: detail.waves.len() as u32,
+            // Crests start to break in a gentle breeze, and the more often the harder it blows.
+            whitecaps: (squeeze * (3.6 - 0.22 * wind).max(0.7)).max(0.5 - 0.05 * wind).max(0.05),
+            shadow_step: cascades.step,
+            layers: LAYERS.map(|(side, angle, speed)| {
+                let angle = if speed == 0.0 { angle } else { angle - heading.to_radians() };
+                let turn = (DVec2::from_angle(angle) / side).as_vec2();
+                // The eye's place and the clock are folded into one tile here, in f64.
+                let drift = turn.as_dvec2().rotate(eye.position.xz()) - DVec2::X * speed * world.time / side;
+                Vec4::from((turn, drift.fract_gl().as_vec2()))
+            }),
+            leading: std::array::from_fn(|index| detail.waves.get(index).copied().unwrap_or(DrawnWave::NONE)),
+        }
+    }
+}

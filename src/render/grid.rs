@@ -1,0 +1,149 @@
+//! Square tiles that cover a level plane out to the horizon, finer near the eye.
+//! Strugar, "Continuous Distance-Dependent Level of Detail for Rendering Heightmaps", 2009.
+//!
+//! Each level has cells twice as wide as the one before, and is used out to its *range*. Just short
+//! of that, its odd vertices slide onto the next level's, so there is no crack and nothing pops.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+
+use super::eye::Eye;
+
+/// Along a tile's side. The twins of these two are in `grid.glsl`.
+const TILE_CELLS: u32 = 8;
+/// How much further out the outermost vertices are put.
+const STRETCH: f32 = 4096.0;
+/// A level overshoots its range by up to the diagonal of the next level's tile, which is 22.7 cells.
+const OVERSHOOT_CELLS: f32 = 23.0;
+/// The fewest cells from the eye to a level's range.
+pub const LEAST_CELLS: f32 = 32.0;
+pub const TILE_INDICES: u32 = 6 * TILE_CELLS * TILE_CELLS;
+
+pub fn tile_indices() -> Vec<u32> {
+    let row = TILE_CELLS + 1;
+    let corners = (0..TILE_CELLS).flat_map(|z| (0..TILE_CELLS).map(move |x| x + z * row));
+    corners.flat_map(|at| [at, at + row, at + 1, at + 1, at + row, at + row + 1]).collect()
+}
+
+/// The twin of the push constants in `grid.glsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Plane {
+    edges: Vec4,
+    anchor: Vec2,
+    level: f32,
+    eye_gap: f32,
+}
+
+/// The twin of the instance in `grid.glsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Tile {
+    corner: Vec2,
+    cell: f32,
+    range: f32,
+    morph: Vec4,
+}
+
+#[derive(Clone, Copy)]
+struct Level {
+    cell: f32,
+    morph_from: f32,
+    range: f32,
+}
+
+pub struct Grid {
+    pub plane: Plane,
+    levels: Vec<Level>,
+    /// How far a vertex may be moved from its place on the plane.
+    slack: Vec3,
+}
+
+impl Grid {
+    /// A grid for the plane `y = height`, whose cells are `finest` wide, a power of two, at the eye.
+    /// Each level reaches `cells` of its cells further than the last, and at least `reach(cell)`.
+    pub fn new(eye: &Eye, height: f64, slack: Vec3, finest: f32, cells: f32, reach: impl Fn(f32) -> f32) -> Self {
+        let level = (height - eye.position.y) as f32;
+        let eye_gap = (level.abs() - slack.y).max(0.0);
+        // From high up, a finer level than this would not be used, and would cost the corners their precision.
+        let finest = finest.max((eye_gap / 1024.0).log2().floor().exp2());
+        let horizon = (8.0 * eye_gap).max(128.0 * slack.max_element()).max(500.0);
+        let mut levels: Vec<Level> = Vec::new();
+        while levels.last().is_none_or(|last| last.range < horizon) {
+            let (cell, before) =
+                levels.last().map_or((finest, cells * finest / 2.0), |last| (2.0 * last.cell, last.range));
+            let morph = (cells - OVERSHOOT_CELLS) * cell / 2.0;
+            let morph_from = (before + OVERSHOOT_CELLS * cell / 2.0).max(reach(cell));
+            levels.push(Level { cell, morph_from, range: morph_from + morph });
+        }
+        let Level { cell, range, .. } = levels[levels.len() - 1];
+        levels.push(Level { cell: 2.0 * cell, morph_from: f32::MAX / 2.0, range: f32::MAX });
+
+        let snap = |at: DVec2, step: f64| (at / step).floor() * step;
+        let (at, side) = (eye.position.xz(), f64::from(2.0 * cell) * f64::from(TILE_CELLS));
+        let anchor = snap(at, finest.into());
+        let margin = f64::from(range) + side;
+        let [low, high] = [at - margin, at + margin + side].map(|edge| (snap(edge, side) - anchor).as_vec2());
+        let edges = Vec4::new(low.x, low.y, high.x, high.y);
+        Self { plane: Plane { edges, anchor: (anchor - at).as_vec2(), level, eye_gap }, levels, slack }
+    }
+
+    /// The distance that levels of detail go by, for a place relative to the eye.
+    pub fn distance(&self, at: Vec2) -> f32 {
+        at.extend(self.plane.eye_gap).length()
+    }
+
+    /// The distance at which a wave starts to fade, as cells grow too wide for it. At twice that it is gone.
+    pub fn fade_from(&self, wavelength: f32) -> f32 {
+        let last = self.levels[self.levels.len() - 2];
+        let finest_enough = self.levels.iter().take_while(|level| 3.0 * level.cell <= wavelength).last();
+        finest_enough.map_or(1e-3, |level| level.morph_from).min(last.range / 2.0)
+    }
+
+    /// The tiles in view, roughly nearest first.
+    pub fn tiles(&self, eye: &Eye) -> Vec<Tile> {
+        let top = self.levels.len() - 1;
+        let side = self.levels[top].cell * TILE_CELLS as f32;
+        let [low_x, low_z, high_x, high_z] = self.plane.edges.to_array();
+        let steps =
+            |low: f32, high: f32| (0..((high - low) / side).round() as u32).map(move |step| low + step as f32 * side);
+        let mut tiles = Vec::new();
+        for corner in steps(low_x, high_x).flat_map(|x| steps(low_z, high_z).map(move |z| Vec2::new(x, z))) {
+            self.visit(eye, top, corner, &mut tiles);
+        }
+        tiles.sort_by(|a, b| self.nearest(a).total_cmp(&self.nearest(b)));
+        tiles
+    }
+
+    fn visit(&self, eye: &Eye, level: usize, corner: Vec2, tiles: &mut Vec<Tile>) {
+        let Level { cell, morph_from, range } = self.levels[level];
+        let tile = Tile { corner, cell, range, morph: Vec4::splat(1.0 / (range - morph_from)) };
+        let (min, max) = self.bounds(&tile);
+        if !eye.sees_box(min, max) {
+            return;
+        }
+        if level == 0 || self.nearest(&tile) >= self.levels[level - 1].range {
+            return tiles.push(tile);
+        }
+        for quarter in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
+            self.visit(eye, level - 1, corner + quarter * cell * (TILE_CELLS / 2) as f32, tiles);
+        }
+    }
+
+    fn nearest(&self, tile: &Tile) -> f32 {
+        let low = tile.corner + self.plane.anchor;
+        self.distance(Vec2::ZERO.clamp(low, low + tile.cell * TILE_CELLS as f32))
+    }
+
+    /// A box around a tile as it is drawn, relative to the eye.
+    pub fn bounds(&self, tile: &Tile) -> (Vec3, Vec3) {
+        let Plane { edges, anchor, level, .. } = self.plane;
+        let (low, high) = (tile.corner, tile.corner + tile.cell * TILE_CELLS as f32);
+        let place = |at: Vec2, is_edge| {
+            let at = (at + anchor) * Vec2::select(is_edge, Vec2::splat(1.0 + STRETCH), Vec2::ONE);
+            Vec3::new(at.x, level, at.y)
+        };
+        let (on_low, on_high) = (low.cmple(Vec2::new(edges.x, edges.y)), high.cmpge(Vec2::new(edges.z, edges.w)));
+        (place(low, on_low) - self.slack, place(high, on_high) + self.slack)
+    }
+}

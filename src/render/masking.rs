@@ -1,0 +1,97 @@
+//! The renderer as a host of [`Mask`]: all that it takes to embed the library is here.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::RenderError;
+use super::assets::key;
+use super::cast::Actor;
+use super::stage::Stage;
+use super::targets::LIGHT_FORMAT;
+use crate::gpu::{Commands, Gpu};
+use crate::mask::{Host, HullId, LidKind, LidPipeline, LidView, Mask, MaskError, MaskOptions, Target};
+use crate::scene::Asset;
+
+const FIRST_ATLAS_BYTES: u64 = 8 << 20;
+const MOST_ATLAS_BYTES: u64 = 1 << 30;
+
+pub struct Masking {
+    lids: HashMap<(LidKind, u32), LidPipeline>,
+    pub mask: Mask,
+    hulls: HashMap<usize, (HullId, Arc<Asset>)>,
+    atlas_bytes: u64,
+    // Dropped last, so that the device outlives the mask.
+    gpu: Arc<Gpu>,
+}
+
+impl Masking {
+    pub fn new(gpu: &Arc<Gpu>) -> Result<Self, MaskError> {
+        Self::with_atlas(gpu, FIRST_ATLAS_BYTES)
+    }
+
+    fn with_atlas(gpu: &Arc<Gpu>, atlas_bytes: u64) -> Result<Self, MaskError> {
+        let mut host = Host::new(gpu.instance(), gpu.physical_device(), gpu.device());
+        host.debug_utils = gpu.has_debug_utils();
+        // SAFETY: `gpu` is kept, and the renderer waits for its frames before it drops a mask.
+        let mask = unsafe { Mask::new(&host, &MaskOptions { atlas_bytes, ..MaskOptions::default() }) }?;
+        Ok(Self { lids: HashMap::new(), mask, hulls: HashMap::new(), atlas_bytes, gpu: Arc::clone(gpu) })
+    }
+
+    /// Gives the mask this frame's boats, in the order of the actors, and returns its descriptor set.
+    pub fn prepare(&mut self, commands: &mut Commands, stage: &Stage) -> Result<vk::DescriptorSet, RenderError> {
+        loop {
+            match self.place(stage) {
+                Err(MaskError::AtlasFull { .. }) if self.atlas_bytes < MOST_ATLAS_BYTES => {
+                    let larger = Self::with_atlas(&self.gpu, 2 * self.atlas_bytes)?;
+                    commands.retire(std::mem::replace(self, larger));
+                }
+                placed => break placed?,
+            }
+        }
+        // SAFETY: the commands are outside any pass, and their slot's last frame has finished.
+        Ok(unsafe { self.mask.prepare(commands.raw(), commands.slot()) }?)
+    }
+
+    fn place(&mut self, stage: &Stage) -> Result<(), MaskError> {
+        let mut before = std::mem::take(&mut self.hulls);
+        self.hulls.extend(stage.troupes().filter_map(|troupe| before.remove_entry(&key(&troupe[0].boat.asset))));
+        before.into_values().try_for_each(|(id, _)| self.mask.remove_hull(id))?;
+        for troupe in stage.troupes().filter(|troupe| troupe.iter().any(Actor::is_masked)) {
+            let asset = &troupe[0].boat.asset;
+            if let Some(hull) = asset.hull().filter(|_| !self.hulls.contains_key(&key(asset))) {
+                self.hulls.insert(key(asset), (self.mask.add_hull(Arc::clone(hull))?, Arc::clone(asset)));
+            }
+        }
+        let boats = stage.troupes().flat_map(|troupe| {
+            let hull = self.hulls.get(&key(&troupe[0].boat.asset)).map(|held| held.0);
+            troupe.iter().filter(|actor| actor.is_masked()).filter_map(move |actor| Some(actor.for_mask(hull?)))
+        });
+        self.mask.set_boats(stage.eye.position.into(), boats)
+    }
+
+    pub fn draw_lids(&mut self, commands: &Commands, stage: &Stage, kind: LidKind) -> Result<(), MaskError> {
+        use std::collections::hash_map::Entry;
+        let samples = stage.settings.msaa;
+        let pipeline = match self.lids.entry((kind, samples)) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let mut target = Target::new(&[LIGHT_FORMAT], self.gpu.depth_format());
+                target.stencil_format = target.depth_format;
+                target.samples = vk::SampleCountFlags::from_raw(samples);
+                target.reversed_z = true;
+                // SAFETY: the device has dynamic rendering enabled.
+                entry.insert(unsafe { self.mask.lid_pipeline(kind, &target) }?)
+            }
+        };
+        let [width, height] = stage.eye.size;
+        let view = LidView {
+            view_projections: &[stage.eye.view_projection().to_cols_array_2d()],
+            viewport: vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0),
+            scissor: vk::Extent2D { width, height }.into(),
+        };
+        // SAFETY: the commands are inside the scene's pass, which the target describes.
+        unsafe { self.mask.draw_lids(commands.raw(), commands.slot(), pipeline, &view) }
+    }
+}

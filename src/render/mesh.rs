@@ -1,0 +1,116 @@
+//! A model on the device.
+
+use std::ops::Range;
+
+use ash::vk;
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+
+use super::bindings::{self, Bindings, Sets};
+use crate::gpu::{Buffer, Commands, GpuError, Image};
+use crate::import::{Material, Model};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    position: [f32; 3],
+    normal: [f32; 3],
+    uv: [f32; 2],
+    colour: [f32; 4],
+}
+
+impl Vertex {
+    pub const ATTRIBUTES: &[(vk::Format, u32)] = &[
+        (vk::Format::R32G32B32_SFLOAT, std::mem::offset_of!(Self, position) as u32),
+        (vk::Format::R32G32B32_SFLOAT, std::mem::offset_of!(Self, normal) as u32),
+        (vk::Format::R32G32_SFLOAT, std::mem::offset_of!(Self, uv) as u32),
+        (vk::Format::R32G32B32A32_SFLOAT, std::mem::offset_of!(Self, colour) as u32),
+    ];
+}
+
+/// The triangles of one material.
+pub struct Run {
+    pub indices: Range<u32>,
+    pub material: Material,
+}
+
+/// Some of a model's triangles, sorted by material.
+pub struct Selection {
+    pub indices: Buffer,
+    pub runs: Vec<Run>,
+}
+
+impl Selection {
+    pub fn new(
+        commands: &mut Commands,
+        name: &str,
+        model: &Model,
+        wanted: impl Fn(u32) -> bool,
+    ) -> Result<Self, GpuError> {
+        let mut parts: Vec<_> = model.parts.iter().collect();
+        parts.sort_by_key(|part| part.material);
+        let (mut indices, mut runs) = (Vec::new(), Vec::new());
+        for alike in parts.chunk_by(|a, b| a.material == b.material) {
+            let first = indices.len() as u32;
+            let triangles = alike.iter().flat_map(|part| part.triangles.clone()).filter(|&triangle| wanted(triangle));
+            indices.extend(triangles.flat_map(|triangle| model.mesh.triangles[triangle as usize]));
+            runs.push(Run { indices: first..indices.len() as u32, material: model.materials[alike[0].material] });
+        }
+        runs.retain(|run| !run.indices.is_empty());
+        let indices =
+            commands.upload_buffer(&format!("{name} indices"), &indices, vk::BufferUsageFlags::INDEX_BUFFER)?;
+        Ok(Self { indices, runs })
+    }
+}
+
+pub struct Mesh {
+    pub vertices: Buffer,
+    pub whole: Selection,
+}
+
+impl Mesh {
+    pub fn new(commands: &mut Commands, name: &str, model: &Model) -> Result<Self, GpuError> {
+        let vertex = |(index, &position)| Vertex {
+            position,
+            normal: model.normals[index],
+            uv: model.uvs[index],
+            colour: model.colours[index],
+        };
+        let vertices: Vec<_> = model.mesh.positions.iter().enumerate().map(vertex).collect();
+        let vertices =
+            commands.upload_buffer(&format!("{name} vertices"), &vertices, vk::BufferUsageFlags::VERTEX_BUFFER)?;
+        Ok(Self { vertices, whole: Selection::new(commands, name, model, |_| true)? })
+    }
+}
+
+/// A model's textures, each with its descriptor set.
+pub struct Textures {
+    sets: Sets,
+    _images: Vec<Image>,
+    /// Which of them could not be decoded, and why.
+    pub warnings: Vec<String>,
+}
+
+impl Textures {
+    const WHITE: [u8; 4] = [255; 4];
+
+    /// The textures in turn, then a white one for materials that have none.
+    pub fn new(commands: &mut Commands, bindings: &Bindings, name: &str, model: &Model) -> Result<Self, GpuError> {
+        let decoded: Vec<_> = model.textures.par_iter().map(|texture| (texture.name(), texture.image())).collect();
+        let format = vk::Format::R8G8B8A8_SRGB;
+        let (mut images, mut warnings) = (Vec::new(), Vec::new());
+        for (texture, image) in decoded {
+            let label = format!("{name}: texture {texture}");
+            warnings.extend(image.err().map(|cause| format!("{label} is left out: {cause}")));
+            let (size, texels) = image.map_or(([1, 1], &Self::WHITE[..]), |image| (image.size, &image.rgba));
+            images.push(bindings::texture(commands, &label, size, format, texels)?);
+        }
+        images.push(bindings::texture(commands, "white", [1, 1], format, &Self::WHITE)?);
+        let sets = bindings.material_sets(commands.gpu(), &format!("{name}: material"), &images)?;
+        Ok(Self { sets, _images: images, warnings })
+    }
+
+    pub fn set(&self, material: &Material) -> vk::DescriptorSet {
+        self.sets.raw[material.texture.unwrap_or(usize::MAX).min(self.sets.raw.len() - 1)]
+    }
+}

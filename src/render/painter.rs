@@ -1,0 +1,82 @@
+//! What a pass records with.
+
+use ash::vk;
+use bytemuck::Pod;
+
+use super::assets::Assets;
+use super::grid::{Plane, TILE_INDICES, Tile};
+use super::masking::Masking;
+use super::pipelines::{Pipeline, Pipelines, Variant};
+use super::stage::Stage;
+use super::stream::Stream;
+use super::targets::Targets;
+use super::{Draw, RenderError};
+use crate::gpu::{Buffer, Commands};
+
+pub type Recorded = Result<(), RenderError>;
+
+pub struct Painter<'a> {
+    pub stage: &'a Stage<'a>,
+    pub assets: &'a Assets,
+    pub targets: &'a Targets,
+    pub commands: &'a mut Commands,
+    pub masking: &'a mut Masking,
+    pub pipelines: &'a mut Pipelines,
+    pub stream: &'a mut Stream,
+    pub layout: vk::PipelineLayout,
+    pub tile_indices: &'a Buffer,
+    pub variant: Variant,
+    /// The draws so far, with those that the settings left out.
+    pub draws: Vec<Draw>,
+}
+
+impl Painter<'_> {
+    /// Records one named draw under its label, unless the settings leave it out.
+    pub fn draw(&mut self, draw: Draw, record: impl FnOnce(&mut Self) -> Recorded) -> Recorded {
+        self.draws.push(draw);
+        if self.stage.settings.allows(draw) { self.labelled(draw.name(), record) } else { Ok(()) }
+    }
+
+    pub fn labelled(&mut self, label: &'static str, record: impl FnOnce(&mut Self) -> Recorded) -> Recorded {
+        self.commands.begin_label(label);
+        record(self)?;
+        self.commands.end_label();
+        Ok(())
+    }
+
+    pub fn bind(&mut self, pipeline: Pipeline) -> Recorded {
+        self.commands.bind_pipeline(self.pipelines.get(pipeline, self.variant)?);
+        Ok(())
+    }
+
+    pub fn push<T: Pod>(&self, constants: &T) {
+        self.commands.push(self.layout, constants);
+    }
+
+    pub fn bind_instances<T: Pod>(&mut self, instances: &[T]) -> Recorded {
+        let written = self.stream.push(self.commands, instances)?;
+        self.commands.bind_instances(written.buffer, written.offset);
+        Ok(())
+    }
+
+    pub fn tiles(&mut self, pipeline: Pipeline, plane: &Plane, tiles: &[Tile]) -> Recorded {
+        if !tiles.is_empty() {
+            self.bind(pipeline)?;
+            self.push(plane);
+            self.bind_instances(tiles)?;
+            self.commands.bind_indices(self.tile_indices);
+            self.commands.draw_indexed(0..TILE_INDICES, 0..tiles.len() as u32);
+        }
+        Ok(())
+    }
+
+    /// One quad for each pair of vectors.
+    pub fn quads(&mut self, pipeline: Pipeline, quads: &[[glam::Vec4; 2]]) -> Recorded {
+        if !quads.is_empty() {
+            self.bind(pipeline)?;
+            self.bind_instances(quads)?;
+            self.commands.draw(4, 0..quads.len() as u32);
+        }
+        Ok(())
+    }
+}

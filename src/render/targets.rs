@@ -1,0 +1,77 @@
+//! The images that a frame draws into.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::Quality;
+use crate::gpu::{Attachment, Gpu, GpuError, Image, ImageDesc, Owned};
+
+pub const LIGHT_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
+pub const SHADOW_FORMAT: vk::Format = vk::Format::D16_UNORM;
+pub const FOAM_FORMAT: vk::Format = vk::Format::R8_UNORM;
+
+/// All that decides the images' shapes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Shape {
+    pub size: [u32; 2],
+    pub samples: u32,
+    pub quality: Quality,
+}
+
+impl Shape {
+    /// The side of the foam map, and of one shadow cascade.
+    pub fn map_side(&self) -> u32 {
+        match self.quality {
+            Quality::Low => 512,
+            Quality::High => 1024,
+        }
+    }
+}
+
+pub struct Targets {
+    pub shape: Shape,
+    pub depth_view: Owned<vk::ImageView>,
+    pub stencil_view: Owned<vk::ImageView>,
+    pub color: Image,
+    pub depth: Image,
+    pub behind: Image,
+    pub shadow: Image,
+    pub foam: Image,
+    pub reflection: Image,
+    pub reflection_depth: Image,
+}
+
+impl Targets {
+    pub fn new(gpu: &Arc<Gpu>, shape: Shape) -> Result<Self, GpuError> {
+        use vk::ImageUsageFlags as Usage;
+        let Shape { size, samples, .. } = shape;
+        let (side, half) = (shape.map_side(), size.map(|side| side.div_ceil(2)));
+        let [color, depth] = [Usage::COLOR_ATTACHMENT, Usage::DEPTH_STENCIL_ATTACHMENT];
+        let image = |name, size, format, usage: Usage, samples| {
+            Image::new(gpu, name, ImageDesc { samples, ..ImageDesc::new(size, format, usage | Usage::SAMPLED) })
+        };
+        let scene_depth = image("scene depth and stencil", size, gpu.depth_format(), depth, samples)?;
+        Ok(Self {
+            shape,
+            color: image("scene colour", size, LIGHT_FORMAT, color, samples)?,
+            behind: image("behind the sea", size, LIGHT_FORMAT, color, 1)?,
+            shadow: image("shadow map", [2 * side, side], SHADOW_FORMAT, depth, 1)?,
+            foam: image("foam map", [side; 2], FOAM_FORMAT, color, 1)?,
+            reflection: image("reflection", half, LIGHT_FORMAT, color, 1)?,
+            reflection_depth: image("reflection depth", half, gpu.depth_format(), depth, 1)?,
+            depth_view: scene_depth.aspect_view(gpu, "scene depth", vk::ImageAspectFlags::DEPTH)?,
+            stencil_view: scene_depth.aspect_view(gpu, "scene stencil", vk::ImageAspectFlags::STENCIL)?,
+            depth: scene_depth,
+        })
+    }
+}
+
+pub fn cleared_to(image: &Image, float32: [f32; 4]) -> Option<Attachment<'_>> {
+    Some(Attachment { image, clear: Some(vk::ClearValue { color: vk::ClearColorValue { float32 } }) })
+}
+
+/// Zero is also the furthest depth.
+pub fn cleared(image: &Image) -> Option<Attachment<'_>> {
+    cleared_to(image, [0.0; 4])
+}
