@@ -13,17 +13,14 @@ void main() {
     float lace = foam_lace(rest);
     vec2 at = (position.xz - frame.foam_centre) * frame.foam_scale;
     float amount = textureLod(foam_map, 0.5 * at + 0.5, 0.0).r * clamp(10.0 - 10.0 * max(abs(at.x), abs(at.y)), 0.0, 1.0);
-    float cover = foam_cover(amount, lace);
-    if (amount <= 0.0 || (FLAT && cover < 0.5) || dryhull_dry_seen(position.xyz, EYE)) discard;
+    if (amount <= 0.0 || (FLAT && foam_cover(amount, lace) < 0.4) || dryhull_dry_seen(position.xyz, EYE)) discard;
     if (FLAT) {
         result = ID_FOAM;
         return;
     }
-    // Bubbles under the surface pale the water between the threads.
-    vec3 white = foam_colour(sunlit(position.xyz, vec3(0, 1, 0)));
-    float alpha = mix(0.14 * amount, 0.92, cover);
-    vec3 colour = white * mix(vec3(0.25, 0.62, 0.62), vec3(1), min(3.0 * cover, 1.0));
+    vec4 foam = foam_layer(amount, lace, sunlit(position.xyz, vec3(0, 1, 0)));
+    vec3 colour = foam.rgb;
     vec3 direction = normalize(position.xyz);
     if (SUBMERGED && !gl_FrontFacing) colour = fogged(0.5 * colour, direction, 0.0, length(position.xyz));
-    result = vec4(through_air(colour, direction, length(position.xyz)) * alpha, alpha);
+    result = vec4(through_air(colour, direction, length(position.xyz)) * foam.a, foam.a);
 }

@@ -50,8 +50,9 @@ layout(set = 0, binding = 0, std140) uniform Globals {
     float foam_scale;
     float foam;             // 1 if the scene has foam.
     uint wave_count;
-    float whitecaps;        // The squeeze of the surface at which a crest breaks.
+    float padding;
     vec2 shadow_step;       // One texel of the shadow map.
+    vec4 breaking;          // One over the usual squeeze, the multiple of it that breaks, and how much foam lingers.
     vec4 layers[10];        // How each layer of noise is turned and scaled, then where it has drifted.
     Wave leading[LEADING_WAVES]; // The highest waves, which pixels can afford.
 } frame;

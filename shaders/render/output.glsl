@@ -18,8 +18,8 @@ layout(push_constant) uniform Showing {
 // An S-curve on each channel, which lets a highlight run to white as film does.
 vec3 tone_map(vec3 light) {
     light = clamp(light, 0.0, 1000.0);
-    vec3 lifted = light * (light + 0.22) * 1.5;
-    return lifted / (lifted + 0.62 * light + 0.33);
+    vec3 lifted = light * (light + 0.2) * 1.9;
+    return lifted / (lifted + 0.3 * light + 0.4);
 }
 
 vec3 encode(vec3 linear) {

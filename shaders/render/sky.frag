@@ -9,6 +9,6 @@ void main() {
     result = vec4(cloudy_sky(direction, 0.0, true) + frame.sunlight * 20.0 * disc, 0);
     if (SUBMERGED) {
         vec3 p = direction * NOTHING;
-        result = submerged(result.rgb, p, p.y + frame.eye_height, 0.0);
+        result = submerged(result.rgb, p, p.y + frame.eye_height);
     }
 }

@@ -5,9 +5,9 @@
 
 vec3 clear_sky(vec3 direction) {
     float height = max(direction.y, 0.0);
-    vec3 colour = mix(frame.zenith, frame.horizon, 0.72 * exp(-9.0 * height) + 0.28 * exp(-2.6 * height));
+    vec3 colour = mix(frame.zenith, frame.horizon, 0.55 * exp(-16.0 * height) + 0.45 * exp(-4.0 * height));
     float from_sun = 1.0 - dot(direction, frame.sun);
-    return colour + frame.sunlight * (0.05 * exp(-5.0 * from_sun) + 0.16 * exp(-70.0 * from_sun));
+    return colour + frame.sunlight * (0.03 * exp(-6.0 * from_sun) + 0.12 * exp(-90.0 * from_sun));
 }
 
 // Clouds lie on a dome over the eye. Their far side from the sun is in their own shade.
@@ -22,8 +22,8 @@ vec3 cloudy_sky(vec3 direction, float blur, bool detailed) {
         lit = clamp(0.68 + 3.2 * (shape - sunward) + 0.5 * wisps, 0.0, 1.0);
         shape += 0.17 * wisps;
     }
-    float thickness = shape - mix(0.56, 0.1, frame.overcast);
-    float cover = smoothstep(0.0, 0.13, thickness) * smoothstep(0.0, 0.11, height);
+    float thickness = shape - mix(0.53, 0.1, frame.overcast);
+    float cover = smoothstep(0.0, detailed ? 0.12 : 0.3, thickness) * smoothstep(0.0, 0.07, height);
     vec3 shade = mix(frame.horizon, frame.zenith, 0.3) * (1.0 - frame.overcast * thickness);
     vec3 cloud = shade * (0.75 + 0.3 * lit) + frame.sunlight * 0.4 * lit * max(1.0 - 1.6 * thickness, 0.2);
     return mix(clear_sky(direction), cloud, cover);
@@ -31,7 +31,7 @@ vec3 cloudy_sky(vec3 direction, float blur, bool detailed) {
 
 // The light that a matt white surface gets from the sky above it and the sea below.
 vec3 ambient(vec3 normal) {
-    vec3 above = 0.45 * frame.zenith + 0.4 * frame.horizon + 0.045 * frame.sunlight;
+    vec3 above = 0.4 * frame.zenith + (0.35 + 0.6 * frame.overcast) * frame.horizon + 0.05 * frame.sunlight;
     return mix(above * vec3(0.42, 0.5, 0.48), above, 0.5 + 0.5 * normal.y);
 }
 
@@ -53,7 +53,7 @@ float fresnel(float cosine, float head_on) {
 vec3 through_air(vec3 colour, vec3 direction, float range) {
     // Haze lies low, so a ray that falls steeply crosses little of it.
     float hazy = min(range, 300.0 / max(abs(direction.y), 1e-3));
-    float haze = 1.0 - exp(-hazy * mix(0.00025, 0.004, frame.overcast));
+    float haze = 1.0 - exp(-hazy * mix(0.0002, 0.002, frame.overcast));
     return mix(colour, frame.horizon, haze * mix(0.75, 1.0, frame.overcast));
 }
 

@@ -5,17 +5,18 @@
 
 layout(set = 2, binding = 0) uniform sampler2D base_colour;
 
-layout(location = 0) centroid in vec3 position;
-layout(location = 1) centroid in vec3 smooth_normal;
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 smooth_normal;
 layout(location = 2) in vec2 uv;
-layout(location = 3) centroid in vec4 tint;
+layout(location = 3) in vec4 tint;
 layout(location = 4) in vec2 water; // The height above the mirror, and a clearance that is negative for no fog.
 
 layout(location = 0) out vec4 result;
 
 void main() {
-    vec4 base = FLAT && ROLE != CUT_OUT ? tint : tint * texture(base_colour, uv);
-    // Centroids do not lie on a regular grid, but they do lie in the triangle's plane.
+    // Under MSAA a sliver's colour is extrapolated to the middle of the pixel.
+    vec4 base = clamp(tint, 0.0, 2.0);
+    if (!FLAT || ROLE == CUT_OUT) base *= texture(base_colour, uv);
     vec3 face = cross(dFdy(position) / frame.pixel, dFdx(position) / frame.pixel);
     if ((ROLE == CUT_OUT || ROLE == MIRRORED) && base.a < material.cutoff) discard;
     if (ROLE == MIRRORED && water.x < 0.0) discard;
@@ -37,7 +38,13 @@ void main() {
         return;
     }
 
+    // A step off a hull's own wall tells its wet side from its dry one.
+    bool has_fog = SUBMERGED && water.y >= 0.0;
+    float height = has_fog ? position.y - surface_height(position.xz) : 1.0;
+    bool is_wet = has_fog && height < 0.0 && !dryhull_dry(position - direction * min(water.y, length(position)));
     vec3 sun = frame.sunlight * sunlit(position, face);
+    // Only a diver sees caustics on a hull, so they fade in as the eye goes under.
+    if (is_wet) sun *= mix(1.0, caustics(position, -height), clamp(-3.0 * frame.eye_height, 0.0, 1.0));
     vec3 diffuse = base.rgb * (ambient(normal) + sun * max(dot(normal, frame.sun), 0.0));
     float smoothness = 1.0 - material.roughness;
     float mirror = mix(0.04, fresnel(facing, 0.04), smoothness) * smoothness;
@@ -47,12 +54,12 @@ void main() {
     bool is_glass = ROLE == GLASS || ROLE == SUNK_GLASS;
     float alpha = is_glass ? clamp(mix(base.a, 1.0, mirror), 0.01, 1.0) : 1.0;
     result = vec4(through_air(diffuse + shine / max(alpha, 0.25), direction, length(position)), ROLE == MIRRORED ? 1 : 0);
-    if (SUBMERGED && water.y >= 0.0) {
-        float height = position.y - surface_height(position.xz);
+    if (is_wet) result.rgb *= sunk_light(-height);
+    if (has_fog) {
         // The sea's surface will cover this glass, and so must find it among what it refracts.
         bool is_sunk = height * frame.eye_height < 0.0 && !dryhull_dry_seen(crossing(position, height), EYE);
         if (ROLE == SUNK_GLASS && !is_sunk) discard;
-        result = submerged(result.rgb, position, height, water.y);
+        result = submerged(result.rgb, position, height);
     } else if (ROLE == SUNK_GLASS) {
         discard;
     }

@@ -16,6 +16,6 @@ void main() {
     }
     float alpha = place.z * smoothstep(0.0, 0.9, shape * clumps * 2.2 - 0.25);
     vec3 colour = through_air(1.1 * foam_colour(1.0), normalize(position), length(position));
-    if (SUBMERGED) colour = submerged(colour, position, position.y - surface_height(position.xz), 0.0).rgb;
+    if (SUBMERGED) colour = submerged(colour, position, position.y - surface_height(position.xz)).rgb;
     result = vec4(colour * alpha, alpha);
 }

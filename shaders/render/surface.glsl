@@ -22,7 +22,7 @@ struct Surface {
 };
 
 vec2 ripple_slope(int layer) {
-    vec2 slope = 2.0 * texture(noise_map, layer_at(layer, rest)).rg - 256.0 / 255.0;
+    vec2 slope = 2.0 * texture(noise_map, layer_at(layer, rest), -0.7).rg - 256.0 / 255.0;
     return turn(slope, normalize(frame.layers[layer].xy * vec2(1, -1)));
 }
 
@@ -44,8 +44,8 @@ Surface read_surface(bool is_open_sea) {
     // Gusts roughen the water in patches, which also hides that the ripples repeat.
     vec4 broad = texture(noise_map, layer_at(PATCHES, rest));
     surface.patches = broad.b;
-    vec2 ripples = ripple_slope(RIPPLES) + 0.8 * ripple_slope(RIPPLES + 1);
-    if (FINE) ripples += 0.55 * ripple_slope(RIPPLES + 2);
+    vec2 ripples = 0.7 * ripple_slope(RIPPLES) + ripple_slope(RIPPLES + 1);
+    if (FINE) ripples += 0.8 * ripple_slope(RIPPLES + 2);
     ripples += (broad.rg - 0.5) * min(footprint, 1.0);
     vec2 slope = shape.xy / max(1.0 - shape.z, 0.3) + ripples * frame.ripple * (0.3 + 1.4 * broad.b);
     surface.normal = normalize(vec3(-slope.x, 1, -slope.y));
@@ -70,7 +70,7 @@ vec3 from_below(Surface surface, vec3 direction, float range, vec4 behind) {
     // Outside Snell's window the surface is a mirror for the deep.
     vec3 outward = refract(direction, -surface.normal, 1.333);
     float mirror = fresnel(dot(outward, surface.normal), 0.02);
-    vec3 deep = water_colour(reflect(direction, -surface.normal) * 0.3, 0.0);
+    vec3 deep = water_colour(vec3(0, 0.35 + 3.0 * dot(surface.normal.xz, direction.xz), 0), 0.0);
     vec3 sky = cloudy_sky(outward, 1.0, false) + frame.sunlight * 3.0 * exp(300.0 * (dot(outward, frame.sun) - 1.0));
     bool has_solid = abs(behind.a) < NOTHING;
     vec3 colour = fogged(has_solid ? deep : mix(sky, deep, mirror), direction, 0.0, range);
@@ -99,14 +99,14 @@ vec4 shade_surface(Surface surface, bool by_hull, float murk) {
     vec3 body = behind.rgb;
     if (behind.a > 0.0) {
         float wet_length = min(thickness * murk, FOG_RANGE);
-        body *= sunk_light(position + direction * min(thickness, FOG_RANGE), wet_length * abs(direction.y));
+        body *= sunk_light(wet_length * abs(direction.y));
         body = through_water(body, water, wet_length);
     }
     // Sunlight scatters in the first metres of water, and shines through a crest that faces the eye.
     float open = 1.0 - exp(-0.6 * thickness * murk);
     float crest = clamp(0.5 + 0.4 * (position.y - frame.sea_level) / frame.wave_height, 0.0, 1.2);
     float glow = crest * crest * max(0.25 - 2.5 * dot(normal.xz, direction.xz), 0.0) * (0.7 + 0.5 * dot(direction, frame.sun));
-    body += open * (frame.sunlight * sun + 0.3 * frame.horizon) * glow * vec3(0.004, 0.052, 0.04);
+    body += open * (frame.sunlight * sun + (0.3 + 1.5 * frame.overcast) * frame.horizon) * glow * vec3(0.003, 0.045, 0.036);
     body *= 1.0 - 0.4 * open * (1.0 - sun) * (1.0 - frame.overcast);
 
     // The facets that show at a grazing angle are those that lean toward the eye.
@@ -114,7 +114,7 @@ vec4 shade_surface(Surface surface, bool by_hull, float murk) {
     normal = normalize(normal - direction * max(0.9 * surface.roughness - 0.5 * facing, max(0.02 - facing, 0.0)));
     vec3 bounce = reflect(direction, normal);
     bounce.y = abs(bounce.y);
-    vec3 mirrored = cloudy_sky(bounce, 1.5, false);
+    vec3 mirrored = cloudy_sky(bounce, 2.0, false);
     if (FINE) {
         vec4 boats = textureLod(reflection_map, uv + bend * vec2(0.3, 0.5) / (1.0 + 0.25 * range) * 0.4, 0.0);
         mirrored = mirrored * (1.0 - boats.a) + boats.rgb;
@@ -124,8 +124,9 @@ vec4 shade_surface(Surface surface, bool by_hull, float murk) {
     float width = surface.roughness + 0.3 * frame.overcast;
     colour += frame.sunlight * sun * min(glint * highlight(normal, direction, width), 12.0);
 
-    float breaking = (surface.squeeze - frame.whitecaps) * 4.0 + 1.5 * (surface.patches - 0.5);
+    float breaking = 0.55 * (surface.squeeze * frame.breaking.x - frame.breaking.y) + 2.2 * (surface.patches - 0.5);
+    breaking = max(breaking, frame.breaking.z * (0.32 + 2.0 * (surface.patches - 0.5) + 0.1 * surface.squeeze * frame.breaking.x));
     float touching = 0.62 * (1.0 - thickness / (0.1 + 0.1 * frame.wave_height + 0.004 * range));
-    float foam = frame.foam * foam_cover(clamp(max(breaking, touching), 0.0, 1.0), surface.lace);
-    return vec4(through_air(mix(colour, foam_colour(sun), foam), direction, range), 1);
+    vec4 foam = foam_layer(frame.foam * clamp(max(breaking, touching), 0.0, 1.0), surface.lace, sun);
+    return vec4(through_air(mix(colour, foam.rgb, foam.a), direction, range), 1);
 }

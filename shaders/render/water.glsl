@@ -11,7 +11,7 @@ const float FOG_RANGE = 90.0;                     // Beyond this nothing shows.
 // The colour of endless water, looking along `direction` from this depth.
 vec3 water_colour(vec3 direction, float depth) {
     vec3 light = ambient(vec3(0, 1, 0)) + frame.sunlight * max(frame.sun.y, 0.0);
-    vec3 tint = mix(vec3(0.0035, 0.03, 0.052), vec3(0.012, 0.04, 0.045), frame.overcast);
+    vec3 tint = mix(vec3(0.002, 0.024, 0.042), vec3(0.014, 0.085, 0.085), frame.overcast);
     return light * tint * exp(1.3 * direction.y - 0.3 * EXTINCTION * depth) * 1.5;
 }
 
@@ -19,14 +19,17 @@ vec3 through_water(vec3 colour, vec3 water, float wet_length) {
     return mix(water, colour, exp(-EXTINCTION * wet_length));
 }
 
-// The share of daylight that reaches p, this far under the surface. Ripples focus it into a moving net.
-vec3 sunk_light(vec3 p, float depth) {
-    vec2 entry = p.xz + frame.sun.xz * 0.6 * depth;
-    float blur = log2(max(length(p) * frame.pixel * 60.0, 1.0 + 0.15 * depth));
-    float net = textureLod(noise_map, layer_at(CAUSTICS, entry), blur).a;
-    net *= textureLod(noise_map, layer_at(CAUSTICS + 1, entry), blur).a;
-    float focus = min(depth * 1.5, 1.0) * exp(-0.06 * depth) * (1.0 - frame.overcast);
-    return exp(-0.6 * EXTINCTION * depth) * (1.0 + focus * (3.0 * net - 0.45));
+// The share of daylight that reaches this far under the surface.
+vec3 sunk_light(float depth) { return exp(-0.7 * EXTINCTION * depth); }
+
+// Ripples focus the sun into a moving net, which this many metres of water blur again.
+float caustics(vec3 p, float depth) {
+    vec2 entry = p.xz + frame.sun.xz * 0.7 * depth;
+    float blur = log2(max(length(p) * frame.pixel * 60.0, 1.0 + 0.2 * depth));
+    vec4 first = textureLod(noise_map, layer_at(CAUSTICS, entry), blur);
+    float second = textureLod(noise_map, layer_at(CAUSTICS + 1, entry) + 0.05 * first.b, blur).a;
+    float net = first.a * first.a * (0.4 + 2.4 * second * second) + 0.4 * second * second;
+    return 1.0 + min(depth * 1.5, 1.0) * exp(-0.1 * depth) * (1.2 * net - 0.3);
 }
 
 // The surface's height over a point, from the leading waves with one correction for their chop.
@@ -52,17 +55,14 @@ vec3 fogged(vec3 colour, vec3 direction, float from, float to) {
 }
 
 // What the eye sees of `colour` at p, which is p_height above the surface. Alpha says whether any of
-// the way was under the sea, so that the sea's surface does not fog it a second time. `clearance`
-// steps off a hull's own wall, to tell its wet side from its dry one.
-vec4 submerged(vec3 colour, vec3 p, float p_height, float clearance) {
+// the way was under the sea, so that the sea's surface does not fog it a second time.
+vec4 submerged(vec3 colour, vec3 p, float p_height) {
     bool eye_under = frame.eye_height < 0.0;
     bool p_under = p_height < 0.0;
     if (!eye_under && !p_under) return vec4(colour, 0);
     float range = length(p);
-    vec3 direction = p / range;
-    if (p_under && !dryhull_dry(p - direction * min(clearance, range))) colour *= sunk_light(p, -p_height);
     float surface = eye_under == p_under ? range : length(crossing(p, p_height));
-    return vec4(fogged(colour, direction, eye_under ? 0.0 : surface, p_under ? range : surface), 1);
+    return vec4(fogged(colour, p / range, eye_under ? 0.0 : surface, p_under ? range : surface), 1);
 }
 
 #endif

@@ -13,13 +13,13 @@ const LEADING_WAVES: usize = 16;
 
 /// For each layer of noise: its side in metres, its angle to the wind, and its speed along itself.
 const LAYERS: [(f64, f64, f64); 10] = [
-    (11.0, 0.3, 0.85), // Ripples.
-    (4.3, -0.45, 0.5),
-    (1.7, 0.1, 0.3),
+    (9.0, 0.3, 0.85), // Ripples.
+    (3.4, -0.45, 0.5),
+    (1.25, 0.1, 0.3),
     (90_000.0, 0.0, 60.0), // Clouds.
-    (3.1, 0.4, 0.02),      // Foam.
-    (1.13, 1.9, 0.03),
-    (97.0, 0.9, 0.7), // Gusts.
+    (2.6, 0.4, 0.02),      // Foam.
+    (0.83, 1.9, 0.03),
+    (61.0, 0.9, 0.7), // Gusts.
     (23.0, 0.0, 0.0), // Sand.
     (5.3, 0.7, 0.22), // Caustics.
     (7.1, -1.6, 0.19),
@@ -51,8 +51,9 @@ pub struct Globals {
     foam_scale: f32,
     foam: f32,
     wave_count: u32,
-    whitecaps: f32,
+    padding: f32,
     shadow_step: Vec2,
+    breaking: Vec4,
     layers: [Vec4; LAYERS.len()],
     leading: [DrawnWave; LEADING_WAVES],
 }
@@ -64,9 +65,9 @@ impl Globals {
         // Low sunlight has crossed more air, which takes its blue first.
         let air = 1.0 / (sun.y.max(0.0) + 0.06);
         let daylight = (0.35 + 2.5 * sun.y).clamp(0.02, 1.0);
-        let sunlight = 2.9 * (Vec3::new(-0.05, -0.11, -0.22) * air).exp() * (1.0 + 20.0 * sun.y).clamp(0.0, 1.0);
+        let sunlight = 2.3 * (Vec3::new(-0.05, -0.11, -0.22) * air).exp() * (1.0 + 20.0 * sun.y).clamp(0.0, 1.0);
         let dusk = (1.0 - 4.0 * sun.y).clamp(0.0, 1.0);
-        let horizon = Vec3::new(0.74, 0.95, 1.22).lerp(Vec3::new(1.5, 0.95, 0.62), dusk);
+        let horizon = Vec3::new(0.6, 0.84, 1.15).lerp(Vec3::new(1.2, 0.72, 0.45), dusk);
 
         let waves = world.waves().list();
         let deviation = |of: fn(&crate::sea::Wave) -> f64| {
@@ -90,18 +91,24 @@ impl Globals {
             sea_level: -eye.position.y as f32,
             sunlight: sunlight * (1.0 - 0.95 * overcast),
             eye_height: stage.eye_height,
-            zenith: Vec3::new(0.07, 0.22, 0.68).lerp(Vec3::new(0.3, 0.35, 0.42), overcast) * daylight,
+            zenith: Vec3::new(0.035, 0.15, 0.52).lerp(Vec3::new(0.3, 0.35, 0.42), overcast) * daylight,
             wave_height: (2.0 * deviation(|wave| wave.amplitude)).max(0.05),
             horizon: horizon.lerp(Vec3::new(0.5, 0.56, 0.6), overcast) * daylight,
-            ripple: 0.05 + 0.065 * wind.min(20.0).sqrt(),
+            ripple: 0.06 + 0.085 * wind.min(20.0).sqrt(),
             per_pixel: 1.0 / UVec2::from(eye.size).as_vec2(),
             shadow_texels: cascades.texels,
             foam_centre: foam.centre,
             foam_scale: 1.0 / foam.reach,
             foam: f32::from(u8::from(world.foam)),
             wave_count: detail.waves.len() as u32,
+            padding: 0.0,
             // Crests start to break in a gentle breeze, and the more often the harder it blows.
-            whitecaps: (squeeze * (3.6 - 0.22 * wind).max(0.7)).max(0.5 - 0.05 * wind).max(0.05),
+            breaking: Vec4::new(
+                1.0 / squeeze.max(0.04),
+                (4.2 - 0.3 * wind).max(0.4),
+                (wind / 5.0 - 1.6).clamp(0.0, 1.0),
+                0.0,
+            ),
             shadow_step: cascades.step,
             layers: LAYERS.map(|(side, angle, speed)| {
                 let angle = if speed == 0.0 { angle } else { angle - heading.to_radians() };

@@ -72,15 +72,20 @@ impl Mesh {
     pub fn new(commands: &mut Commands, name: &str, model: &Model) -> Result<Self, GpuError> {
         let vertex = |(index, &position)| Vertex {
             position,
-            normal: model.normals[index],
-            uv: model.uvs[index],
-            colour: model.colours[index],
+            normal: finite_or(model.normals[index], 0.0),
+            uv: finite_or(model.uvs[index], 0.0),
+            colour: finite_or(model.colours[index], 1.0),
         };
         let vertices: Vec<_> = model.mesh.positions.iter().enumerate().map(vertex).collect();
         let vertices =
             commands.upload_buffer(&format!("{name} vertices"), &vertices, vk::BufferUsageFlags::VERTEX_BUFFER)?;
         Ok(Self { vertices, whole: Selection::new(commands, name, model, |_| true)? })
     }
+}
+
+/// One NaN would blacken its triangles, and their images in the sea.
+fn finite_or<const N: usize>(values: [f32; N], otherwise: f32) -> [f32; N] {
+    if values.iter().all(|value| value.is_finite()) { values } else { [otherwise; N] }
 }
 
 /// A model's textures, each with its descriptor set.

@@ -63,7 +63,7 @@ fn planks(hull: &Hull, height: f32) -> Surface {
     surface
 }
 
-fn balls(_hull: &Hull) -> Mesh {
+fn balls(hull: &Hull) -> Mesh {
     const RINGS: u32 = 8;
     const SPOKES: u32 = 2 * RINGS;
     let turn = |step: u32| Vec2::from_angle(step as f32 * std::f32::consts::PI / RINGS as f32);
@@ -73,5 +73,11 @@ fn balls(_hull: &Hull) -> Mesh {
         let [a, b] = [spoke, (spoke + 1) % SPOKES].map(|spoke| ring * SPOKES + spoke);
         [[a, b, a + SPOKES], [b, b + SPOKES, a + SPOKES]]
     };
-    Mesh { positions: grid(RINGS + 1).map(place).collect(), triangles: grid(RINGS).flat_map(quad).collect() }
+    let ball =
+        Mesh { positions: grid(RINGS + 1).map(place).collect(), triangles: grid(RINGS).flat_map(quad).collect() };
+    let mut balls = Mesh::default();
+    for probe in hull.probes() {
+        balls.append(&ball.mapped(|point| (Vec3::from(probe.centre) + probe.radius * Vec3::from(point)).into()));
+    }
+    balls
 }

@@ -117,7 +117,7 @@ fn hull_blots(stage: &Stage, actor: &Actor, hull: &Hull, skin: &[Vec3]) -> impl 
     points.map(move |point| {
         let at = stage.eye.relative(point);
         let forward = 0.65 + 0.35 * (at - actor.centre()).dot(velocity.normalize_or_zero()) / actor.radius;
-        let (radius, strength) = (spacing * (3.0 + 2.0 * haste * forward), 0.72 + 0.5 * haste * forward);
+        let (radius, strength) = (spacing * (3.2 + 3.0 * haste * forward), 0.66 + 0.6 * haste * forward);
         [at.extend(radius), Vec4::new(strength, 0.5 / spacing, 0.0, 0.0)]
     })
 }
