@@ -1,1 +1,10 @@
-//! Tests: cli.
+//! The `dryhull` program, run as a user runs it.
+
+#![cfg(target_os = "linux")]
+
+mod bake;
+mod check;
+mod files;
+mod folder;
+mod render;
+mod usage;

@@ -1,0 +1,167 @@
+//! `dryhull bake`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use dryhull::hull::{Hull, LidShape, OpeningKind};
+use dryhull::scene::Asset;
+use serde::Serialize;
+
+use crate::input::{self, Overrides};
+use crate::output::{self, Output};
+use crate::{terminal, values};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .glb, .gltf, .obj or .stl file
+    model: PathBuf,
+    /// The .dryhull file to write
+    #[arg(short, long, value_name = "FILE", required_unless_present = "export", value_parser = output::path("dryhull"))]
+    output: Option<PathBuf>,
+    /// Write the lids, the windows and the dry volume's surface as a GLB file
+    #[arg(long, value_name = "FILE", value_parser = output::path("glb"))]
+    export: Option<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let [export, output] = [&args.export, &args.output].map(|path| path.as_deref().map(Output::new).transpose());
+    let (export, output) = (export?, output?);
+    let recipe = args.overrides.recipe(&args.model);
+    let asset = terminal::with_progress(|progress| Asset::load(&recipe, progress))?;
+    let hull = asset.require_hull()?;
+    asset.warnings().iter().for_each(terminal::warn);
+
+    let mut taken = input::files_of(&asset);
+    output.iter().try_for_each(|output| output.spare(&taken))?;
+    taken.extend(args.output.clone());
+    // The export goes first, so that its failure leaves an earlier hull as it was.
+    if let Some(export) = export {
+        export.spare(&taken)?;
+        export.write(&hull.to_glb())?;
+    }
+    if let Some(output) = output {
+        output.write(&hull.to_bytes())?;
+    }
+    let triangles = asset.model().mesh.triangles.len();
+    let report = Report { model: asset.name(), triangles, warnings: asset.warnings(), hull: Findings::of(hull) };
+    terminal::print(&report, args.json)
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    model: &'a str,
+    triangles: usize,
+    #[serde(flatten)]
+    hull: Findings,
+    warnings: Vec<String>,
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {} triangles\n{}", self.model, terminal::count(self.triangles), self.hull)
+    }
+}
+
+/// What a bake found, in the upright frame and the model's units.
+#[derive(Serialize)]
+pub struct Findings {
+    up: &'static str,
+    size: [f32; 3],
+    rim_height: f32,
+    floor_height: f32,
+    enclosed_volume: f32,
+    spaces: Vec<Space>,
+    openings: Vec<Opening>,
+    flat_lid_triangles: usize,
+    sheer_lid_triangles: usize,
+    grid: [u32; 3],
+    cell: f32,
+    gpu_bytes: usize,
+}
+
+#[derive(Serialize)]
+struct Space {
+    capacity: f32,
+    centre: [f32; 3],
+}
+
+#[derive(Serialize)]
+struct Opening {
+    kind: &'static str,
+    space: u32,
+    area: f32,
+    centre: [f32; 3],
+}
+
+impl Findings {
+    pub fn of(hull: &Hull) -> Self {
+        let opening = |opening: &dryhull::hull::Opening| {
+            let kind = match opening.kind {
+                OpeningKind::Top => "top",
+                OpeningKind::Window => "window",
+                OpeningKind::Glass => "glass",
+            };
+            Opening { kind, space: opening.space, area: opening.area, centre: opening.centre }
+        };
+        let figures = hull.figures();
+        Self {
+            up: values::up_name(hull.up()),
+            size: figures.bounds.size(),
+            rim_height: figures.rim_height,
+            floor_height: figures.floor_height,
+            enclosed_volume: figures.enclosed_volume,
+            spaces: hull
+                .spaces()
+                .iter()
+                .map(|space| Space { capacity: space.capacity, centre: space.centroid })
+                .collect(),
+            openings: hull.openings().iter().map(opening).collect(),
+            flat_lid_triangles: hull.lid(LidShape::Flat).triangles.len(),
+            sheer_lid_triangles: hull.lid(LidShape::Sheer).triangles.len(),
+            grid: hull.volume().size(),
+            cell: hull.volume().cell(),
+            gpu_bytes: hull.gpu_bytes(),
+        }
+    }
+}
+
+impl fmt::Display for Findings {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        const LISTED: usize = 8;
+        writeln!(out, "  hull size        {}, in the model's units, with {} up", list(self.size, " x "), self.up)?;
+        writeln!(out, "  rim height       {}", short(self.rim_height))?;
+        writeln!(out, "  floor height     {}", short(self.floor_height))?;
+        writeln!(out, "  enclosed volume  {}", short(self.enclosed_volume))?;
+        writeln!(out, "  dry spaces       {}", self.spaces.len())?;
+        writeln!(out, "  openings         {}", self.openings.len())?;
+        for Opening { kind, space, area, centre } in self.openings.iter().take(LISTED) {
+            writeln!(out, "    {kind:14} area {} at ({}), into space {space}", short(*area), list(*centre, ", "))?;
+        }
+        if self.openings.len() > LISTED {
+            writeln!(out, "    and {} smaller ones", self.openings.len() - LISTED)?;
+        }
+        writeln!(out, "  lid triangles    {} flat, {} sheer", self.flat_lid_triangles, self.sheer_lid_triangles)?;
+        let [x, y, z] = self.grid;
+        writeln!(out, "  volume grid      {x} x {y} x {z}, {} apart", short(self.cell))?;
+        writeln!(out, "  size on the GPU  {} KiB", self.gpu_bytes.div_ceil(1024))
+    }
+}
+
+/// Four significant digits, since a model may be in any unit.
+fn short(value: f32) -> String {
+    let decimals = (3.0 - value.abs().log10().floor()).clamp(0.0, 9.0) as usize;
+    if value == 0.0 { "0".into() } else { format!("{value:.decimals$}") }
+}
+
+/// With the decimals that suit the largest.
+pub fn list(values: [f32; 3], between: &str) -> String {
+    let largest = short(values.iter().fold(0.0, |largest, value| value.abs().max(largest)));
+    let decimals = largest.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    values.map(|value| format!("{value:.decimals$}")).join(between)
+}

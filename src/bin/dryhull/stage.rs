@@ -1,0 +1,92 @@
+//! Flags that change a scene once it is loaded.
+
+use anyhow::{Context, Result, ensure};
+use dryhull::reference::{HardView, hard_views};
+use dryhull::scene::World;
+use dryhull::sea::Wind;
+
+use crate::input::{Kind, Loaded};
+use crate::{WrongUsage, values};
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Changing the scene")]
+pub struct Stage {
+    /// The picture's size in pixels [default: the scene's]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    pub size: Option<[u32; 2]>,
+    /// Go to this time on the scene's clock, in seconds
+    #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = values::between(-1e9, 1e9))]
+    time: Option<f64>,
+    /// Where the camera is, in metres
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = values::point::<3>)]
+    eye: Option<[f64; 3]>,
+    /// What it looks at
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = values::point::<3>)]
+    target: Option<[f64; 3]>,
+    /// Its vertical field of view
+    #[arg(long, value_name = "DEGREES", value_parser = values::between(1.0, 179.0))]
+    fov: Option<f64>,
+    /// The wind that raises the sea, in metres a second
+    #[arg(long, value_name = "SPEED", value_parser = values::between(0.0, 100.0))]
+    wind: Option<f64>,
+    /// Fill every boat's spaces with water, from 0 to 1
+    #[arg(long, value_name = "SHARE", value_parser = values::between(0.0, 1.0))]
+    flood: Option<f64>,
+    /// Flag every boat as see-through
+    #[arg(long)]
+    see_through: bool,
+    /// How far push-down lowers the sea [default: as the hull needs]
+    #[arg(long, value_name = "METRES", value_parser = values::between(0.0, 1000.0))]
+    push_depth: Option<f64>,
+    /// The width of its slope back up
+    #[arg(long, value_name = "METRES", value_parser = values::between(0.0, 1000.0))]
+    push_softness: Option<f64>,
+}
+
+impl Stage {
+    /// The input's world, or its boat in the hard view named `situation`, changed as the flags say.
+    pub fn world(&self, loaded: &Loaded, situation: Option<&str>) -> Result<World> {
+        let mut world = loaded.world.clone();
+        if let Some(name) = situation {
+            let view = situations(loaded)?.into_iter().find(|view| view.name == name);
+            world = view.context("there is no such situation")?.world;
+            world.size = loaded.world.size;
+        } else if let Some(size) = self.size.filter(|_| loaded.kind == Kind::Model) {
+            world.size = size;
+            world.frame();
+        }
+        self.apply(&mut world)?;
+        Ok(world)
+    }
+
+    pub fn apply(&self, world: &mut World) -> Result<()> {
+        world.size = self.size.unwrap_or(world.size);
+        for boat in &mut world.boats {
+            boat.see_through |= self.see_through;
+            boat.push_down.depth = self.push_depth.or(boat.push_down.depth);
+            boat.push_down.softness = self.push_softness.or(boat.push_down.softness);
+            self.flood.iter().for_each(|&share| boat.set_flood(share));
+        }
+        if let Some(speed) = self.wind {
+            world.set_wind(Some(Wind { speed, ..world.wind().unwrap_or_default() })).context("--wind")?;
+        }
+        if let Some(time) = self.time {
+            world.seek(time);
+        }
+        let camera = &mut world.camera;
+        camera.eye = self.eye.unwrap_or(camera.eye);
+        camera.target = self.target.unwrap_or(camera.target);
+        camera.fov_y = self.fov.unwrap_or(camera.fov_y);
+        ensure!(camera.eye != camera.target, WrongUsage("the camera's eye and its target must differ".into()));
+        Ok(())
+    }
+}
+
+/// The hard views of the input's first boat that has a hull.
+pub fn situations(loaded: &Loaded) -> Result<Vec<HardView>> {
+    let assets = || loaded.world.assets();
+    let asset = assets().find(|asset| asset.hull().is_some()).or_else(|| assets().next());
+    let asset = asset.with_context(|| format!("{}: the scene has no boat", loaded.name))?;
+    asset.require_hull()?;
+    Ok(hard_views(asset))
+}

@@ -1,0 +1,165 @@
+//! The window with its device, and one frame of the viewer from top to bottom.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use dryhull::gpu::{Gpu, Swapchain};
+use dryhull::reference::Reference;
+use dryhull::render::{Governor, Renderer, Settings};
+use dryhull::scene::World;
+use winit::dpi::PhysicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use super::gui::Gui;
+use super::judge::Judge;
+use super::state::State;
+use super::{actions, panel, picture_area};
+use crate::device::{self, DeviceFlags, Validation};
+use crate::look::{self, Shown};
+use crate::output::{self, Output};
+use crate::picture;
+
+/// How often to look at work on other threads, or at a window that cannot be drawn to.
+const POLL: Duration = Duration::from_millis(100);
+/// A slower frame slows the clock down, so that a stall never throws the boats about.
+const LONGEST_STEP: f64 = 0.25;
+
+pub struct Screen {
+    gui: Gui,
+    renderer: Renderer,
+    swapchain: Swapchain,
+    gpu: Arc<Gpu>,
+    pub window: Arc<Window>,
+    governor: Governor,
+    judge: Judge,
+    /// When the last frame that was shown began.
+    last_frame: Option<Instant>,
+    title: String,
+}
+
+pub struct Frame {
+    pub was_shown: bool,
+    /// How soon to draw another if no event comes.
+    pub next: Option<Duration>,
+}
+
+impl Screen {
+    pub fn open(
+        events: &ActiveEventLoop,
+        flags: &DeviceFlags,
+        size: [u32; 2],
+        validation: &mut Validation,
+    ) -> Result<Self> {
+        let attributes =
+            Window::default_attributes().with_title("dryhull").with_inner_size(PhysicalSize::<u32>::from(size));
+        let window = Arc::new(events.create_window(attributes).context("the window cannot be opened")?);
+        let gpu = Gpu::for_window(&flags.options(), window.clone())?;
+        *validation = Validation::of(&gpu);
+        let swapchain = Swapchain::new(&gpu, window.clone())?;
+        let (gui, renderer) = (Gui::new(&gpu, &window, &swapchain)?, Renderer::new(&gpu)?);
+        let (governor, judge) = (Governor::new(gpu.info()), Judge::default());
+        Ok(Self { gui, renderer, swapchain, gpu, window, governor, judge, last_frame: None, title: String::new() })
+    }
+
+    pub fn on_event(&mut self, event: &WindowEvent) {
+        self.gui.on_event(&self.window, event);
+        self.window.request_redraw();
+    }
+
+    /// With `is_counted`, frames follow at once and are one tick apart, however long they take.
+    pub fn frame(&mut self, state: &mut State, is_counted: bool) -> Result<Frame> {
+        let size: [u32; 2] = self.window.inner_size().into();
+        let last_frame = self.last_frame.take();
+        if size.contains(&0) || self.window.is_minimized() == Some(true) {
+            return Ok(Frame { was_shown: false, next: Some(POLL) });
+        }
+        let now = Instant::now();
+        let seconds = last_frame.map_or(0.0, |last| if is_counted { World::TICK } else { (now - last).as_secs_f64() });
+        state.world.size = size;
+        state.advance(seconds.min(LONGEST_STEP));
+
+        let mut is_held = false;
+        let repaint = self.gui.run(&self.window, |ui| {
+            is_held = actions::from_keys(ui.ctx(), state, self.renderer.draws(), seconds.min(LONGEST_STEP));
+            if state.has_controls {
+                panel::show(ui, state, &self.renderer, self.gpu.info());
+            }
+            picture_area::show(ui, state, &self.judge, self.renderer.warnings());
+        })?;
+        self.serve_requests(state);
+        let settings = state.look.settings(self.gpu.info());
+        self.judge.update(self.gui.context(), state, &mut self.renderer, &settings, is_counted)?;
+
+        let is_moving = !state.is_paused || is_held;
+        let settings = self.lowered(settings, state, is_moving);
+        let was_shown = if std::mem::take(&mut state.wanted.capture) {
+            let (was_shown, file) = device::capture(|| self.present(&state.world, &settings));
+            state.report(file.map(|file| format!("captured {}", file.display())).map_err(anyhow::Error::msg));
+            was_shown?
+        } else {
+            self.present(&state.world, &settings)?
+        };
+        if was_shown && is_moving {
+            self.governor.observe(now.elapsed());
+        }
+        self.retitle(state);
+
+        let goes_on = was_shown && (is_moving || is_counted);
+        self.last_frame = goes_on.then_some(now);
+        let is_waiting = !was_shown || state.is_busy() || self.judge.is_busy();
+        let next = [goes_on.then_some(Duration::ZERO), is_waiting.then_some(POLL), state.notice_left(), repaint];
+        Ok(Frame { was_shown, next: next.into_iter().flatten().min() })
+    }
+
+    /// What a software driver can keep up with. A picture that stands still gets every pixel.
+    fn lowered(&self, settings: Settings, state: &State, is_moving: bool) -> Settings {
+        if state.look.quality.is_some() || !self.gpu.info().is_software() {
+            return settings;
+        }
+        let lowered = self.governor.lower(&settings, state.world.size);
+        let size = lowered.size.filter(|_| is_moving && state.look.view == Shown::Color);
+        Settings { size, msaa: state.look.msaa.unwrap_or(1), ..lowered }
+    }
+
+    fn present(&mut self, world: &World, settings: &Settings) -> Result<bool> {
+        let mut drawn = Ok(());
+        let was_shown =
+            self.renderer.present(world, settings, &mut self.swapchain, world.size, |commands, extent| {
+                drawn = self.gui.draw(commands, extent);
+            })?;
+        drawn.map(|()| was_shown)
+    }
+
+    fn serve_requests(&mut self, state: &mut State) {
+        if std::mem::take(&mut state.wanted.new_surface) {
+            self.swapchain.lose_surface();
+        }
+        if std::mem::take(&mut state.wanted.screenshot) {
+            let saved = self.save_screenshot(state);
+            state.report(saved);
+        }
+    }
+
+    /// The picture as `render` would draw it: at full quality, and without the controls.
+    fn save_screenshot(&mut self, state: &State) -> Result<String> {
+        let settings = state.look.settings(self.gpu.info());
+        let mut picture = self.renderer.render(&state.world, &settings)?;
+        if state.look.view == Shown::Errors {
+            let id = self.renderer.render(&state.world, &look::for_judging(&settings))?;
+            Reference::new(&state.world, id.size).paint(&id.rgba, &mut picture.rgba);
+        }
+        let path = output::write_new("dryhull", "png", |path| Output::new(path)?.write(&picture::png(&picture)?))?;
+        Ok(format!("saved {}", path.display()))
+    }
+
+    fn retitle(&mut self, state: &State) {
+        let title = state.title();
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+}
