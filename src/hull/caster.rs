@@ -1,19 +1,16 @@
 //! Rays against a boat's triangles, both faces.
 
-use std::time::Duration;
+use glam::{DVec3, Vec3, Vec4};
 
-use glam::{DVec3, Vec3, Vec3A};
-use obvhs::aabb::Aabb;
-use obvhs::cwbvh::CwBvh;
-use obvhs::ray::{Ray, RayHit};
-
+use super::tree::{Tree, WIDTH};
 use super::{Bounds, Mesh, Up};
 
 /// A bounding volume hierarchy over a mesh, in its *local frame*: upright, centred and about one
 /// unit across, so that `f32` serves whatever the model's units and origin are.
 pub(crate) struct Caster {
-    bvh: CwBvh,
-    /// In the hierarchy's order.
+    tree: Tree,
+    /// One for each leaf.
+    packets: Vec<Packet>,
     triangles: Vec<Triangle>,
     centre: DVec3,
     scale: f64,
@@ -44,7 +41,7 @@ impl Caster {
         let reach = upright().flatten().fold(0.0, |reach: f64, at| reach.max((at - centre).abs().max_element()));
         let scale = if reach > 0.0 { reach } else { 1.0 };
 
-        let mut triangles: Vec<Triangle> = (0..)
+        let triangles: Vec<Triangle> = (0..)
             .zip(upright())
             .map(|(source, corners)| {
                 let [a, b, c] = corners.map(|at| ((at - centre) / scale).as_vec3());
@@ -53,11 +50,9 @@ impl Caster {
             .filter(|triangle| triangle.double_area_normal() != Vec3::ZERO)
             .collect();
         let bounds = Bounds::around(triangles.iter().flat_map(Triangle::corners)).unwrap_or_default();
-        let boxes: Vec<Aabb> = triangles.iter().map(Triangle::padded_box).collect();
-        let parameters = obvhs::BvhBuildParams::fastest_build();
-        let bvh = obvhs::cwbvh::builder::build_cwbvh(&boxes, parameters, &mut Duration::default());
-        triangles = bvh.primitive_indices.iter().map(|&index| triangles[index as usize]).collect();
-        Self { bvh, triangles, centre, scale, bounds }
+        let tree = Tree::new(triangles.iter().map(Triangle::padded_box));
+        let packets = tree.leaves().map(|leaf| Packet::new(&triangles, tree.items(leaf))).collect();
+        Self { tree, packets, triangles, centre, scale, bounds }
     }
 
     /// The triangles that have an area.
@@ -85,40 +80,43 @@ impl Caster {
 
     /// The nearest hit within `reach`.
     pub fn first_hit(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
-        let mut hit = RayHit::none();
-        let test = |_: &Ray, index: usize| self.triangles[index].distance(from, direction);
-        let found = self.bvh.ray_traverse(ray(from, direction, reach), &mut hit, test);
-        found.then_some(Hit { distance: hit.t, triangle: hit.primitive_id })
-    }
-
-    /// Any one triangle on the ray.
-    pub fn any_hit(&self, from: Vec3, direction: Vec3) -> Option<u32> {
-        let mut last = 0;
-        let missed = self.bvh.ray_traverse_miss(ray(from, direction, f32::INFINITY), |_, index| {
-            last = index as u32;
-            self.triangles[index].distance(from, direction)
-        });
-        (!missed).then_some(last)
+        let mut first = None;
+        self.each_hit(from, direction, reach, |hit, reach| (first, *reach) = (Some(hit), hit.distance));
+        first
     }
 
     /// Every hit within `reach`, nearest first.
     pub fn all_hits(&self, from: Vec3, direction: Vec3, reach: f32) -> Vec<Hit> {
         let mut hits = Vec::new();
-        self.bvh.ray_traverse_anyhit(ray(from, direction, reach), |_, index| {
-            let distance = self.triangles[index].distance(from, direction);
-            if distance < reach {
-                hits.push(Hit { distance, triangle: index as u32 });
-            }
-        });
+        self.each_hit(from, direction, reach, |hit, _| hits.push(hit));
         hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         hits
     }
-}
 
-// Vectors go to obvhs as arrays, since it may be built on another version of glam. Adding zero turns
-// -0.0, with which it misses every box, into 0.0.
-pub(crate) fn ray(from: Vec3, direction: Vec3, reach: f32) -> Ray {
-    Ray::new(from.to_array().into(), (direction + 0.0).to_array().into(), 0.0, reach)
+    fn each_hit(&self, from: Vec3, direction: Vec3, reach: f32, mut meet: impl FnMut(Hit, &mut f32)) {
+        self.tree.walk(from, direction, reach, |leaf, reach| {
+            let (met, distances) = self.packets[leaf].test(from, direction);
+            for lane in (0..WIDTH).filter(|lane| met >> lane & 1 != 0) {
+                if distances[lane] < *reach {
+                    meet(Hit { distance: distances[lane], triangle: self.tree.items(leaf)[lane] }, reach);
+                }
+            }
+        });
+    }
+
+    /// A leaf that stops the ray, if any does. `likely` is tried first.
+    pub fn blocker(&self, from: Vec3, direction: Vec3, likely: Option<usize>) -> Option<usize> {
+        let stops = |leaf: usize| self.packets[leaf].test(from, direction).0 != 0;
+        let mut blocker = likely.filter(|&leaf| stops(leaf));
+        if blocker.is_none() {
+            self.tree.walk(from, direction, f32::INFINITY, |leaf, reach| {
+                if stops(leaf) {
+                    (blocker, *reach) = (Some(leaf), -1.0);
+                }
+            });
+        }
+        blocker
+    }
 }
 
 impl Triangle {
@@ -136,22 +134,49 @@ impl Triangle {
         normal * normal.dot(toward).signum()
     }
 
-    /// Möller and Trumbore's test, a hair generous so that no ray slips between two neighbours.
-    /// Infinite for a miss.
-    #[inline]
-    pub fn distance(&self, from: Vec3, direction: Vec3) -> f32 {
-        const OVERLAP: f32 = 2e-5;
-        let [side_u, side_v] = self.sides.map(Vec3A::from);
-        let (direction, offset) = (Vec3A::from(direction), Vec3A::from(from - self.corner));
-        let (across, lift) = (direction.cross(side_v), offset.cross(side_u));
-        let inverse = side_u.dot(across).recip();
-        let (u, v, t) = (offset.dot(across) * inverse, direction.dot(lift) * inverse, side_v.dot(lift) * inverse);
-        if (u >= -OVERLAP) & (v >= -OVERLAP) & (u + v <= 1.0 + OVERLAP) & (t >= 0.0) { t } else { f32::INFINITY }
+    fn padded_box(&self) -> Bounds {
+        let [a, b, c] = self.corners();
+        Bounds { min: a.min(b).min(c).into(), max: a.max(b).max(c).into() }.padded(5e-7)
+    }
+}
+
+/// The x, y and z of four vectors.
+type Vectors = [Vec4; 3];
+
+/// The triangles of a leaf, side by side. A spare lane has no area, so nothing hits it.
+#[derive(Default)]
+struct Packet {
+    corner: Vectors,
+    sides: [Vectors; 2],
+}
+
+impl Packet {
+    fn new(triangles: &[Triangle], members: &[u32]) -> Self {
+        let mut packet = Self::default();
+        for (lane, triangle) in members.iter().map(|&member| triangles[member as usize]).enumerate() {
+            for axis in 0..3 {
+                packet.corner[axis][lane] = triangle.corner[axis];
+                (0..2).for_each(|side| packet.sides[side][axis][lane] = triangle.sides[side][axis]);
+            }
+        }
+        packet
     }
 
-    fn padded_box(&self) -> Aabb {
-        const PAD: f32 = 5e-7;
-        let [a, b, c] = self.corners();
-        Aabb::new((a.min(b).min(c) - PAD).to_array().into(), (a.max(b).max(c) + PAD).to_array().into())
+    /// A bit for each triangle that is hit, and the distances. This is Möller and Trumbore's test, a
+    /// hair generous so that no ray slips between two neighbours.
+    #[inline]
+    fn test(&self, from: Vec3, direction: Vec3) -> (u32, Vec4) {
+        const OVERLAP: Vec4 = Vec4::splat(2e-5);
+        let cross =
+            |[ax, ay, az]: Vectors, [bx, by, bz]: Vectors| [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
+        let dot = |[ax, ay, az]: Vectors, [bx, by, bz]: Vectors| ax * bx + ay * by + az * bz;
+        let direction = [Vec4::splat(direction.x), Vec4::splat(direction.y), Vec4::splat(direction.z)];
+        let offset = [from.x - self.corner[0], from.y - self.corner[1], from.z - self.corner[2]];
+        let [side_u, side_v] = self.sides;
+        let (across, lift) = (cross(direction, side_v), cross(offset, side_u));
+        let inverse = 1.0 / dot(side_u, across);
+        let (u, v, t) = (dot(offset, across) * inverse, dot(direction, lift) * inverse, dot(side_v, lift) * inverse);
+        let met = u.cmpge(-OVERLAP) & v.cmpge(-OVERLAP) & (u + v).cmple(1.0 + OVERLAP) & t.cmpge(Vec4::ZERO);
+        (met.bitmask(), t)
     }
 }

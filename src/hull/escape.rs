@@ -40,8 +40,8 @@ pub(super) fn level_directions() -> impl Iterator<Item = Vec3> {
 /// Counts escaping rays. It is fastest on a run of nearby points.
 pub(crate) struct Escape<'a> {
     caster: &'a Caster,
-    /// The triangle that last stopped each ray, which is likely to stop it again.
-    blockers: [Option<u32>; RAYS],
+    /// The leaf that last stopped each ray, which is likely to stop it again.
+    blockers: [Option<usize>; RAYS],
 }
 
 impl<'a> Escape<'a> {
@@ -76,25 +76,24 @@ impl<'a> Escape<'a> {
     fn rays(&mut self, point: Vec3) -> impl Iterator<Item = bool> {
         let caster = self.caster;
         DIRECTIONS.iter().zip(&mut self.blockers).map(move |(&direction, blocker)| {
-            let stops = |triangle: u32| caster.triangles()[triangle as usize].distance(point, direction).is_finite();
-            if !blocker.is_some_and(stops) {
-                *blocker = caster.any_hit(point, direction);
-            }
-            blocker.is_none()
+            let found = caster.blocker(point, direction, *blocker);
+            *blocker = found.or(*blocker);
+            found.is_none()
         })
     }
 
     /// Whether under an eighth of the rays get away.
     ///
-    /// Anything from 3% to 35% would be a right threshold, so a clear trend settles it early.
+    /// Anything from 3% to 35% would be a right threshold, so half of the rays settle it, and a clear
+    /// trend fewer still.
     pub fn is_enclosed(&mut self, point: Vec3) -> bool {
         let mut escaped = 0;
-        for (cast, escapes) in (1..).zip(self.rays(point)) {
+        for (cast, escapes) in (1..=RAYS / 2).zip(self.rays(point)) {
             escaped += usize::from(escapes);
-            if escaped >= (4 + cast / 8).min(RAYS / 8) {
+            if escaped >= (3 + cast / 8).min(RAYS / 16) {
                 return false;
             }
-            if matches!((cast, escaped), (24, 0) | (48, ..=2)) {
+            if matches!((cast, escaped), (18, 0) | (33, 1)) {
                 break;
             }
         }

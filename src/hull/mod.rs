@@ -11,6 +11,7 @@ mod options;
 mod parts;
 mod probes;
 mod surface;
+pub(crate) mod tree;
 mod volume;
 
 pub use bake::BakeError;

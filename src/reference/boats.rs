@@ -2,14 +2,12 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
-use obvhs::aabb::Aabb;
-use obvhs::cwbvh::CwBvh;
 
-use crate::hull::caster::{Caster, ray};
+use crate::hull::caster::Caster;
 use crate::hull::escape::{Escape, RIM_MARGIN};
+use crate::hull::tree::Tree;
 use crate::hull::{Bounds, Shape};
 use crate::scene::{Asset, Boat, World};
 
@@ -25,7 +23,7 @@ pub(super) enum Must {
 pub(super) struct Boats {
     solids: Vec<Solid>,
     placed: Vec<Placed>,
-    bvh: CwBvh,
+    tree: Tree,
 }
 
 /// An asset's triangles and shapes.
@@ -73,15 +71,13 @@ impl Boats {
             let centre = to_world.transform_point3(Vec3::from(reach.centre()).as_dvec3());
             let half =
                 DMat3::abs(&to_world.matrix3) * Vec3::from(reach.size()).as_dvec3() / 2.0 + centre.length() * 1e-6;
-            let [min, max] = [centre - half, centre + half].map(|corner| corner.as_vec3().to_array().into());
+            let [min, max] = [centre - half, centre + half].map(|corner| corner.as_vec3().into());
             let spaces = boat.asset.hull().map_or(&[][..], |hull| hull.spaces());
             let flooded = world.floods(boat).into_iter().map(|flood| spaces[flood.space].bounds).collect();
-            (Placed { solid, to_upright: to_world.inverse(), flooded }, Aabb::new(min, max))
+            (Placed { solid, to_upright: to_world.inverse(), flooded }, Bounds { min, max })
         };
-        let (placed, boxes): (Vec<Placed>, Vec<Aabb>) = world.boats.iter().map(place).unzip();
-        let parameters = obvhs::BvhBuildParams::fastest_build();
-        let bvh = obvhs::cwbvh::builder::build_cwbvh(&boxes, parameters, &mut Duration::default());
-        Self { solids, placed, bvh }
+        let (placed, boxes): (Vec<Placed>, Vec<Bounds>) = world.boats.iter().map(place).unzip();
+        Self { solids, placed, tree: Tree::new(boxes.into_iter()) }
     }
 
     pub fn probes(&self) -> Probes<'_> {
@@ -90,10 +86,12 @@ impl Boats {
 
     pub fn along(&self, direction: DVec3) -> Passed<'_> {
         let mut rays = Vec::new();
-        self.bvh.ray_traverse_anyhit(ray(Vec3::ZERO, direction.as_vec3(), f32::INFINITY), |_, index| {
-            let boat = &self.placed[self.bvh.primitive_indices[index] as usize];
-            let (start, per_metre) = (boat.to_upright.translation, boat.to_upright.transform_vector3(direction));
-            rays.push(UprightRay { boat, start, per_metre });
+        self.tree.walk(Vec3::ZERO, direction.as_vec3(), f32::INFINITY, |leaf, _| {
+            rays.extend(self.tree.items(leaf).iter().map(|&boat| &self.placed[boat as usize]).map(|boat| UprightRay {
+                boat,
+                start: boat.to_upright.translation,
+                per_metre: boat.to_upright.transform_vector3(direction),
+            }));
         });
         Passed { boats: self, rays }
     }

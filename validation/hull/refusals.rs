@@ -29,10 +29,10 @@ fn malformed_input_names_its_fault() {
 }
 
 #[test]
-fn a_flat_raft_and_a_point_enclose_nothing() {
+fn a_flat_raft_a_point_and_a_speck_enclose_nothing() {
     let mut raft = Mesh::default();
     quad(&mut raft, [Vec3::ZERO, Vec3::X, vec3(1.0, 0.0, 1.0), Vec3::Z]);
-    for mesh in [raft, cuboid([1.0; 3], [1.0; 3], true)] {
+    for mesh in [raft, cuboid([1.0; 3], [1.0; 3], true), cuboid([0.0; 3], [1e-38; 3], false)] {
         assert_eq!(Hull::bake(&mesh, &coarse()).unwrap_err(), BakeError::EnclosesNothing { try_up: None });
     }
 }

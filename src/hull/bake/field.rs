@@ -43,15 +43,18 @@ pub(super) fn steps_to(grid: &Grid, marked: impl Iterator<Item = bool>) -> Vec<u
     let mut steps: Vec<u8> = marked.map(|marked| if marked { 0 } else { u8::MAX }).collect();
     for (axis, stride) in grid.strides.into_iter().enumerate() {
         for block in steps.chunks_exact_mut(stride * grid.size[axis] as usize) {
-            for node in stride..block.len() {
-                block[node] = block[node].min(block[node - stride].saturating_add(1));
-            }
-            for node in (stride..block.len()).rev() {
-                block[node - stride] = block[node - stride].min(block[node].saturating_add(1));
-            }
+            sweep(block.chunks_exact_mut(stride));
+            sweep(block.chunks_exact_mut(stride).rev());
         }
     }
     steps
+}
+
+fn sweep<'a>(layers: impl Iterator<Item = &'a mut [u8]>) {
+    layers.reduce(|before, layer| {
+        layer.iter_mut().zip(before).for_each(|(steps, before)| *steps = before.saturating_add(1).min(*steps));
+        layer
+    });
 }
 
 /// The inverse of [`Volume::decode`].

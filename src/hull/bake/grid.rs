@@ -131,9 +131,12 @@ impl Grid {
 
     /// The edges whose ends differ in `sides`.
     pub fn edges_between<'a>(&'a self, sides: &'a [bool]) -> impl Iterator<Item = Edge> + 'a {
+        // Nearly every run of nodes matches the one beside it, and is passed over at once.
+        const RUN: usize = 16;
         (0..3).flat_map(move |axis| {
-            let pairs = sides.iter().zip(&sides[self.strides[axis]..]).enumerate();
-            pairs
+            let runs = sides.chunks(RUN).zip(sides[self.strides[axis]..].chunks(RUN)).enumerate();
+            runs.filter(|(_, (a, b))| a != b)
+                .flat_map(|(run, (a, b))| (run * RUN..).zip(a.iter().zip(b)))
                 .filter(move |&(low, (a, b))| a != b && self.neighbours[low] & (2 << (2 * axis)) != 0)
                 .map(move |(low, _)| Edge { low, axis })
         })
@@ -152,19 +155,10 @@ impl Grid {
         &line[before(start)..before(start + 1.0)]
     }
 
-    /// The eight nodes around a grid point, with their trilinear weights.
-    pub fn stencil(&self, point: Vec3) -> [(Node, f32); 8] {
-        let low = point.as_uvec3().min(self.size - 2);
-        let t = (point - low.as_vec3()).clamp(Vec3::ZERO, Vec3::ONE);
-        let (base, weights) = (self.node(low), [1.0 - t, t]);
-        std::array::from_fn(|corner| {
-            let [x, y, z] = [corner & 1, corner >> 1 & 1, corner >> 2];
-            (base + x + y * self.strides[1] + z * self.strides[2], weights[x].x * weights[y].y * weights[z].z)
-        })
-    }
-
-    pub fn sample(&self, field: &[f32], point: Vec3) -> f32 {
-        self.stencil(point).iter().map(|&(node, weight)| field[node] * weight).sum()
+    /// The eight nodes around a grid point.
+    pub fn corners(&self, point: Vec3) -> [Node; 8] {
+        let base = self.node(point.as_uvec3().min(self.size - 2));
+        std::array::from_fn(|at| base + (at & 1) + (at >> 1 & 1) * self.strides[1] + (at >> 2) * self.strides[2])
     }
 }
 

@@ -28,11 +28,15 @@ impl Slice {
     /// The parts at `height` that hold any of the columns of `seeds`.
     pub fn new(grid: &Grid, field: &[f32], height: f32, seeds: impl Iterator<Item = Vec3>) -> Self {
         let size = grid.size.xz().as_ivec2();
-        let columns = (0..size.y).flat_map(|z| (0..size.x).map(move |x| Vec3::new(x as f32, height, z as f32)));
-        let distances: Vec<f32> = columns.map(|point| grid.sample(field, point)).collect();
+        let layer = (height as u32).min(grid.size.y - 2);
+        let (row, above) = (size.x as usize, (height - layer as f32).clamp(0.0, 1.0));
+        let mut distances = Vec::with_capacity(size.element_product() as usize);
+        for z in 0..grid.size.z {
+            let (low, high) = field[grid.node([0, layer, z].into())..][..2 * row].split_at(row);
+            distances.extend(low.iter().zip(high).map(|(low, high)| low + (high - low) * above));
+        }
         let mut member = vec![false; distances.len()];
         let mut claim = |column: usize| distances[column] < 0.0 && !std::mem::replace(&mut member[column], true);
-        let row = size.x as usize;
         let seeds = seeds.map(|seed| seed.x as usize + row * seed.z as usize).filter(|&seed| claim(seed)).collect();
         flood(seeds, |column| [column - 1, column + 1, column - row, column + row], |_, to| claim(to));
         Self { height, size, distances, member }

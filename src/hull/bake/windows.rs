@@ -110,7 +110,7 @@ pub(super) fn surround(region: &Region, mesh: &Mesh, options: &BakeOptions, wind
         let middle = corners.iter().sum::<Vec3>() / 3.0;
         let samples = corners.map(|corner| corner.lerp(middle, 0.1)).into_iter().chain([middle]);
         let on_grid = samples.filter(|point| point.min_element() >= 0.0 && point.cmplt(grid.size.as_vec3()).all());
-        let labels = on_grid.flat_map(|point| grid.stencil(point)).map(|(node, _)| region.labels[node]);
+        let labels = on_grid.flat_map(|point| grid.corners(point)).map(|node| region.labels[node]);
         let mut touched = cabins & labels.fold(0, |set, label| set | 1u64.checked_shl(label.into()).unwrap_or(0));
         while touched != 0 {
             spaces[touched.trailing_zeros() as usize].surround.push(triangle);
