@@ -47,7 +47,7 @@ pub(super) fn bake(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) -
 fn from_enclosure(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) -> Option<Hull> {
     let caster = Caster::new(mesh, options.up);
     progress(0.25);
-    let region = Region::find(&caster, options, progress).filter(|region| region.cell().powi(3).is_normal())?;
+    let region = Region::find(&caster, options, progress)?;
     progress(0.9);
 
     let openings = || {

@@ -76,7 +76,8 @@ impl<'a> Region<'a> {
         let (members, space_count) = spaces::members(&grid, &pockets);
         let labels = spaces::label(&grid, &members, &field);
         let is_empty = field.iter().all(|&distance| distance >= 0.0);
-        (!is_empty).then_some(Self { caster, grid, inside, tops, field, members, labels, space_count })
+        let region = Self { caster, grid, inside, tops, field, members, labels, space_count };
+        (!is_empty && region.cell().powi(3).is_normal()).then_some(region)
     }
 
     /// A grid point in the upright frame.

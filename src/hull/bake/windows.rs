@@ -9,7 +9,7 @@ use super::outline;
 use super::patches::Patch;
 use super::region::Region;
 use super::skin::Exit;
-use crate::hull::{BakeOptions, Mesh, OpeningKind, Space, Volume};
+use crate::hull::{BakeOptions, Bounds, Mesh, OpeningKind, Space, Volume};
 
 /// A window, in grid points.
 pub(super) struct Window {
@@ -27,7 +27,6 @@ pub(super) fn plain(region: &Region, patch: &Patch) -> Option<Window> {
     let normal = patch.area.normalize();
     let depth = |point: &Vec3| point.dot(normal);
     let outermost = patch.points.iter().map(depth).fold(f32::MIN, f32::max);
-    let middle = patch.points.iter().sum::<Vec3>() / patch.points.len() as f32;
 
     // The patch bulges wider than the hole. Only through the hole is there a way straight out.
     let Region { caster, grid, .. } = region;
@@ -36,19 +35,22 @@ pub(super) fn plain(region: &Region, patch: &Patch) -> Option<Window> {
         Some(depth(point) + hit.distance / grid.cell)
     };
     let sees_out = |point: &Vec3| wall(point).is_none();
-    let (sum, count) =
-        patch.points.iter().filter_map(wall).fold((0.0, 0.0), |(sum, count), at| (sum + at, count + 1.0));
-    let centre = middle + normal * (if count > 0.0 { sum / count } else { outermost } - depth(&middle));
-    let rim = outline::convex(patch.points.iter().copied().filter(sees_out), centre, normal);
+    let (through, faces): (Vec<Vec3>, Vec<Vec3>) =
+        patch.points.iter().zip(&patch.faces).filter(|(point, _)| sees_out(point)).unzip();
+    let walls: Vec<f32> = patch.points.iter().filter_map(wall).collect();
+    let plane = if walls.is_empty() { outermost } else { walls.iter().sum::<f32>() / walls.len() as f32 };
+    let middle = Vec3::from(Bounds::around(through.iter().copied())?.centre());
+    let centre = middle + normal * (plane - depth(&middle));
+
+    let rim = outline::convex(through.iter().copied(), centre, normal);
     let fan = (2..rim.len() as u32).map(|corner| [0, corner - 1, corner]);
     let pane = Mesh { positions: rim.iter().map(|&point| point.into()).collect(), triangles: fan.collect() };
     let space = patch.inner.iter().map(|&node| region.members[node]).min()?;
     // A long gap between planks has area enough, but is nowhere a cell wide.
     let (u, v) = normal.any_orthonormal_pair();
-    let is_wide = |point: &Vec3| [Vec3::ZERO, u, -u, v, -v].iter().all(|&side| sees_out(&(point + side / 2.0)));
-    let is_window = rim.len() >= 3 && space != Volume::NO_SPACE && patch.points.iter().any(is_wide);
-    let through = patch.points.iter().zip(&patch.faces).filter(|(point, _)| sees_out(point));
-    let area = through.map(|(_, face)| face.dot(normal)).sum::<f32>().max(1.0);
+    let is_wide = |point: &Vec3| [u, -u, v, -v].iter().all(|&side| sees_out(&(point + side / 2.0)));
+    let is_window = rim.len() >= 3 && space != Volume::NO_SPACE && through.iter().any(is_wide);
+    let area = faces.iter().sum::<Vec3>().dot(normal).max(1.0);
     is_window.then_some(Window { kind: OpeningKind::Window, space, centre, normal, area, rim, pane })
 }
 
