@@ -115,6 +115,91 @@ typedef struct DryhullPlace {
     size_t space;
 } DryhullPlace;
 
+// How a hull floats when it is upright, in its upright frame and the model's units. A boat drawn at
+// `scale` metres a unit weighs 1025 * displacement * scale * scale * scale kilograms.
+typedef struct DryhullTrim {
+    size_t struct_size;
+    // The height on the hull at which calm water stands.
+    double waterline;
+    // The volume under that height.
+    double displacement;
+    // Where to put the centre of mass, for the boat to float level and right itself.
+    double centre_of_mass[3];
+    // The moments of inertia about x, y and z, for a mass of 1.
+    double inertia[3];
+} DryhullTrim;
+
+// The sea above or below a point. This struct never grows.
+typedef struct DryhullSample {
+    double height;
+    // The velocity of the water.
+    float velocity[3];
+} DryhullSample;
+
+// A boat on the sea at one instant. The library keeps no state: fill one for each boat at each step.
+typedef struct DryhullAfloat {
+    size_t struct_size;
+    const DryhullHull *hull;
+    // The model-to-world matrix, column by column.
+    double transform[16];
+    // The sea at `time`. With null here and in sample_sea, it is flat.
+    const DryhullWaves *waves;
+    double time;
+    // The host's own sea, in place of waves. It fills one zeroed sample for each x and z in `places`.
+    void (*sample_sea)(void *user, const double *places, size_t count, struct DryhullSample *samples);
+    void *user;
+    // For each space, the share that water fills, from 0 to 1. Spaces past the end are dry.
+    const double *fill;
+    size_t fill_count;
+    // Without the water in it. This and the rest serve forces and splashes, in the world's axes.
+    double mass;
+    double centre_of_mass[3];
+    double velocity[3];
+    // In radians a second.
+    double spin[3];
+} DryhullAfloat;
+
+// What the sea does to a boat, in the world's axes. Gravity on the boat itself is not in it.
+typedef struct DryhullForces {
+    size_t struct_size;
+    // In newtons, through the centre of mass.
+    double force[3];
+    // In newton metres, about the centre of mass.
+    double torque[3];
+    // The cubic metres of the hull that are under the sea.
+    double displaced;
+    // The kilograms of water in the hull.
+    double water_mass;
+} DryhullForces;
+
+// Water that one of a hull's probes is throwing up.
+typedef struct DryhullSplash {
+    size_t struct_size;
+    size_t probe;
+    // On the sea, just outside the hull.
+    double position[3];
+    // The velocity with which the water leaves.
+    double velocity[3];
+    // How fast the probe enters the water.
+    double speed;
+    // The probe's radius.
+    double radius;
+    // The cubic metres thrown up each second.
+    double flow;
+} DryhullSplash;
+
+// How water gets in and out, besides over the rim.
+typedef struct DryhullLeaks {
+    size_t struct_size;
+    // 1 if plain windows keep the sea out, as glass does.
+    uint32_t sealed;
+    // Four floats for each hole: where it is in the model's coordinates, then its area in square metres.
+    const float *breaches;
+    size_t breach_count;
+    // The cubic metres that are bailed out each second.
+    double bail;
+} DryhullLeaks;
+
 // A triangle list, read from where the host keeps it. Winding and units do not matter.
 typedef struct DryhullMesh {
     size_t struct_size;
@@ -328,13 +413,6 @@ typedef struct DryhullWavesInfo {
     double max_shift;
 } DryhullWavesInfo;
 
-// The sea above or below a point. This struct never grows.
-typedef struct DryhullSample {
-    double height;
-    // The velocity of the water.
-    float velocity[3];
-} DryhullSample;
-
 // The call did its work.
 #define DRYHULL_OK 0
 
@@ -400,6 +478,31 @@ VkResult dryhull_last_vulkan_result(void);
 
 // The library's release, such as "0.1.0".
 const char *dryhull_version(void);
+
+// Fills `trim`, whose struct_size must be set, for a boat that weighs as much as `displacement` of
+// sea. 0 means a believable load.
+DryhullResult dryhull_hull_trim(const DryhullHull *hull, double displacement, struct DryhullTrim *trim);
+
+// Fills `forces`, whose struct_size must be set, with what to apply for the next step of `seconds`.
+DryhullResult dryhull_afloat_forces(const struct DryhullAfloat *afloat, double seconds, struct DryhullForces *forces);
+
+// Sets `count` to the number of splashes that the hull is making, and writes the first `capacity`.
+// The struct_size of splashes[0] must be set.
+DryhullResult dryhull_afloat_splashes(const struct DryhullAfloat *afloat,
+                                      struct DryhullSplash *splashes,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Lets water in and out for `seconds`, and writes the fill_count new shares to `fill`, which may
+// be the boat's own array. `leaks` may be null.
+DryhullResult dryhull_afloat_flood(const struct DryhullAfloat *afloat,
+                                   const struct DryhullLeaks *leaks,
+                                   double seconds,
+                                   double *fill);
+
+// The world height of the water in each of the first `count` spaces, as DryhullBoat's flood takes
+// it. A space that is full, or whose open top is under the sea, is at INFINITY.
+DryhullResult dryhull_afloat_levels(const struct DryhullAfloat *afloat, double *levels, size_t count);
 
 // Bakes a hull from a boat's triangles, on all cores. `options` may be null.
 DryhullResult dryhull_hull_bake(const struct DryhullMesh *mesh,

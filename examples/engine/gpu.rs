@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 use ash::ext::debug_utils;
-use ash::khr::{dynamic_rendering, swapchain, synchronization2};
+use ash::khr::{dynamic_rendering, portability_enumeration, portability_subset, swapchain, synchronization2};
 use ash::vk;
 
 use super::Objects;
@@ -96,6 +96,8 @@ impl Gpu {
         if !setup.window_extensions.is_empty() {
             extensions.push(swapchain::NAME.as_ptr());
         }
+        let offered = unsafe { instance.enumerate_device_extension_properties(physical_device) }?;
+        extensions.extend(if_offered(&offered, portability_subset::NAME));
         let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
         let mut rendering = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
         let mut sync = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
@@ -186,12 +188,21 @@ fn create_instance(entry: &ash::Entry, setup: &Setup) -> Result<ash::Instance> {
         .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION]);
     let layers = [LAYER.as_ptr()];
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+    let offered = unsafe { entry.enumerate_instance_extension_properties(None) }?;
+    if let Some(portability) = if_offered(&offered, portability_enumeration::NAME) {
+        extensions.push(portability);
+        info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+    }
     if setup.validate {
         extensions.push(ash::ext::validation_features::NAME.as_ptr());
         info = info.enabled_layer_names(&layers).push_next(&mut features);
     }
     unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) }
         .context("cannot start Vulkan: install mesa-vulkan-drivers and vulkan-validationlayers")
+}
+
+fn if_offered(offered: &[vk::ExtensionProperties], name: &'static CStr) -> Option<*const c_char> {
+    offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name)).then_some(name.as_ptr())
 }
 
 unsafe extern "system" fn collect(

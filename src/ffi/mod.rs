@@ -5,6 +5,7 @@
 
 mod boats;
 mod error;
+mod floating;
 mod host;
 mod hull;
 mod lids;

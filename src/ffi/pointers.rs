@@ -158,6 +158,19 @@ pub(super) unsafe trait Growable: Copy + 'static {
         }
         Ok(())
     }
+
+    /// Fills an array whose items are as far apart as the first says that it is long.
+    ///
+    /// # Safety
+    /// `first` must be null or have room for `items`.
+    unsafe fn write_array(items: impl Iterator<Item = Self>, first: *mut Self, name: &str) -> Outcome {
+        items.enumerate().try_for_each(|(index, item)| unsafe {
+            let stride = struct_size(first, name)?;
+            let to = first.byte_add(index * stride);
+            to.cast::<usize>().write_unaligned(stride);
+            item.write(to, name)
+        })
+    }
 }
 
 unsafe fn struct_size<T: Growable>(of: *const T, name: &str) -> Outcome<usize> {

@@ -1,10 +1,10 @@
 //! The sea: one definition of its waves for the CPU and the host's shaders.
 
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, offset_of};
 
 use super::error::{DryhullResult, Failure, Outcome, guard};
 use super::pointers::{Growable, array, array_out, create, destroy, given};
-use crate::sea::{Wave, WaveTerm, Waves as DryhullWaves, Wind};
+use crate::sea::{Sample, Wave, WaveTerm, Waves as DryhullWaves, Wind};
 
 /// One Gerstner wave train, in metres and degrees.
 #[derive(Clone, Copy)]
@@ -47,6 +47,11 @@ pub struct DryhullSample {
     /// The velocity of the water.
     pub velocity: [f32; 3],
 }
+
+const _: () = assert!(
+    size_of::<DryhullSample>() == size_of::<Sample>()
+        && offset_of!(DryhullSample, velocity) == offset_of!(Sample, velocity)
+);
 
 /// How far a sea's vertices move, for the boxes around its tiles.
 #[derive(Clone, Copy)]
@@ -126,10 +131,10 @@ pub unsafe extern "C" fn dryhull_waves_sample(
 ) -> DryhullResult {
     guard(|| {
         let (waves, places) = (given(waves, "waves")?, unsafe { array::<[f64; 2]>(places.cast(), count, "places") }?);
-        for (&place, out) in places.iter().zip(unsafe { array_out(samples, count, "samples") }?) {
-            let sample = waves.sample(place, time);
-            *out = DryhullSample { height: sample.height, velocity: sample.velocity };
+        if !time.is_finite() {
+            return Err(Failure::argument("time is not finite"));
         }
+        waves.sample_many(places, time, unsafe { array_out::<Sample>(samples.cast(), count, "samples") }?);
         Ok(())
     })
 }

@@ -15,6 +15,8 @@ use crate::hull::Volume;
 const FORMAT: vk::Format = vk::Format::R8_UNORM;
 /// The shader's packed coordinates have 12 bits for y and z.
 const MAX_SIDE: u32 = 1 << 12;
+/// No device has to allow a larger allocation.
+const MAX_BYTES: u64 = 1 << 30;
 const WHOLE: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
     aspect_mask: vk::ImageAspectFlags::COLOR,
     base_mip_level: 0,
@@ -34,7 +36,7 @@ pub(super) struct Atlas {
 
 impl Atlas {
     pub fn new(context: &Arc<Context>, bytes: u64) -> Result<Self, MaskError> {
-        require(bytes > 0, "atlas_bytes is 0")?;
+        require((1..=MAX_BYTES).contains(&bytes), "atlas_bytes is 0, or over 1 GiB")?;
         let device = &context.device;
         let size = size_for(bytes, context.limits.max_image_dimension3_d.min(MAX_SIDE));
         let info = vk::ImageCreateInfo::default()

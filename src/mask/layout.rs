@@ -87,3 +87,70 @@ pub(super) fn rows(map: &DAffine3) -> Rows {
 pub(super) fn pack([x, y, z]: [u32; 3]) -> u32 {
     x | y << 8 | z << 20
 }
+
+#[cfg(test)]
+mod tests {
+    use std::mem::offset_of;
+
+    use shaderc::SourceLanguage::{GLSL, HLSL};
+    use spirq::prelude::{DescriptorType, ReflectConfig, Type, Variable};
+
+    use super::*;
+
+    macro_rules! offsets {
+        ($record:ty: $($field:ident)*) => { vec![$((stringify!($field).to_owned(), offset_of!($record, $field))),*] };
+    }
+
+    /// The kind and the type of each of the include's bindings.
+    fn reflect(language: shaderc::SourceLanguage) -> Vec<(DescriptorType, Type)> {
+        let include = crate::mask::SHADER_INCLUDE;
+        let source = match language {
+            GLSL => format!(
+                "#version 450\n{include}\nlayout(location = 0) in vec3 p; void main() {{ if (dryhull_dry(p)) discard; }}"
+            ),
+            HLSL => format!("{include}\nvoid main(float3 p : POSITION) {{ if (dryhull_dry(p)) discard; }}"),
+        };
+        let mut options = shaderc::CompileOptions::new().unwrap();
+        options.set_source_language(language);
+        let compiler = shaderc::Compiler::new().unwrap();
+        let spirv = compiler.compile_into_spirv(&source, shaderc::ShaderKind::Fragment, "twin", "main", Some(&options));
+        let entry =
+            ReflectConfig::new().spv(spirv.unwrap().as_binary()).ref_all_rscs(true).reflect().unwrap().remove(0);
+        let descriptor = |variable| match variable {
+            Variable::Descriptor { desc_bind, desc_ty, ty, .. } => Some((desc_bind.bind(), (desc_ty, ty))),
+            _ => None,
+        };
+        let by_binding: std::collections::BTreeMap<_, _> = entry.vars.into_iter().filter_map(descriptor).collect();
+        by_binding.into_values().collect()
+    }
+
+    fn members(of: &Type) -> Vec<(String, usize)> {
+        let members = of.as_struct().unwrap().members.iter();
+        members.map(|member| (member.name.clone().unwrap(), member.offset.unwrap())).collect()
+    }
+
+    #[test]
+    fn each_record_matches_its_twin_in_both_languages() {
+        for language in [GLSL, HLSL] {
+            let bindings = reflect(language);
+            let kinds = bindings.iter().map(|(kind, _)| match kind {
+                DescriptorType::UniformBuffer() => vk::DescriptorType::UNIFORM_BUFFER,
+                DescriptorType::StorageBuffer(_) => vk::DescriptorType::STORAGE_BUFFER,
+                DescriptorType::SampledImage() => vk::DescriptorType::SAMPLED_IMAGE,
+                DescriptorType::Sampler() => vk::DescriptorType::SAMPLER,
+                other => panic!("{other:?}"),
+            });
+            assert!(kinds.eq(BINDINGS));
+
+            let content = |binding: usize| &bindings[binding].1.as_struct().unwrap().members[0].ty;
+            let [boats, links] = [1, 2].map(|binding| content(binding).as_array().unwrap());
+            let frame = offsets!(FrameRecord: low high up across along texel zero near_codes near_cells_per_code
+                far_cells_per_code footprint_cells_per_code stride wrap boats);
+            let boat = offsets!(BoatRecord: x y z corner last seen_offset levels labels spaces footprint push_depth
+                push_spread push_sharpness push_fade padding);
+            assert_eq!((members(content(0)), content(0).nbyte()), (frame, Some(size_of::<FrameRecord>())));
+            assert_eq!((members(&boats.element_ty), boats.stride), (boat, Some(size_of::<BoatRecord>())));
+            assert_eq!([links.stride; 2], [size_of::<Link>(), size_of::<LevelRecord>()].map(Some));
+        }
+    }
+}

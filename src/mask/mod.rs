@@ -51,7 +51,7 @@ pub const SHADER_INCLUDE: &str = include_str!("../../shaders/dryhull.glsl");
 pub struct MaskOptions {
     /// The direction of the sky in the host's world. By default, +Y.
     pub up: [f64; 3],
-    /// The size of the image that holds all hulls. By default 32 MiB, for some forty of them.
+    /// The size of the image that holds all hulls, up to 1 GiB. By default 32 MiB, for some forty of them.
     pub atlas_bytes: u64,
     /// The first of the include's five bindings: `DRYHULL_BINDING` in the shader. By default, 0.
     pub first_binding: u32,

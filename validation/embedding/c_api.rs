@@ -41,6 +41,18 @@ fn the_header_is_up_to_date() {
 }
 
 #[test]
+fn the_listing_in_the_manual_compiles() {
+    let manual = include_str!("../../docs/c-api.md");
+    let listing = manual.split("```c\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let (include, body) = listing.split_once('\n').unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let source = folder.path().join("listing.c");
+    fs::write(&source, format!("{include}\n{}{body}}}\n", include_str!("c/listing.inc"))).unwrap();
+    let flags = ["-std=c99", "-pedantic", "-Wall", "-Werror", "-fsyntax-only", "-Iinclude"];
+    run(Command::new("cc").current_dir(ROOT).args(flags).arg(source));
+}
+
+#[test]
 fn a_c99_program_on_the_shared_library() {
     let folder = tempfile::tempdir().unwrap();
     let printed = run(Command::new(BUILT.join("c_tests")).current_dir(&folder));

@@ -57,6 +57,31 @@ fn each_vulkan_call_fails_in_turn() {
 }
 
 #[test]
+fn a_lost_device_is_an_error_from_each_call_that_needs_it_and_leaks_nothing() {
+    on_gpu(|gpu| {
+        let (spy, options) = (Spy::new(gpu, true), MaskOptions::default());
+        let mut mask = unsafe { Mask::new(&spy.host(), &options) }?;
+        let hull = mask.add_hull(LONG_TUB.hull.clone())?;
+        spy.lose_device();
+        mask.set_boats([0.0; 3], [Boat::new(hull, at([0.0; 3]))])?;
+        assert!(mask.fleet().is_dry([0.0; 3]));
+        gpu.run(|commands| {
+            let outcomes = [
+                unsafe { Mask::new(&spy.host(), &options) }.map(drop),
+                mask.add_hull(WIDE_TUB.hull.clone()).map(drop),
+                unsafe { mask.lid_pipeline(LidKind::Depth, &target(&Pass::default())) }.map(drop),
+                unsafe { mask.prepare(commands, 0) }.map(drop),
+            ];
+            for outcome in outcomes {
+                assert!(matches!(outcome, Err(MaskError::Vulkan { result: vk::Result::ERROR_DEVICE_LOST, .. })));
+            }
+            assert!(!spy.take_calls().iter().any(|call| call.starts_with("vkCmd")));
+            Ok(())
+        })
+    });
+}
+
+#[test]
 fn a_full_atlas_is_an_error_until_a_hull_has_left_the_frames_in_flight() {
     on_gpu(|gpu| {
         let mut mask = new_mask(gpu, &MaskOptions { atlas_bytes: 3 << 20, ..MaskOptions::default() });
@@ -83,6 +108,7 @@ fn misuse_is_an_error() {
         for options in [
             MaskOptions { up: [0.0; 3], ..usual },
             MaskOptions { atlas_bytes: 0, ..usual },
+            MaskOptions { atlas_bytes: u64::MAX, ..usual },
             MaskOptions { first_binding: u32::MAX, ..usual },
         ] {
             assert!(matches!(unsafe { Mask::new(&host(gpu), &options) }, Err(MaskError::Misuse(_))), "{options:?}");

@@ -14,7 +14,11 @@ use crate::spy::Spy;
 use crate::stage::{Props, SIZE, Setting, Stage, Technique, differences, stencil_pass, target};
 use crate::{host, new_mask, on_gpu, on_gpu_with};
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    /// The bytes that this thread has allocated, less those that it has freed.
+    static HEAP_BYTES: Cell<isize> = const { Cell::new(0) };
+}
 
 struct Counting;
 
@@ -24,10 +28,12 @@ static HEAP: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        HEAP_BYTES.set(HEAP_BYTES.get() + layout.size() as isize);
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        HEAP_BYTES.set(HEAP_BYTES.get() - layout.size() as isize);
         unsafe { System.dealloc(pointer, layout) }
     }
 }
@@ -186,7 +192,7 @@ fn memory_stays_flat_over_twenty_thousand_frames_of_changing_hulls() {
         let mut mask = unsafe { Mask::new(&Host { allocator: Some(ledger.clone()), ..host(gpu) }, &options) }?;
         let shapes = [&LONG_TUB.hull, &*TWO_CABINS, &WIDE_TUB.hull, &*CABIN];
         let mut hulls = [mask.add_hull(shapes[0].clone())?, mask.add_hull(shapes[1].clone())?];
-        let mut held = Vec::new();
+        let mut held = Vec::with_capacity(20_000);
         for frame in 0..20_000 {
             if frame % 10 == 0 {
                 let new = mask.add_hull(shapes[frame / 10 % 4].clone())?;
@@ -194,7 +200,7 @@ fn memory_stays_flat_over_twenty_thousand_frames_of_changing_hulls() {
             }
             mask.set_boats([0.0; 3], harbour(hulls, frame % 40, frame % 40))?;
             gpu.run(|commands| Ok(unsafe { mask.prepare(commands, frame % 3) }.map(drop)?))?;
-            held.push(ledger.bytes());
+            held.push((ledger.bytes(), HEAP_BYTES.get()));
         }
         assert_eq!(held[400..440], held[19_960..]);
         Ok(())

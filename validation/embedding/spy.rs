@@ -14,6 +14,7 @@ thread_local! {
     static REAL: RefCell<HashMap<&'static str, *const c_void>> = RefCell::default();
     static CALLS: RefCell<Vec<String>> = RefCell::default();
     static FAILS_IN: Cell<Option<usize>> = Cell::default();
+    static IS_LOST: Cell<bool> = Cell::default();
     static HAS_DEBUG_UTILS: Cell<bool> = Cell::default();
 }
 
@@ -26,6 +27,7 @@ pub struct Spy {
 impl Spy {
     pub fn new(gpu: &Gpu, has_debug_utils: bool) -> Self {
         HAS_DEBUG_UTILS.set(has_debug_utils);
+        IS_LOST.set(false);
         for (name, _) in hooks() {
             let text = std::ffi::CString::new(name).expect("names have no nul");
             REAL.with_borrow_mut(|real| {
@@ -61,6 +63,11 @@ impl Spy {
     pub fn fail_after(&self, calls: Option<usize>) -> bool {
         FAILS_IN.replace(calls).is_some()
     }
+
+    /// Makes every call fail that can, from now on.
+    pub fn lose_device(&self) {
+        IS_LOST.set(true);
+    }
 }
 
 fn address(function: vk::PFN_vkVoidFunction) -> *const c_void {
@@ -85,6 +92,9 @@ impl Outcome for () {
 
 impl Outcome for vk::Result {
     fn fault() -> Option<Self> {
+        if IS_LOST.get() {
+            return Some(Self::ERROR_DEVICE_LOST);
+        }
         let left = FAILS_IN.get()?;
         FAILS_IN.set(left.checked_sub(1));
         (left == 0).then_some(Self::ERROR_OUT_OF_DEVICE_MEMORY)
