@@ -4,7 +4,10 @@
 
 mod bake;
 mod check;
+mod desktop;
+mod faults;
 mod files;
 mod folder;
 mod render;
 mod usage;
+mod viewer;

@@ -1,10 +1,12 @@
 //! How a picture is drawn: the flags that `view` and `render` share, which the viewer's controls also set.
 
+use anyhow::Result;
 use clap::ValueEnum;
 use dryhull::gpu::DeviceInfo;
 use dryhull::hull::LidShape;
-use dryhull::render::{Draw, Mistakes, Overlays, Quality, Settings, Split, View};
-use dryhull::scene::Technique;
+use dryhull::reference::Reference;
+use dryhull::render::{Draw, Mistakes, Overlays, Picture, Quality, Renderer, Settings, Split, View};
+use dryhull::scene::{Technique, World};
 
 use crate::values;
 
@@ -150,6 +152,12 @@ pub fn name(value: &impl ValueEnum) -> String {
 /// The settings of the id picture that goes with another, as the reference judges it.
 pub fn for_judging(settings: &Settings) -> Settings {
     Settings { view: View::Id, msaa: 1, ..settings.clone() }
+}
+
+pub fn paint_errors(picture: &mut Picture, renderer: &mut Renderer, world: &World, settings: &Settings) -> Result<()> {
+    let id = renderer.render(world, &for_judging(settings))?;
+    Reference::new(world, id.size).paint(&id.rgba, &mut picture.rgba);
+    Ok(())
 }
 
 fn quality_name(quality: Quality) -> &'static str {

@@ -1,10 +1,8 @@
 //! `dryhull render`.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dryhull::reference::Reference;
 use dryhull::render::{Picture, Renderer, Settings};
 use dryhull::scene::World;
 
@@ -13,7 +11,8 @@ use crate::input::{Input, Loaded};
 use crate::look::{self, Look, Shown};
 use crate::output::{self, Output};
 use crate::stage::Stage;
-use crate::{picture, terminal, values};
+use crate::terminal::{self, Warnings};
+use crate::{picture, values};
 
 #[derive(clap::Args)]
 #[group(id = "render")]
@@ -49,7 +48,7 @@ pub struct Show {
     #[command(flatten)]
     pub look: Look,
     #[command(flatten)]
-    stage: Stage,
+    pub stage: Stage,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -74,8 +73,15 @@ pub fn run(args: &Args) -> Result<()> {
 
     args.show.device.with_gpu(|gpu| {
         let (size, settings) = (world.size, args.show.look.settings(gpu.info()));
-        let mut film =
-            Film { args, world, settings, renderer: Renderer::new(gpu)?, count, drawn: 0, said: HashSet::new() };
+        let mut film = Film {
+            args,
+            world,
+            settings,
+            renderer: Renderer::new(gpu)?,
+            count,
+            drawn: 0,
+            warnings: Warnings::default(),
+        };
         if args.animate {
             output.write(&picture::animated_png(size, count, args.every, || film.next(true))?)
         } else if args.numbered {
@@ -101,8 +107,7 @@ struct Film<'a> {
     renderer: Renderer,
     count: u32,
     drawn: u32,
-    /// The warnings so far, so that each is given once.
-    said: HashSet<String>,
+    warnings: Warnings,
 }
 
 impl Film<'_> {
@@ -120,17 +125,13 @@ impl Film<'_> {
             draw()?
         };
 
-        let absent = self.settings.skip.iter().filter(|draw| !self.renderer.draws().contains(draw));
-        let absent =
-            absent.map(|draw| format!("the frame has no draw `{draw}` to skip")).filter(|_| self.drawn == self.count);
-        for warning in self.renderer.warnings().iter().cloned().chain(absent) {
-            if self.said.insert(warning.clone()) {
-                terminal::warn(warning);
-            }
+        self.warnings.give(self.renderer.warnings());
+        if self.drawn == self.count {
+            let absent = self.settings.skip.iter().filter(|draw| !self.renderer.draws().contains(draw));
+            absent.for_each(|draw| terminal::warn(format_args!("the frame has no draw `{draw}` to skip")));
         }
         if is_kept && self.args.show.look.view == Shown::Errors {
-            let id = self.renderer.render(&self.world, &look::for_judging(&self.settings))?;
-            Reference::new(&self.world, id.size).paint(&id.rgba, &mut picture.rgba);
+            look::paint_errors(&mut picture, &mut self.renderer, &self.world, &self.settings)?;
         }
         Ok(picture)
     }

@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 use dryhull::reference::{HardView, hard_views};
-use dryhull::scene::World;
+use dryhull::scene::{Boat, Motion, World};
 use dryhull::sea::Wind;
+use glam::{DQuat, DVec3};
 
 use crate::input::{Kind, Loaded};
 use crate::{WrongUsage, values};
@@ -29,6 +30,12 @@ pub struct Stage {
     /// The wind that raises the sea, in metres a second
     #[arg(long, value_name = "SPEED", value_parser = values::between(0.0, 100.0))]
     wind: Option<f64>,
+    /// Hold every boat still, turned about Z so that its +X end rises by this angle
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = values::between(-180.0, 180.0))]
+    pitch: Option<f64>,
+    /// Hold every boat still, and this much lower
+    #[arg(long, value_name = "METRES", allow_hyphen_values = true, value_parser = values::between(-1e4, 1e4))]
+    sink: Option<f64>,
     /// Fill every boat's spaces with water, from 0 to 1
     #[arg(long, value_name = "SHARE", value_parser = values::between(0.0, 1.0))]
     flood: Option<f64>,
@@ -62,6 +69,9 @@ impl Stage {
     pub fn apply(&self, world: &mut World) -> Result<()> {
         world.size = self.size.unwrap_or(world.size);
         for boat in &mut world.boats {
+            if self.pitch.is_some() || self.sink.is_some() {
+                hold(boat, self.pitch.unwrap_or(0.0), self.sink.unwrap_or(0.0));
+            }
             boat.see_through |= self.see_through;
             boat.push_down.depth = self.push_depth.or(boat.push_down.depth);
             boat.push_down.softness = self.push_softness.or(boat.push_down.softness);
@@ -80,6 +90,15 @@ impl Stage {
         ensure!(camera.eye != camera.target, WrongUsage("the camera's eye and its target must differ".into()));
         Ok(())
     }
+}
+
+/// Fixes a boat, turned about the middle of its hull and lowered.
+fn hold(boat: &mut Boat, pitch: f64, sink: f64) {
+    let (turn, pose) = (DQuat::from_rotation_z(pitch.to_radians()), &mut boat.pose);
+    let middle = DVec3::from(pose.to_world(boat.asset.hull_bounds().centre()));
+    pose.position = (middle + turn * (DVec3::from(pose.position) - middle) - DVec3::Y * sink).into();
+    pose.rotation = (turn * DQuat::from_array(pose.rotation)).into();
+    boat.motion = Motion::Fixed;
 }
 
 /// The hard views of the input's first boat that has a hull.

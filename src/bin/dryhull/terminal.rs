@@ -1,5 +1,6 @@
 //! Messages and progress go to stderr, and reports to stdout.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -62,4 +63,14 @@ pub fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
 /// Names come from files, and must not be able to steer the terminal.
 fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
+}
+
+/// Gives each warning once, however many frames repeat it.
+#[derive(Default)]
+pub struct Warnings(HashSet<String>);
+
+impl Warnings {
+    pub fn give(&mut self, warnings: &[String]) {
+        warnings.iter().filter(|&warning| self.0.insert(warning.clone())).for_each(warn);
+    }
 }

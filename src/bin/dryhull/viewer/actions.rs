@@ -140,7 +140,11 @@ fn step_draw(state: &mut State, draws: &[Draw], is_forward: bool) {
     if !is_forward {
         stops.reverse();
     }
-    state.look.stop_after = after(&stops, state.look.stop_after);
+    // The last stop may have gone from the frame, with another technique or view.
+    let current = state.look.stop_after;
+    let is_beyond = |stop: &Option<Draw>| stop.is_some() && (*stop > current) == is_forward;
+    state.look.stop_after =
+        if stops.contains(&current) { after(&stops, current) } else { stops.into_iter().find(is_beyond).flatten() };
 }
 
 pub fn toggle<T: PartialEq>(list: &mut Vec<T>, item: T) {

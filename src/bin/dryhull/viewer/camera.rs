@@ -36,7 +36,7 @@ impl Mode {
     /// Puts the camera where this mode starts, for the boat with this index.
     pub fn enter(self, world: &mut World, index: usize) {
         let Some(boat) = world.boats.get(index) else { return };
-        let bounds = boat.asset.hull().map_or(boat.asset.bounds(), |hull| hull.figures().bounds);
+        let bounds = boat.asset.hull_bounds();
         let (camera, mount) = match self {
             Self::Orbit => {
                 let target = DVec3::from(boat.pose.to_world(bounds.centre()));

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use dryhull::ash::vk;
 use dryhull::gpu::{Gpu, Swapchain};
 use egui::epaint::ImageDelta;
-use egui::{ClippedPrimitive, ColorImage, ImageData, TextureId, TexturesDelta};
+use egui::{ClippedPrimitive, ColorImage, Event, ImageData, TextureId, TexturesDelta};
 use egui_ash_renderer::allocator::GpuAllocator;
 use egui_ash_renderer::{DynamicRendering, Options, RenderMode, Renderer};
 use winit::event::WindowEvent;
@@ -33,6 +33,8 @@ impl Gui {
     pub fn new(gpu: &Arc<Gpu>, window: &Window, swapchain: &Swapchain) -> Result<Self> {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
+        // On a software driver, a quick click can span frames that take seconds.
+        context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         context.global_style_mut(|style| {
             style.interaction.selectable_labels = false;
             style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(200);
@@ -69,7 +71,13 @@ impl Gui {
     /// wants another, if it does.
     pub fn run(&mut self, window: &Window, interface: impl FnMut(&mut egui::Ui)) -> Result<Option<Duration>> {
         let context = self.input.egui_ctx().clone();
-        let output = context.run_ui(self.input.take_egui_input(window), interface);
+        let mut input = self.input.take_egui_input(window);
+        let later = input.events.split_off(one_frame_of(&input.events));
+        if !later.is_empty() {
+            self.input.egui_input_mut().events = later;
+            context.request_repaint();
+        }
+        let output = context.run_ui(input, interface);
         self.input.handle_platform_output(window, output.platform_output);
         self.primitives = context.tessellate(output.shapes, output.pixels_per_point);
         self.update_textures(output.textures_delta)?;
@@ -116,6 +124,14 @@ impl Gui {
         }
         Ok(())
     }
+}
+
+/// How many of these events one frame should see. egui looks only at where the pointer ends up, so
+/// moves and buttons that fall within one slow frame would make a drag jump, or miss its widget.
+fn one_frame_of(events: &[Event]) -> usize {
+    let first_move = events.iter().position(|event| matches!(event, Event::PointerMoved(_)));
+    let first_button = events.iter().position(|event| matches!(event, Event::PointerButton { .. }));
+    first_move.zip(first_button).map_or(events.len(), |(a, b)| a.max(b))
 }
 
 impl Drop for Gui {

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
@@ -102,7 +103,10 @@ impl Viewer<'_> {
 impl ApplicationHandler for Viewer<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.screen.is_none() {
-            let opened = Screen::open(events, &self.show.device, self.state.world.size, &mut self.validation);
+            // --size means pixels. Otherwise the window grows with the display's scale, as its controls do.
+            let by_scale = Size::new(LogicalSize::<u32>::from(self.state.world.size));
+            let size = self.show.stage.size.map_or(by_scale, |size| Size::new(PhysicalSize::<u32>::from(size)));
+            let opened = Screen::open(events, &self.show.device, size, &mut self.validation);
             let opened = opened.map(|screen| self.screen.insert(screen).window.request_redraw());
             self.end_on_error(events, opened);
         }

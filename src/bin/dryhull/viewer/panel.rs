@@ -1,10 +1,11 @@
 //! The controls: a panel at the side, and a bar with the clock and the keys.
 
 use clap::ValueEnum;
-use dryhull::gpu::DeviceInfo;
+use dryhull::gpu::{DeviceInfo, PassTime};
 use dryhull::hull::{LidShape, Up};
 use dryhull::render::Renderer;
-use dryhull::scene::{Motion, Scene, Technique};
+use dryhull::scene::{Motion, Scene, Technique, World};
+use dryhull::sea::{DENSITY, Wind};
 use egui::{CollapsingHeader, ComboBox, DragValue, Grid, Key, Panel, RichText, ScrollArea, Slider, TextEdit, Ui};
 
 use super::actions::{self, BINDINGS};
@@ -124,7 +125,7 @@ fn draws(ui: &mut Ui, state: &mut State, renderer: &Renderer) {
         ui.monospace(milliseconds.map(|milliseconds| format!("{milliseconds:7.2} ms")).unwrap_or_default());
         ui.end_row();
     };
-    let sum = |is_counted: &dyn Fn(&dryhull::gpu::PassTime) -> bool| {
+    let sum = |is_counted: &dyn Fn(&PassTime) -> bool| {
         let passes = renderer.times().iter().filter(|pass| is_counted(pass));
         passes.map(|pass| pass.time.as_secs_f64() * 1e3).reduce(|sum, time| sum + time)
     };
@@ -140,6 +141,11 @@ fn draws(ui: &mut Ui, state: &mut State, renderer: &Renderer) {
             is_past |= look.stop_after == Some(draw);
             time(ui, sum(&|pass| pass.name == draw.name()));
         }
+        for name in ["output", "interface"] {
+            ui.label("");
+            ui.weak(format!(" {name}"));
+            time(ui, sum(&|pass| pass.name == name));
+        }
         ui.label("");
         ui.selectable_value(&mut look.stop_after, None, "the whole frame");
         time(ui, sum(&|pass| pass.depth == 0));
@@ -147,7 +153,7 @@ fn draws(ui: &mut Ui, state: &mut State, renderer: &Renderer) {
 }
 
 fn wind(ui: &mut Ui, state: &mut State) -> bool {
-    let calm = dryhull::sea::Wind { speed: 0.0, ..Default::default() };
+    let calm = Wind { speed: 0.0, ..Default::default() };
     let mut wind = state.world.wind().unwrap_or(calm);
     let is_edited = ui.add(slider(&mut wind.speed, 0.0, 25.0, "wind").suffix(" m/s")).changed()
         | ui.add(slider(&mut wind.direction, 0.0, 360.0, "toward").suffix("°")).changed();
@@ -159,7 +165,7 @@ fn wind(ui: &mut Ui, state: &mut State) -> bool {
 
 fn boat(ui: &mut Ui, state: &mut State) -> bool {
     const SPACES_LISTED: usize = 4;
-    const SEA_DENSITY: f64 = 1025.0;
+
     let last = state.world.boats.len().saturating_sub(1);
     if last > 0 && ui.add(DragValue::new(&mut state.boat).range(0..=last).speed(0.1).prefix("boat ")).changed() {
         state.set_camera(state.camera);
@@ -171,7 +177,7 @@ fn boat(ui: &mut Ui, state: &mut State) -> bool {
     };
     let mut is_edited = ui.add(slider(&mut boat.throttle, -1.0, 1.0, "throttle")).changed()
         | ui.add(slider(&mut boat.rudder, -1.0, 1.0, "rudder")).changed()
-        | ui.add(slider(&mut boat.load, 0.0, (room * SEA_DENSITY).ceil(), "load").suffix(" kg")).changed();
+        | ui.add(slider(&mut boat.load, 0.0, (room * DENSITY).ceil(), "load").suffix(" kg")).changed();
     for share in boat.flood.iter_mut().take(SPACES_LISTED) {
         is_edited |= ui.add(slider(share, 0.0, 1.0, "flood").fixed_decimals(2)).changed();
     }
@@ -233,6 +239,6 @@ fn clock(ui: &mut Ui, state: &mut State) {
     ui.spacing_mut().slider_width = (ui.available_width() - 80.0).max(20.0);
     if ui.add(slider(&mut time, start, end, "").fixed_decimals(2).suffix(" s")).changed() {
         state.is_paused = true;
-        state.world.seek(time.min(end - dryhull::scene::World::TICK));
+        state.world.seek(time.min(end - World::TICK));
     }
 }

@@ -5,10 +5,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use dryhull::gpu::{Gpu, Swapchain};
-use dryhull::reference::Reference;
 use dryhull::render::{Governor, Renderer, Settings};
 use dryhull::scene::World;
-use winit::dpi::PhysicalSize;
+use winit::dpi::Size;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
@@ -21,6 +20,7 @@ use crate::device::{self, DeviceFlags, Validation};
 use crate::look::{self, Shown};
 use crate::output::{self, Output};
 use crate::picture;
+use crate::terminal::Warnings;
 
 /// How often to look at work on other threads, or at a window that cannot be drawn to.
 const POLL: Duration = Duration::from_millis(100);
@@ -37,7 +37,10 @@ pub struct Screen {
     judge: Judge,
     /// When the last frame that was shown began.
     last_frame: Option<Instant>,
+    /// Frames still to draw, so that the list of draws and their times catch up with a change.
+    settling: usize,
     title: String,
+    warnings: Warnings,
 }
 
 pub struct Frame {
@@ -50,18 +53,18 @@ impl Screen {
     pub fn open(
         events: &ActiveEventLoop,
         flags: &DeviceFlags,
-        size: [u32; 2],
+        size: Size,
         validation: &mut Validation,
     ) -> Result<Self> {
-        let attributes =
-            Window::default_attributes().with_title("dryhull").with_inner_size(PhysicalSize::<u32>::from(size));
+        let attributes = Window::default_attributes().with_title("dryhull").with_inner_size(size);
         let window = Arc::new(events.create_window(attributes).context("the window cannot be opened")?);
         let gpu = Gpu::for_window(&flags.options(), window.clone())?;
         *validation = Validation::of(&gpu);
         let swapchain = Swapchain::new(&gpu, window.clone())?;
         let (gui, renderer) = (Gui::new(&gpu, &window, &swapchain)?, Renderer::new(&gpu)?);
         let (governor, judge) = (Governor::new(gpu.info()), Judge::default());
-        Ok(Self { gui, renderer, swapchain, gpu, window, governor, judge, last_frame: None, title: String::new() })
+        let (last_frame, settling, title, warnings) = Default::default();
+        Ok(Self { gui, renderer, swapchain, gpu, window, governor, judge, last_frame, settling, title, warnings })
     }
 
     pub fn on_event(&mut self, event: &WindowEvent) {
@@ -81,7 +84,7 @@ impl Screen {
         state.world.size = size;
         state.advance(seconds.min(LONGEST_STEP));
 
-        let mut is_held = false;
+        let (mut is_held, old_look) = (false, state.look.clone());
         let repaint = self.gui.run(&self.window, |ui| {
             is_held = actions::from_keys(ui.ctx(), state, self.renderer.draws(), seconds.min(LONGEST_STEP));
             if state.has_controls {
@@ -105,11 +108,14 @@ impl Screen {
         if was_shown && is_moving {
             self.governor.observe(now.elapsed());
         }
+        self.warnings.give(self.renderer.warnings());
         self.retitle(state);
+        let has_changed = state.has_controls && state.look != old_look;
+        self.settling = if has_changed { Renderer::FRAMES_IN_FLIGHT + 1 } else { self.settling.saturating_sub(1) };
 
         let goes_on = was_shown && (is_moving || is_counted);
         self.last_frame = goes_on.then_some(now);
-        let is_waiting = !was_shown || state.is_busy() || self.judge.is_busy();
+        let is_waiting = !was_shown || self.settling > 0 || state.is_busy() || self.judge.is_busy();
         let next = [goes_on.then_some(Duration::ZERO), is_waiting.then_some(POLL), state.notice_left(), repaint];
         Ok(Frame { was_shown, next: next.into_iter().flatten().min() })
     }
@@ -148,8 +154,7 @@ impl Screen {
         let settings = state.look.settings(self.gpu.info());
         let mut picture = self.renderer.render(&state.world, &settings)?;
         if state.look.view == Shown::Errors {
-            let id = self.renderer.render(&state.world, &look::for_judging(&settings))?;
-            Reference::new(&state.world, id.size).paint(&id.rgba, &mut picture.rgba);
+            look::paint_errors(&mut picture, &mut self.renderer, &state.world, &settings)?;
         }
         let path = output::write_new("dryhull", "png", |path| Output::new(path)?.write(&picture::png(&picture)?))?;
         Ok(format!("saved {}", path.display()))

@@ -9,7 +9,7 @@ use dryhull::scene::{Boat, Technique, World};
 
 use super::camera::Mode;
 use super::loading::Loading;
-use crate::input::{Input, Loaded};
+use crate::input::{Input, Kind, Loaded};
 use crate::look::{self, Look, Shown};
 use crate::{output, terminal};
 
@@ -93,7 +93,11 @@ impl State {
         self.loading = Some(Loading::start(Input::new(path, self.up)));
     }
 
-    fn replace(&mut self, Loaded { name, world, .. }: Loaded) -> String {
+    fn replace(&mut self, Loaded { name, mut world, kind, .. }: Loaded) -> String {
+        if kind == Kind::Model {
+            world.size = self.world.size;
+            world.frame();
+        }
         let lines: Vec<_> =
             [format!("opened {name}")].into_iter().chain(world.warnings().into_iter().take(5)).collect();
         (self.name, self.start) = (name, world);
