@@ -8,6 +8,7 @@ layout(constant_id = 1) const bool FINE = true;       // High quality.
 layout(constant_id = 2) const bool SUBMERGED = false; // Water may be seen with no surface before it.
 layout(constant_id = 3) const uint SAMPLES = 1;
 layout(constant_id = 4) const uint ROLE = 0;          // What one shader is used for, where it has several uses.
+layout(constant_id = 5) const int LEADING = 0;        // How many of the leading waves are in use.
 
 const vec4 ID_SOLID = vec4(1, 0, 0, 1);
 const vec4 ID_FOAM = vec4(0, 1, 0, 1);
@@ -16,7 +17,6 @@ const vec3 EYE = vec3(0);
 const float PI = 3.14159265;
 // A distance that stands for nothing at all, and fits a half float.
 const float NOTHING = 60000.0;
-const int LEADING_WAVES = 16;
 
 struct Wave {
     vec2 wave_vector;
@@ -54,7 +54,7 @@ layout(set = 0, binding = 0, std140) uniform Globals {
     vec2 shadow_step;       // One texel of the shadow map.
     vec4 breaking;          // One over the usual squeeze, the multiple of it that breaks, and how much foam lingers.
     vec4 layers[10];        // How each layer of noise is turned and scaled, then where it has drifted.
-    Wave leading[LEADING_WAVES]; // The highest waves, which pixels can afford.
+    Wave leading[16];       // The highest waves, which pixels can afford.
 } frame;
 
 layout(set = 0, binding = 2) uniform sampler2D noise_map; // Slope in x and z, clouds, cells.

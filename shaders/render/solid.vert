@@ -14,7 +14,7 @@ layout(location = 2) out vec2 out_uv;
 layout(location = 3) out vec4 out_colour;
 layout(location = 4) out vec2 out_water;
 
-// A cabin is drawn twice, and must pass the depth test against itself.
+// A model may be drawn twice, and must pass the depth test against itself.
 invariant gl_Position;
 
 void main() {

@@ -33,7 +33,7 @@ Surface read_surface(bool is_open_sea) {
     float footprint = length(fwidth(rest));
     vec3 shape = vertex_shape;
     float lost = 0.0;
-    for (int i = 0; i < (FINE && is_open_sea ? LEADING_WAVES : 0); i++) {
+    for (int i = 0; i < (FINE && is_open_sea ? LEADING : 0); i++) {
         Wave wave = frame.leading[i];
         float weight = clamp(1.5 - 3.0 * footprint / wave.wavelength, 0.0, 1.0);
         float angle = dot(wave.wave_vector, rest) + wave.phase;

@@ -5,7 +5,7 @@
 #define DRYHULL_SET 1
 #include <dryhull.glsl>
 
-const vec3 EXTINCTION = vec3(0.46, 0.115, 0.095); // For each metre.
+const vec3 EXTINCTION = vec3(0.34, 0.11, 0.09); // For each metre.
 const float FOG_RANGE = 90.0;                     // Beyond this nothing shows.
 
 // The colour of endless water, looking along `direction` from this depth.
@@ -32,14 +32,14 @@ float caustics(vec3 p, float depth) {
     return 1.0 + min(depth * 1.5, 1.0) * exp(-0.1 * depth) * (1.2 * net - 0.3);
 }
 
-// The surface's height over a point, from the leading waves with one correction for their chop.
+// The surface's height over a point, from the leading waves. High quality corrects once for their chop.
 float surface_height(vec2 at) {
     vec2 rest = at;
-    for (int i = 0; i < LEADING_WAVES; i++) {
+    for (int i = 0; i < (FINE ? LEADING : 0); i++) {
         rest -= frame.leading[i].chop * cos(dot(frame.leading[i].wave_vector, at) + frame.leading[i].phase);
     }
     float height = frame.sea_level;
-    for (int i = 0; i < LEADING_WAVES; i++) {
+    for (int i = 0; i < LEADING; i++) {
         height += frame.leading[i].amplitude * sin(dot(frame.leading[i].wave_vector, rest) + frame.leading[i].phase);
     }
     return height;

@@ -14,25 +14,22 @@ struct SeaVertex {
     float drop;
 };
 
+void add_wave(inout SeaVertex vertex, Wave wave, float range, bool with_shape) {
+    // It depends on the distance alone, so levels of detail agree where they meet.
+    float weight = 1.0 - smoothstep(1.0, 2.0, range / wave.fade_from);
+    // Vulkan only promises an accurate sine within half a turn of zero.
+    float angle = (fract((dot(wave.wave_vector, vertex.rest) + wave.phase) / (2.0 * PI) + 0.5) - 0.5) * 2.0 * PI;
+    vec2 turned = weight * vec2(cos(angle), sin(angle));
+    vertex.position += vec3(wave.chop * turned.x, wave.amplitude * turned.y).xzy;
+    if (with_shape) vertex.shape += vec3(wave.wave_vector * wave.amplitude * turned.x, dot(wave.chop, wave.wave_vector) * turned.y);
+}
+
 SeaVertex sea_vertex() {
-    SeaVertex vertex;
-    vertex.rest = grid_vertex();
-    vertex.shape = vec3(0);
+    SeaVertex vertex = SeaVertex(grid_vertex(), vec3(0), vec3(0), 0.0);
     float range = grid_distance(vertex.rest);
-    vec3 moved = vec3(0);
-    for (uint i = 0; i < frame.wave_count; i++) {
-        Wave wave = waves[i];
-        // It depends on the distance alone, so levels of detail agree where they meet.
-        float weight = 1.0 - smoothstep(1.0, 2.0, range / wave.fade_from);
-        // Vulkan only promises an accurate sine within half a turn of zero.
-        float angle = (fract((dot(wave.wave_vector, vertex.rest) + wave.phase) / (2.0 * PI) + 0.5) - 0.5) * 2.0 * PI;
-        vec2 wave_at = weight * vec2(cos(angle), sin(angle));
-        moved += vec3(wave.chop * wave_at.x, wave.amplitude * wave_at.y).xzy;
-        if (!FINE || i >= LEADING_WAVES) {
-            vertex.shape += vec3(wave.wave_vector * wave.amplitude * wave_at.x, dot(wave.chop, wave.wave_vector) * wave_at.y);
-        }
-    }
-    vertex.position = vec3(vertex.rest.x, plane.level, vertex.rest.y) + moved;
+    for (int i = 0; i < LEADING; i++) add_wave(vertex, frame.leading[i], range, !FINE);
+    for (uint i = LEADING; i < frame.wave_count; i++) add_wave(vertex, waves[i], range, true);
+    vertex.position += vec3(vertex.rest.x, plane.level, vertex.rest.y);
     vertex.drop = ROLE == PUSHED ? dryhull_push_down(vertex.position) : 0.0;
     if (ROLE == PUSHED && !FLAT) {
         float step = 0.5 * tile.z;

@@ -8,6 +8,9 @@ use super::instance::{self, Instance};
 use super::swapchain::Surface;
 use super::{During, GpuError};
 
+/// The parts of Vulkan 1.3 that are used. MoltenVK, and any device under an older RenderDoc, have only these.
+pub(super) const PROMOTED: [&CStr; 2] = [khr::dynamic_rendering::NAME, khr::synchronization2::NAME];
+
 /// What this machine offers.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -51,7 +54,7 @@ impl DeviceInfo {
 
 /// Looks at this machine's devices and layers, without creating a device.
 pub fn survey() -> Result<Survey, GpuError> {
-    let instance = Instance::new(false, None)?;
+    let instance = Instance::new(instance::system_loader()?, false, None)?;
     let adapters = Adapter::all(&instance, None)?;
     Ok(Survey {
         preferred: choose(&adapters, None).ok().map(|adapter| adapter.info.index),
@@ -71,6 +74,8 @@ pub(super) struct Adapter {
     pub depth_format: vk::Format,
     pub has_anisotropy: bool,
     pub is_portability_subset: bool,
+    /// Whether it is Vulkan 1.2, and so needs [`PROMOTED`].
+    pub is_older: bool,
 }
 
 impl Adapter {
@@ -124,8 +129,11 @@ impl Adapter {
         });
 
         let can_swap = surface.is_none() || instance::offers(&extensions, khr::swapchain::NAME);
+        let is_older = properties.api_version < vk::API_VERSION_1_3;
+        let is_extended = properties.api_version >= vk::API_VERSION_1_2
+            && PROMOTED.iter().all(|name| instance::offers(&extensions, name));
         let needs = [
-            (properties.api_version >= vk::API_VERSION_1_3, "Vulkan 1.3"),
+            (!is_older || is_extended, "Vulkan 1.3, or 1.2 with dynamic rendering and synchronization2"),
             (graphics_family.is_some(), "a graphics queue"),
             (present_family.is_some() && can_swap, "a way to present to this window"),
             (depth_format.is_some(), "a depth and stencil format that can be sampled"),
@@ -159,6 +167,7 @@ impl Adapter {
             present_family: present_family.unwrap_or_default(),
             timestamp_bits: graphics_family.map_or(0, |family| families[family as usize].timestamp_valid_bits),
             depth_format: depth_format.unwrap_or_default(),
+            is_older,
             has_anisotropy: features.sampler_anisotropy == vk::TRUE,
             is_portability_subset: instance::offers(&extensions, khr::portability_subset::NAME),
         })

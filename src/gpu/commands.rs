@@ -1,53 +1,19 @@
-//! A command buffer that is recording: labels, barriers, rendering and copies.
+//! A command buffer that is recording: labels, rendering and draws.
 //!
 //! Each method is one or two Vulkan calls. Their safety is the crate's own to keep: what is recorded
 //! must live until the frame has finished, and the validation layer checks that in every test.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::sync::Arc;
 
-use ash::vk::{self, AccessFlags2 as Flags, ImageLayout as Layout, PipelineStageFlags2 as Stage};
+use ash::vk::{self, ImageLayout as Layout, PipelineStageFlags2 as Stage};
 use bytemuck::Pod;
-use gpu_allocator::MemoryLocation;
 
 use super::device::label_text;
-use super::{Buffer, Gpu, GpuError, Image};
+use super::{Access, Buffer, Gpu, Image};
 
 pub(super) const MAX_TIMED_LABELS: u32 = 64;
-
-/// One side of a barrier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Access(Stage, Flags, Layout);
-
-impl Access {
-    pub const NONE: Self = Self(Stage::NONE, Flags::NONE, Layout::UNDEFINED);
-    /// Chains a swapchain image's first barrier to the wait for its semaphore.
-    pub const ACQUIRED: Self = Self(Stage::COLOR_ATTACHMENT_OUTPUT, Flags::NONE, Layout::UNDEFINED);
-    pub const COLOR: Self = Self(
-        Stage::COLOR_ATTACHMENT_OUTPUT,
-        Flags::from_raw(Flags::COLOR_ATTACHMENT_READ.as_raw() | Flags::COLOR_ATTACHMENT_WRITE.as_raw()),
-        Layout::COLOR_ATTACHMENT_OPTIMAL,
-    );
-    pub const DEPTH: Self = Self(
-        Stage::from_raw(Stage::EARLY_FRAGMENT_TESTS.as_raw() | Stage::LATE_FRAGMENT_TESTS.as_raw()),
-        Flags::from_raw(Flags::DEPTH_STENCIL_ATTACHMENT_READ.as_raw() | Flags::DEPTH_STENCIL_ATTACHMENT_WRITE.as_raw()),
-        Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
-    );
-    pub const SAMPLED: Self = Self(
-        Stage::from_raw(Stage::VERTEX_SHADER.as_raw() | Stage::FRAGMENT_SHADER.as_raw()),
-        Flags::SHADER_READ,
-        Layout::SHADER_READ_ONLY_OPTIMAL,
-    );
-    pub const COPY_FROM: Self = Self(Stage::ALL_TRANSFER, Flags::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL);
-    pub const COPY_TO: Self = Self(Stage::ALL_TRANSFER, Flags::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL);
-    pub const PRESENT: Self = Self(Stage::COLOR_ATTACHMENT_OUTPUT, Flags::NONE, Layout::PRESENT_SRC_KHR);
-    const VERTICES: Self = Self(
-        Stage::VERTEX_INPUT,
-        Flags::from_raw(Flags::VERTEX_ATTRIBUTE_READ.as_raw() | Flags::INDEX_READ.as_raw()),
-        Layout::UNDEFINED,
-    );
-    const HOST: Self = Self(Stage::HOST, Flags::HOST_READ, Layout::UNDEFINED);
-}
 
 /// An image to draw into, and what to clear it to. With no `clear`, it keeps its content.
 #[derive(Clone, Copy)]
@@ -60,6 +26,15 @@ impl<'a> From<&'a Image> for Attachment<'a> {
     fn from(image: &'a Image) -> Self {
         Self { image, clear: None }
     }
+}
+
+/// Dynamic rendering that has begun.
+#[derive(Clone, Copy)]
+struct Rendering {
+    area: vk::Rect2D,
+    color: Option<vk::RenderingAttachmentInfo<'static>>,
+    depth: Option<vk::RenderingAttachmentInfo<'static>>,
+    has_stencil: bool,
 }
 
 pub(super) struct Label {
@@ -76,6 +51,7 @@ pub struct Commands {
     /// For each open label, its pair of queries.
     open: Vec<Option<u32>>,
     retired: Vec<Box<dyn Any + Send>>,
+    rendering: Cell<Option<Rendering>>,
     pub(super) is_submitted: bool,
 }
 
@@ -93,8 +69,8 @@ impl Commands {
         if let Some(pool) = timestamps {
             unsafe { gpu.device().cmd_reset_query_pool(raw, pool, 0, 2 * MAX_TIMED_LABELS) };
         }
-        let (timed, open, retired) = Default::default();
-        Self { gpu: Arc::clone(gpu), raw, slot, timestamps, timed, open, retired, is_submitted: false }
+        let (timed, open, retired, rendering) = Default::default();
+        Self { gpu: Arc::clone(gpu), raw, slot, timestamps, timed, open, retired, rendering, is_submitted: false }
     }
 
     pub fn raw(&self) -> vk::CommandBuffer {
@@ -110,7 +86,7 @@ impl Commands {
         &self.gpu
     }
 
-    fn device(&self) -> &ash::Device {
+    pub(super) fn device(&self) -> &ash::Device {
         self.gpu.device()
     }
 
@@ -137,7 +113,18 @@ impl Commands {
 
     pub fn end_label(&mut self) {
         if let Some(pair) = self.open.pop().flatten() {
+            // A software driver shades a whole pass at its end, which would leave every draw in it no time.
+            let interrupted = self.rendering.get().filter(|_| self.gpu.info().is_software());
+            if interrupted.is_some() {
+                self.end_rendering();
+                self.memory_barrier(Access::ATTACHMENTS, Access::ATTACHMENTS);
+            }
             self.timestamp(2 * pair + 1);
+            if let Some(Rendering { area, color, depth, has_stencil }) = interrupted {
+                let [color, depth] =
+                    [color, depth].map(|info| info.map(|info| info.load_op(vk::AttachmentLoadOp::LOAD)));
+                self.begin(Rendering { area, color, depth, has_stencil });
+            }
         }
         if let Some(debug_utils) = &self.gpu.debug_utils {
             unsafe { debug_utils.cmd_end_debug_utils_label(self.raw) };
@@ -148,41 +135,6 @@ impl Commands {
         if let Some(pool) = self.timestamps {
             unsafe { self.device().cmd_write_timestamp2(self.raw, Stage::ALL_COMMANDS, pool, query) };
         }
-    }
-
-    /// Orders the next use of `image` after its last one.
-    pub fn transition(&self, image: &Image, to: Access) {
-        let from = image.last.replace(to);
-        if (from, to) != (Access::SAMPLED, Access::SAMPLED) {
-            self.image_barrier(image, image.range(), from, to);
-        }
-    }
-
-    fn image_barrier(&self, image: &Image, range: vk::ImageSubresourceRange, from: Access, to: Access) {
-        let barriers = [vk::ImageMemoryBarrier2::default()
-            .src_stage_mask(from.0)
-            .src_access_mask(from.1)
-            .old_layout(from.2)
-            .dst_stage_mask(to.0)
-            .dst_access_mask(to.1)
-            .new_layout(to.2)
-            .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-            .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-            .image(image.raw())
-            .subresource_range(range)];
-        let dependency = vk::DependencyInfo::default().image_memory_barriers(&barriers);
-        unsafe { self.device().cmd_pipeline_barrier2(self.raw, &dependency) };
-    }
-
-    fn memory_barrier(&self, from: Access, to: Access) {
-        let barriers = [vk::MemoryBarrier2::default()
-            .src_stage_mask(from.0)
-            .src_access_mask(from.1)
-            .dst_stage_mask(to.0)
-            .dst_access_mask(to.1)];
-        unsafe {
-            self.device().cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().memory_barriers(&barriers))
-        };
     }
 
     /// Transitions the attachments and begins rendering to all of them, with a viewport to match.
@@ -205,23 +157,28 @@ impl Commands {
         let color = color.map(|color| describe(color, Access::COLOR));
         let depth = depth.map(|depth| describe(depth, Access::DEPTH));
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
-        let mut info =
-            vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(color.as_slice());
-        if let Some(depth) = &depth {
-            info = info.depth_attachment(depth);
-            if has_stencil {
-                info = info.stencil_attachment(depth);
-            }
-        }
+        self.begin(Rendering { area, color, depth, has_stencil });
         let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
-        unsafe {
-            self.device().cmd_begin_rendering(self.raw, &info);
-            self.device().cmd_set_viewport(self.raw, 0, &[viewport]);
-        }
+        unsafe { self.device().cmd_set_viewport(self.raw, 0, &[viewport]) };
         self.scissor(area);
     }
 
+    fn begin(&self, rendering: Rendering) {
+        let Rendering { area, color, depth, has_stencil } = &rendering;
+        let mut info =
+            vk::RenderingInfo::default().render_area(*area).layer_count(1).color_attachments(color.as_slice());
+        if let Some(depth) = depth {
+            info = info.depth_attachment(depth);
+            if *has_stencil {
+                info = info.stencil_attachment(depth);
+            }
+        }
+        unsafe { self.device().cmd_begin_rendering(self.raw, &info) };
+        self.rendering.set(Some(rendering));
+    }
+
     pub fn end_rendering(&self) {
+        self.rendering.set(None);
         unsafe { self.device().cmd_end_rendering(self.raw) };
     }
 
@@ -263,81 +220,4 @@ impl Commands {
         let (count, copies) = (indices.len() as u32, instances.len() as u32);
         unsafe { self.device().cmd_draw_indexed(self.raw, count, copies, indices.start, 0, instances.start) };
     }
-
-    /// A device-local buffer of vertices or indices.
-    pub fn upload_buffer<T: Pod>(
-        &mut self,
-        name: &str,
-        data: &[T],
-        usage: vk::BufferUsageFlags,
-    ) -> Result<Buffer, GpuError> {
-        let usage = usage | vk::BufferUsageFlags::TRANSFER_DST;
-        let buffer = Buffer::new(&self.gpu, name, size_of_val(data), usage, MemoryLocation::GpuOnly)?;
-        if !data.is_empty() {
-            let staging = self.stage(name, data)?;
-            let region = vk::BufferCopy::default().size(size_of_val(data) as u64);
-            unsafe { self.device().cmd_copy_buffer(self.raw, staging, buffer.raw(), &[region]) };
-            self.memory_barrier(Access::COPY_TO, Access::VERTICES);
-        }
-        Ok(buffer)
-    }
-
-    /// Fills the first level of `image`, and each further one from the level before.
-    pub fn upload_image(&mut self, name: &str, image: &Image, texels: &[u8]) -> Result<(), GpuError> {
-        let staging = self.stage(name, texels)?;
-        self.transition(image, Access::COPY_TO);
-        let (to, from) = (Access::COPY_TO.2, Access::COPY_FROM.2);
-        unsafe { self.device().cmd_copy_buffer_to_image(self.raw, staging, image.raw(), to, &[whole_copy(image)]) };
-        let corners = |level: u32| {
-            let [x, y] = image.desc.size.map(|side| (side >> level).max(1) as i32);
-            [vk::Offset3D::default(), vk::Offset3D { x, y, z: 1 }]
-        };
-        for level in 0..image.desc.levels {
-            if level > 0 {
-                let blit = vk::ImageBlit::default()
-                    .src_subresource(color_level(level - 1))
-                    .src_offsets(corners(level - 1))
-                    .dst_subresource(color_level(level))
-                    .dst_offsets(corners(level));
-                let raw = image.raw();
-                unsafe { self.device().cmd_blit_image(self.raw, raw, from, raw, to, &[blit], vk::Filter::LINEAR) };
-            }
-            let range = image.range().base_mip_level(level).level_count(1);
-            self.image_barrier(image, range, Access::COPY_TO, Access::COPY_FROM);
-        }
-        image.last.set(Access::COPY_FROM);
-        self.transition(image, Access::SAMPLED);
-        Ok(())
-    }
-
-    /// Copies a colour image to a buffer that the CPU reads once the frame has finished.
-    pub fn download_image(&self, image: &Image, buffer: &Buffer) {
-        self.transition(image, Access::COPY_FROM);
-        self.memory_barrier(Access::COPY_TO, Access::COPY_TO);
-        let layout = Access::COPY_FROM.2;
-        unsafe {
-            self.device().cmd_copy_image_to_buffer(self.raw, image.raw(), layout, buffer.raw(), &[whole_copy(image)])
-        };
-        self.memory_barrier(Access::COPY_TO, Access::HOST);
-    }
-
-    fn stage<T: Pod>(&mut self, name: &str, data: &[T]) -> Result<vk::Buffer, GpuError> {
-        let staging = Buffer::with(&self.gpu, &format!("{name} staging"), data, vk::BufferUsageFlags::TRANSFER_SRC)?;
-        let raw = staging.raw();
-        self.retire(staging);
-        Ok(raw)
-    }
-}
-
-fn color_level(level: u32) -> vk::ImageSubresourceLayers {
-    vk::ImageSubresourceLayers::default().aspect_mask(vk::ImageAspectFlags::COLOR).mip_level(level).layer_count(1)
-}
-
-fn whole_copy(image: &Image) -> vk::BufferImageCopy {
-    let [width, height] = image.desc.size;
-    vk::BufferImageCopy::default().image_subresource(color_level(0)).image_extent(vk::Extent3D {
-        width,
-        height,
-        depth: 1,
-    })
 }

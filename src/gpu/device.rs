@@ -8,7 +8,7 @@ use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use super::adapter::{self, Adapter};
-use super::instance::Instance;
+use super::instance::{Instance, system_loader};
 use super::swapchain::Surface;
 use super::{DeviceInfo, During, GpuError, Messages, Window};
 
@@ -21,7 +21,7 @@ pub struct GpuOptions {
     pub device: Option<String>,
 }
 
-/// A Vulkan 1.3 device with one graphics queue.
+/// A device with dynamic rendering, synchronization2 and one graphics queue.
 pub struct Gpu {
     // Fields drop in order: memory, then the device, then the instance.
     allocator: Arc<Mutex<Allocator>>,
@@ -46,12 +46,18 @@ impl Drop for Device {
 impl Gpu {
     /// Opens a device for offscreen rendering, which needs no display.
     pub fn new(options: &GpuOptions) -> Result<Arc<Self>, GpuError> {
-        Self::open(Arc::new(Instance::new(options.validate, None)?), options, None)
+        Self::with_entry(system_loader()?, options)
+    }
+
+    /// The same, through a loader of one's own.
+    pub fn with_entry(entry: ash::Entry, options: &GpuOptions) -> Result<Arc<Self>, GpuError> {
+        Self::open(Arc::new(Instance::new(entry, options.validate, None)?), options, None)
     }
 
     /// Opens a device that can also present to `window`.
     pub fn for_window(options: &GpuOptions, window: Arc<dyn Window>) -> Result<Arc<Self>, GpuError> {
-        let instance = Arc::new(Instance::new(options.validate, Some(window.display_handle()?.as_raw()))?);
+        let display = window.display_handle()?.as_raw();
+        let instance = Arc::new(Instance::new(system_loader()?, options.validate, Some(display))?);
         let surface = Surface::new(&instance, window)?;
         Self::open(instance, options, Some(&surface))
     }
@@ -62,20 +68,22 @@ impl Gpu {
         families.dedup();
         let queue = |family| vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0]);
         let queues: Vec<_> = families.into_iter().map(queue).collect();
-        let extensions =
-            [(surface.is_some(), khr::swapchain::NAME), (adapter.is_portability_subset, khr::portability_subset::NAME)];
-        let extensions: Vec<_> =
-            extensions.iter().filter(|(wanted, _)| *wanted).map(|(_, name)| name.as_ptr()).collect();
+        let mut extensions = if adapter.is_older { adapter::PROMOTED.to_vec() } else { Vec::new() };
+        extensions.extend(surface.map(|_| khr::swapchain::NAME));
+        extensions.extend(adapter.is_portability_subset.then_some(khr::portability_subset::NAME));
+        let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
         let features = vk::PhysicalDeviceFeatures::default().sampler_anisotropy(adapter.has_anisotropy);
-        let mut features_13 =
-            vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
+        let mut dynamic_rendering = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
+        let mut synchronization2 = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
         let info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
-            .push_next(&mut features_13);
+            .push_next(&mut dynamic_rendering)
+            .push_next(&mut synchronization2);
         // SAFETY: the adapter offers all that is asked for.
-        let device = Device(unsafe { instance.raw.create_device(adapter.raw, &info, None) }.during("the device")?);
+        let device = unsafe { instance.raw.create_device(adapter.raw, &info, None) }.during("the device")?;
+        let device = Device(if adapter.is_older { with_promoted(&instance.raw, &device) } else { device });
         // SAFETY: the device has one queue of each family.
         let [queue, present_queue] = [adapter.graphics_family, adapter.present_family]
             .map(|family| unsafe { device.0.get_device_queue(family, 0) });
@@ -181,6 +189,18 @@ impl Gpu {
     pub(crate) fn anisotropy(&self) -> Option<f32> {
         (self.adapter.has_anisotropy && !self.info().is_software()).then_some(8.0)
     }
+}
+
+/// A table that has the extensions' functions in the places of Vulkan 1.3's.
+fn with_promoted(instance: &ash::Instance, device: &ash::Device) -> ash::Device {
+    let promoted = ash::DeviceFnV1_3::load(|name| {
+        let name = label_text(&format!("{}KHR", name.to_string_lossy()));
+        // SAFETY: the device is alive.
+        let found = unsafe { instance.get_device_proc_addr(device.handle(), name.as_ptr()) };
+        found.map_or(std::ptr::null(), |function| function as _)
+    });
+    let (v1_0, v1_1, v1_2) = (device.fp_v1_0().clone(), device.fp_v1_1().clone(), device.fp_v1_2().clone());
+    ash::Device::from_parts_1_3(device.handle(), v1_0, v1_1, v1_2, promoted)
 }
 
 /// Names come from users' files, and may hold the one byte that C cannot.

@@ -18,9 +18,7 @@ pub(super) struct Instance {
 }
 
 impl Instance {
-    pub fn new(validate: bool, display: Option<RawDisplayHandle>) -> Result<Self, GpuError> {
-        // SAFETY: this runs the initialisers of the system's own Vulkan loader.
-        let entry = unsafe { ash::Entry::load() }.map_err(|error| GpuError::NoLoader(error.to_string()))?;
+    pub fn new(entry: ash::Entry, validate: bool, display: Option<RawDisplayHandle>) -> Result<Self, GpuError> {
         if validate && validation_layer(&entry)?.is_none() {
             return Err(GpuError::NoValidationLayer);
         }
@@ -89,6 +87,11 @@ impl Drop for Instance {
             self.raw.destroy_instance(None);
         }
     }
+}
+
+pub(super) fn system_loader() -> Result<ash::Entry, GpuError> {
+    // SAFETY: this runs the initialisers of the system's own Vulkan loader.
+    unsafe { ash::Entry::load() }.map_err(|error| GpuError::NoLoader(error.to_string()))
 }
 
 /// The Vulkan version that the installed validation layer was built for.

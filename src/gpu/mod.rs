@@ -5,6 +5,8 @@
 //! Whoever submits work waits for it before dropping what that work uses.
 
 mod adapter;
+#[doc(hidden)]
+mod barrier;
 mod capture;
 #[doc(hidden)]
 mod commands;
@@ -20,6 +22,8 @@ mod owned;
 #[doc(hidden)]
 mod pipeline;
 mod swapchain;
+#[doc(hidden)]
+mod transfer;
 mod validation;
 
 pub use adapter::{DeviceInfo, Survey, survey};
@@ -33,7 +37,8 @@ pub use validation::Messages;
 // For the program's benchmarks. These trust their caller as Vulkan does, and may change in any release.
 #[doc(hidden)]
 pub use {
-    commands::{Access, Attachment, Commands},
+    barrier::Access,
+    commands::{Attachment, Commands},
     frames::{FRAMES_IN_FLIGHT, Frames},
     memory::{Buffer, Image, ImageDesc},
     owned::{Child, Owned},

@@ -78,7 +78,7 @@ impl Bindings {
             frame_sets: frame.allocate(gpu, "frame set", FRAMES_IN_FLIGHT)?,
             material,
             _others: (frame, mask),
-            noise: texture(commands, "noise", [noise::SIDE; 2], vk::Format::R8G8B8A8_UNORM, &noise::texels())?,
+            noise: texture(commands, "noise", [noise::SIDE; 2], vk::Format::R8G8B8A8_UNORM, &noise::TEXTURE)?,
             nearest: Owned::new(gpu, "nearest", &sampler(vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE))?,
             clamped: Owned::new(gpu, "clamped", &clamped)?,
             compared: Owned::new(gpu, "shadow comparison", &compared)?,

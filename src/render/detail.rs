@@ -1,12 +1,12 @@
 //! How fine the sea's grid must be, and which waves it can carry how far.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Quality;
 use super::cast::Actor;
 use super::eye::Eye;
-use super::grid::{Grid, LEAST_CELLS};
+use super::grid::{Grid, LEAST_CELLS, Tile};
 use crate::scene::World;
 use crate::sea::WaveTerm;
 
@@ -15,7 +15,11 @@ const LONG_WAVE: f32 = 8.0;
 const EXACT_RANGE: f32 = 30.0;
 /// How far a triangle may be from the surface that it stands for, with a margin.
 const TOLERANCE: f32 = 0.008;
+/// More than f32 can move a vertex.
+const ROUNDING: f32 = 1e-3;
 const FINEST_CELL: f32 = 1.0 / 32.0;
+/// The most waves that a pixel sums. The others are left to the vertices.
+pub const LEADING_WAVES: usize = 16;
 
 /// The twin of `Wave` in `frame.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -38,6 +42,7 @@ pub struct Detail {
     pub grid: Grid,
     /// Highest first.
     pub waves: Vec<DrawnWave>,
+    deepest_pit: f32,
 }
 
 impl Detail {
@@ -74,7 +79,7 @@ impl Detail {
         let cells = cells.min(96.0 / eye.reach.x).max(LEAST_CELLS);
 
         let deepest_pit = actors.iter().filter_map(|actor| actor.push_down).map(|push| push.depth).fold(0.0, f32::max);
-        let slack = Vec3::new(shift, sea.max_height() as f32 + deepest_pit, shift) + 1e-3;
+        let slack = Vec3::new(shift, sea.max_height() as f32 + deepest_pit, shift) + ROUNDING;
         let grid = Grid::new(eye, 0.0, slack, finest, cells, reach);
         let drawn = |term: &WaveTerm| DrawnWave {
             wave_vector: term.wave_vector.into(),
@@ -84,17 +89,42 @@ impl Detail {
             fade_from: grid.fade_from(term.wavelength),
             wavelength: term.wavelength,
         };
-        Self { waves: terms.iter().map(drawn).collect(), grid }
+        Self { waves: terms.iter().map(drawn).collect(), grid, deepest_pit }
     }
 
-    /// The height of the waves that have faded from the sea at a place relative to the eye.
-    pub fn faded_height(&self, at: Vec2) -> f32 {
-        let distance = self.grid.distance(at);
-        let faded = |wave: &DrawnWave| {
-            let t = f32::inverse_lerp(wave.fade_from, 2.0 * wave.fade_from, distance).min(1.0);
-            t * t * (3.0 - 2.0 * t) * wave.amplitude * (wave.wave_vector.dot(at) + wave.phase).sin()
+    /// How many waves are leading ones, rounded up so that few counts need pipelines of their own.
+    pub fn leading(&self) -> u32 {
+        [0, 4].into_iter().find(|&count| self.waves.len() <= count).unwrap_or(LEADING_WAVES) as u32
+    }
+
+    /// A tighter box than [`Grid::bounds`], from where each wave is in its cycle on this tile.
+    pub fn bounds(&self, tile: &Tile) -> (Vec3, Vec3) {
+        let (mut min, mut max) = self.grid.rest_bounds(tile);
+        let (middle, half) = (min.midpoint(max).xz(), (max - min).xz() / 2.0);
+        let furthest = self.grid.distance(middle.abs() + half);
+        for wave in &self.waves {
+            let (sin, cos) = (wave.wave_vector.dot(middle) + wave.phase).sin_cos();
+            let spread = if furthest < wave.fade_from { wave.wave_vector.abs().dot(half) } else { 2.0 };
+            let size = Vec3::new(wave.chop.x, wave.amplitude, wave.chop.y);
+            let [a, b] =
+                [-spread, spread].map(|by| size * (Vec3::new(cos, sin, cos) + by).clamp(Vec3::NEG_ONE, Vec3::ONE));
+            (min, max) = (min + a.min(b), max + a.max(b));
+        }
+        (min - ROUNDING - Vec3::Y * self.deepest_pit, max + ROUNDING)
+    }
+
+    /// How much higher the sea is drawn than it is, at a place relative to the eye. Chop is left out.
+    pub fn excess(&self, at: Vec2) -> f32 {
+        let height = |wave: &DrawnWave, at| wave.amplitude * (wave.wave_vector.dot(at) + wave.phase).sin();
+        let drawn = |at| {
+            let distance = self.grid.distance(at);
+            let faded = |wave: &DrawnWave| {
+                let t = (distance / wave.fade_from - 1.0).max(0.0);
+                (1.0 - t * t * (3.0 - 2.0 * t)) * height(wave, at)
+            };
+            self.waves.iter().filter(|wave| distance < 2.0 * wave.fade_from).map(faded).sum()
         };
-        self.waves.iter().filter(|wave| distance > wave.fade_from).map(faded).sum()
+        self.grid.interpolate(at, drawn) - self.waves.iter().map(|wave| height(wave, at)).sum::<f32>()
     }
 }
 

@@ -152,6 +152,7 @@ impl Kit {
             fine: stage.is_lit() && settings.quality == Quality::High,
             submerged: stage.is_submerged(),
             samples: settings.msaa,
+            leading: stage.detail.leading(),
             pushed: stage.actors.iter().any(|actor| actor.push_down.is_some()),
         };
         let mut painter = Painter {

@@ -3,13 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::detail::DrawnWave;
+use super::detail::{DrawnWave, LEADING_WAVES};
 use super::eye::NEAR;
 use super::passes::foam::FoamMap;
 use super::passes::shadows::Cascades;
 use super::stage::Stage;
-
-const LEADING_WAVES: usize = 16;
 
 /// For each layer of noise: its side in metres, its angle to the wind, and its speed along itself.
 const LAYERS: [(f64, f64, f64); 10] = [

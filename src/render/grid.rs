@@ -5,7 +5,7 @@
 //! of that, its odd vertices slide onto the next level's, so there is no crack and nothing pops.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec2, FloatExt, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
 
 use super::eye::Eye;
 
@@ -15,6 +15,8 @@ const TILE_CELLS: u32 = 8;
 const STRETCH: f32 = 4096.0;
 /// A level overshoots its range by up to the diagonal of the next level's tile, which is 22.7 cells.
 const OVERSHOOT_CELLS: f32 = 23.0;
+/// A distance beyond all, whose reciprocal no device flushes to zero.
+const NEVER: f32 = 1e30;
 /// The fewest cells from the eye to a level's range.
 pub const LEAST_CELLS: f32 = 32.0;
 pub const TILE_INDICES: u32 = 6 * TILE_CELLS * TILE_CELLS;
@@ -77,7 +79,7 @@ impl Grid {
             levels.push(Level { cell, morph_from, range: morph_from + morph });
         }
         let Level { cell, range, .. } = levels[levels.len() - 1];
-        levels.push(Level { cell: 2.0 * cell, morph_from: f32::MAX / 2.0, range: f32::MAX });
+        levels.push(Level { cell: 2.0 * cell, morph_from: NEVER, range: 2.0 * NEVER });
 
         let snap = |at: DVec2, step: f64| (at / step).floor() * step;
         let (at, side) = (eye.position.xz(), f64::from(2.0 * cell) * f64::from(TILE_CELLS));
@@ -96,8 +98,26 @@ impl Grid {
     /// The distance at which a wave starts to fade, as cells grow too wide for it. At twice that it is gone.
     pub fn fade_from(&self, wavelength: f32) -> f32 {
         let last = self.levels[self.levels.len() - 2];
-        let finest_enough = self.levels.iter().take_while(|level| 3.0 * level.cell <= wavelength).last();
+        let finest_enough = self.levels.iter().take_while(|level| 4.0 * level.cell <= wavelength).last();
         finest_enough.map_or(1e-3, |level| level.morph_from).min(last.range / 2.0)
+    }
+
+    /// What the triangles make of a function at a place relative to the eye, from its values at their corners.
+    pub fn interpolate(&self, at: Vec2, value: impl Fn(Vec2) -> f32) -> f32 {
+        let origin = Vec2::new(self.plane.edges.x, self.plane.edges.y) + self.plane.anchor;
+        let on = |cell: f32| {
+            let place = (at - origin) / cell;
+            let (corner, within) = (origin + place.floor() * cell, place.fract_gl());
+            let past = within.element_sum() - 1.0;
+            let (apex, shares) = if past > 0.0 { (Vec2::ONE, 1.0 - within.yx()) } else { (Vec2::ZERO, within) };
+            let [apex, x, z] = [apex, Vec2::X, Vec2::Y].map(|offset| value(corner + offset * cell));
+            past.abs() * apex + shares.dot(Vec2::new(x, z))
+        };
+        let distance = self.distance(at);
+        self.levels.iter().find(|level| distance < level.range).map_or(0.0, |level| {
+            let coarse = (distance - level.morph_from) / (level.range - level.morph_from);
+            if coarse > 0.0 { on(level.cell).lerp(on(2.0 * level.cell), coarse) } else { on(level.cell) }
+        })
     }
 
     /// The tiles in view, roughly nearest first.
@@ -137,6 +157,12 @@ impl Grid {
 
     /// A box around a tile as it is drawn, relative to the eye.
     pub fn bounds(&self, tile: &Tile) -> (Vec3, Vec3) {
+        let (min, max) = self.rest_bounds(tile);
+        (min - self.slack, max + self.slack)
+    }
+
+    /// The same before any wave has moved it.
+    pub fn rest_bounds(&self, tile: &Tile) -> (Vec3, Vec3) {
         let Plane { edges, anchor, level, .. } = self.plane;
         let (low, high) = (tile.corner, tile.corner + tile.cell * TILE_CELLS as f32);
         let place = |at: Vec2, is_edge| {
@@ -144,6 +170,6 @@ impl Grid {
             Vec3::new(at.x, level, at.y)
         };
         let (on_low, on_high) = (low.cmple(Vec2::new(edges.x, edges.y)), high.cmpge(Vec2::new(edges.z, edges.w)));
-        (place(low, on_low) - self.slack, place(high, on_high) + self.slack)
+        (place(low, on_low), place(high, on_high))
     }
 }

@@ -1,6 +1,7 @@
 //! The one texture behind ripples, clouds, foam and caustics. It repeats in both directions.
 
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
 use glam::{IVec2, Vec2};
 
@@ -8,7 +9,9 @@ pub const SIDE: u32 = 256;
 const TEXELS: usize = (SIDE * SIDE) as usize;
 
 /// Four bytes a texel: the slope of ripples in x and z, clouds, and the walls of cells.
-pub fn texels() -> Vec<u8> {
+pub static TEXTURE: LazyLock<Vec<u8>> = LazyLock::new(texels);
+
+fn texels() -> Vec<u8> {
     let mut random = fastrand::Rng::with_seed(7);
     let [slope_x, slope_z] = ripples(&mut random);
     let clouds = clouds(&mut random);

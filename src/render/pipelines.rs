@@ -33,6 +33,7 @@ pub enum Pipeline {
     FoamMap,
     Sky,
     WindowMask,
+    Prepass,
     Solid(Role),
     Seabed,
     Refraction,
@@ -55,6 +56,8 @@ pub struct Variant {
     pub samples: u32,
     /// Whether any boat pushes the sea down.
     pub pushed: bool,
+    /// How many of the leading waves to sum.
+    pub leading: u32,
 }
 
 type Shader = &'static [u8];
@@ -111,6 +114,7 @@ fn state(pipeline: Pipeline, samples: u32) -> State {
         Pipeline::FoamMap =>      State(spirv!("foam_map.vert"), Some(spirv!("foam_map.frag")),     Quads,     Ignored, No,          Greatest),
         Pipeline::Sky =>          State(spirv!("sky.vert"),      Some(spirv!("sky.frag")),          Nothing,   Ignored, No,          Replaced),
         Pipeline::WindowMask =>   State(outline,                 None,                              Positions, Ignored, MarksWindow, Untouched),
+        Pipeline::Prepass =>      State(spirv!("solid.vert"),    None,                              Models,    Written, No,          Untouched),
         Pipeline::Seabed =>       State(spirv!("seabed.vert"),   Some(spirv!("seabed.frag")),       Tiles,     Written, OffWindow,   Replaced),
         Pipeline::Refraction =>   State(screen,                  refraction,                        Nothing,   Ignored, No,          Replaced),
         Pipeline::Sea =>          State(sea,                     Some(spirv!("sea.frag")),          Tiles,     Written, OffBoth,     Replaced),
@@ -151,13 +155,15 @@ impl Variant {
     /// With what a pipeline does not depend on left out, so that it is made only once.
     fn seen_by(self, pipeline: Pipeline) -> Self {
         use Pipeline::*;
-        let plain = Self { flat: false, fine: false, submerged: false, pushed: false, samples: self.samples };
+        let plain =
+            Self { flat: false, fine: false, submerged: false, pushed: false, leading: 0, samples: self.samples };
         match pipeline {
-            Shadow | FoamMap => Self { samples: 1, ..plain },
-            Solid(Role::Mirrored) => Self { samples: 1, ..plain },
-            WindowMask | Refraction | Output(..) | Solid(Role::Overlay) => plain,
+            Shadow | Solid(Role::Mirrored) => Self { samples: 1, ..plain },
+            FoamMap => Self { samples: 1, fine: true, leading: self.leading, ..plain },
+            WindowMask | Prepass | Refraction | Output(..) | Solid(Role::Overlay) => plain,
             Sea | MaskedSea | Foam | UntestedFoam | Displacement => self,
-            Sky | Solid(_) | Seabed | Flood | Spray => Self { pushed: false, ..self },
+            Solid(_) | Spray if self.submerged => Self { pushed: false, ..self },
+            Sky | Solid(_) | Seabed | Flood | Spray => Self { pushed: false, leading: 0, ..self },
         }
     }
 }
@@ -168,7 +174,7 @@ fn create(
     pipeline: Pipeline,
     variant: Variant,
 ) -> Result<Owned<vk::Pipeline>, GpuError> {
-    let Variant { flat, fine, submerged, samples, pushed } = variant;
+    let Variant { flat, fine, submerged, samples, pushed, leading } = variant;
     let State(vertex, fragment, input, depth, stencil, color) = state(pipeline, samples);
     let none = vk::Format::UNDEFINED;
     let alone = |color| Formats { color, depth: none, stencil: none, samples: 1 };
@@ -191,14 +197,14 @@ fn create(
         formats,
         vertex,
         fragment,
-        constants: &[flat.into(), fine.into(), submerged.into(), samples, role],
+        constants: &[flat.into(), fine.into(), submerged.into(), samples, role, leading],
         vertices: input.layout(),
         topology: if is_strip { vk::PrimitiveTopology::TRIANGLE_STRIP } else { vk::PrimitiveTopology::TRIANGLE_LIST },
         cull: vk::CullModeFlags::NONE,
         depth_stencil: vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(depth != Depth::Ignored)
             .depth_write_enable(depth == Depth::Written)
-            // Depth is reversed. A cabin's second draw ties with its first, and the sea loses a tie with a floor.
+            // Depth is reversed. A model's second draw ties with its first, and the sea loses a tie with a floor.
             .depth_compare_op(if input == Input::Models {
                 vk::CompareOp::GREATER_OR_EQUAL
             } else {

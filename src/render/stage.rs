@@ -38,10 +38,14 @@ impl<'a> Stage<'a> {
             actors.filter(|actor| actor.centre().is_finite() && actor.radius.is_normal()).collect();
 
         let detail = Detail::new(world, settings.quality, &eye, &actors);
-        // A far boat rides the waves that are still drawn there, or it would look sunk in the others.
+        // A small, far boat rides the waves that are still drawn there, or it would look sunk in the others.
+        let crest = world.waves().max_height() as f32;
         for actor in actors.iter_mut().filter(|actor| actor.is_seen && actor.boat.motion == Motion::Float) {
-            let lost = detail.faded_height(actor.centre().xz());
-            actor.lift -= f64::from(lost * (2.0 - 40.0 * actor.prominence()).clamp(0.0, 1.0));
+            let share = (2.0 - 40.0 * actor.prominence()).min(1.0);
+            if share > 0.0 && crest > 0.25 * eye.pixel() * actor.centre().length() {
+                let excess = detail.excess(actor.centre().xz());
+                actor.lift += f64::from(share * (excess - excess.clamp(-0.01, 0.01)));
+            }
         }
         let seen = actors.iter().enumerate().filter(|(_, actor)| actor.is_seen);
         let focus = seen.max_by(|a, b| a.1.prominence().total_cmp(&b.1.prominence())).map(|(index, _)| index);

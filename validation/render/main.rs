@@ -1,7 +1,14 @@
 //! The reference renderer, under the validation layer. Any message fails a test.
 
 mod backend;
+mod contents;
+mod faults;
 mod lids;
+mod rooms;
+mod sea;
+mod steps;
 mod studio;
 #[path = "../support/mod.rs"]
 pub mod support;
+mod techniques;
+mod underwater;

@@ -105,3 +105,14 @@ pub fn rowboat_from(eye: [f64; 3]) -> World {
 pub fn situation(name: &str) -> World {
     hard_views(&ROWBOAT).into_iter().find(|view| view.name == name).expect("a known view").world
 }
+
+/// How many pixels are `was` in one id picture and `is` in another.
+pub fn pairs(before: &Picture, after: &Picture, was: Id, is: Id) -> usize {
+    before.ids().zip(after.ids()).filter(|&pair| pair == (was, is)).count()
+}
+
+/// For each pixel, the most that any channel differs between two pictures.
+pub fn changes(a: &Picture, b: &Picture) -> Vec<u8> {
+    let change = |(a, b): (&[u8; 4], &[u8; 4])| (0..3).map(|channel| a[channel].abs_diff(b[channel])).fold(0, u8::max);
+    a.pixels().iter().zip(b.pixels()).map(change).collect()
+}

@@ -95,8 +95,10 @@ impl FoamMap {
         }
         let stage = painter.stage;
         let has_foam = |tile: &Tile| {
-            let (min, max) = stage.detail.grid.bounds(tile);
-            self.patches.iter().any(|(low, high)| low.cmplt(max.xz()).all() && high.cmpgt(min.xz()).all())
+            let meets = |(min, max): (Vec3, Vec3)| {
+                self.patches.iter().any(|(low, high)| low.cmplt(max.xz()).all() && high.cmpgt(min.xz()).all())
+            };
+            meets(stage.detail.grid.bounds(tile)) && meets(stage.detail.bounds(tile))
         };
         let tiles: Vec<_> = tiles.iter().copied().filter(has_foam).collect();
         let pipeline =

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::mask::Cover;
 use crate::render::Draw;
 use crate::render::grid::{Grid, LEAST_CELLS, Tile};
 use crate::render::painter::{Painter, Recorded};
@@ -9,17 +10,26 @@ use crate::render::pipelines::Pipeline;
 use crate::scene::Technique;
 
 /// A shader that may discard loses the early depth test, so only tiles that touch a hull use one.
+/// Those that are wholly inside one are not drawn at all.
 pub fn draw(painter: &mut Painter, tiles: &[Tile]) -> Recorded {
     let stage = painter.stage;
     let grid = &stage.detail.grid;
     painter.draw(Draw::Sea, |painter| {
         let fleet = painter.masking.mask.fleet();
         let has_volumes = stage.seen().any(|actor| actor.technique == Technique::Volume);
-        let touches = |tile: &&Tile| {
-            let [min, max] = <[Vec3; 2]>::from(grid.bounds(tile)).map(|corner| stage.eye.position + corner.as_dvec3());
-            has_volumes && fleet.touches(min.into(), max.into())
+        let cover = |(min, max): (Vec3, Vec3)| {
+            let [min, max] = [min, max].map(|corner| (stage.eye.position + corner.as_dvec3()).into());
+            fleet.cover(min, max)
         };
-        let (masked, open): (Vec<_>, Vec<_>) = tiles.iter().partition(touches);
+        let (mut masked, mut open) = (Vec::new(), Vec::new());
+        for tile in tiles {
+            let is_clear = !has_volumes || cover(grid.bounds(tile)) == Cover::Sea;
+            match if is_clear { Cover::Sea } else { cover(stage.detail.bounds(tile)) } {
+                Cover::Sea => open.push(*tile),
+                Cover::Mixed => masked.push(*tile),
+                Cover::Dry => {}
+            }
+        }
         painter.tiles(Pipeline::MaskedSea, &grid.plane, &masked)?;
         painter.tiles(Pipeline::Sea, &grid.plane, &open)
     })

@@ -6,12 +6,12 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::models::{self, Part};
 use crate::gpu::Access;
-use crate::render::Draw;
 use crate::render::cast::Actor;
 use crate::render::painter::{Painter, Recorded};
 use crate::render::pipelines::Pipeline;
 use crate::render::stage::Stage;
 use crate::render::targets::cleared;
+use crate::render::{Draw, Quality};
 
 /// The outer cascade reaches at most this many times as far as the inner.
 const MOST_RATIO: f32 = 16.0;
@@ -37,7 +37,8 @@ impl Cascades {
         let far_sides = stage.actors.iter().filter(matters).map(|actor| actor.centre().distance(centre) + actor.radius);
         let furthest = far_sides.fold(0.0, f32::max).min(MOST_RATIO * inner);
         // Half octaves keep the texels still while boats drift.
-        let outer = if furthest > inner { ((2.0 * (1.03 * furthest).log2()).ceil() / 2.0).exp2() } else { 0.0 };
+        let has_outer = furthest > inner && stage.settings.quality == Quality::High;
+        let outer = if has_outer { ((2.0 * (1.03 * furthest).log2()).ceil() / 2.0).exp2() } else { 0.0 };
 
         let sun = Vec3::from(stage.world.sky.sun());
         let (across, along) = sun.any_orthonormal_pair();

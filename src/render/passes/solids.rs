@@ -7,7 +7,14 @@ use crate::render::pipelines::{Pipeline, Role};
 
 pub fn draw(painter: &mut Painter) -> Recorded {
     let (seen, opaque) = (painter.stage.seen().map(|actor| (actor, Part::Whole)), models::opaque(painter));
-    painter.draw(Draw::Solids, |painter| models::draw_parts(painter, seen, opaque))
+    painter.draw(Draw::Solids, |painter| {
+        // Measuring a wet length is dear, so under water depth goes first and each pixel is shaded once.
+        if painter.variant.submerged {
+            let is_plain = |material: &_| opaque(material) == Some(Pipeline::Solid(Role::Opaque));
+            models::draw_parts(painter, seen.clone(), |material| is_plain(material).then_some(Pipeline::Prepass))?;
+        }
+        models::draw_parts(painter, seen, opaque)
+    })
 }
 
 pub fn draw_false_floors(painter: &mut Painter) -> Recorded {

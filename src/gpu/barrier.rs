@@ -1,0 +1,81 @@
+//! One-line synchronization2 barriers.
+
+use ash::vk::{self, AccessFlags2 as Flags, ImageLayout as Layout, PipelineStageFlags2 as Stage};
+
+use super::{Commands, Image};
+
+/// One side of a barrier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Access(pub(super) Stage, pub(super) Flags, pub(super) Layout);
+
+impl Access {
+    pub const NONE: Self = Self(Stage::NONE, Flags::NONE, Layout::UNDEFINED);
+    /// Chains a swapchain image's first barrier to the wait for its semaphore.
+    pub const ACQUIRED: Self = Self(Stage::COLOR_ATTACHMENT_OUTPUT, Flags::NONE, Layout::UNDEFINED);
+    pub const COLOR: Self = Self(
+        Stage::COLOR_ATTACHMENT_OUTPUT,
+        Flags::from_raw(Flags::COLOR_ATTACHMENT_READ.as_raw() | Flags::COLOR_ATTACHMENT_WRITE.as_raw()),
+        Layout::COLOR_ATTACHMENT_OPTIMAL,
+    );
+    pub const DEPTH: Self = Self(
+        Stage::from_raw(Stage::EARLY_FRAGMENT_TESTS.as_raw() | Stage::LATE_FRAGMENT_TESTS.as_raw()),
+        Flags::from_raw(Flags::DEPTH_STENCIL_ATTACHMENT_READ.as_raw() | Flags::DEPTH_STENCIL_ATTACHMENT_WRITE.as_raw()),
+        Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+    );
+    pub const SAMPLED: Self = Self(
+        Stage::from_raw(Stage::VERTEX_SHADER.as_raw() | Stage::FRAGMENT_SHADER.as_raw()),
+        Flags::SHADER_READ,
+        Layout::SHADER_READ_ONLY_OPTIMAL,
+    );
+    pub const COPY_FROM: Self = Self(Stage::ALL_TRANSFER, Flags::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL);
+    pub const COPY_TO: Self = Self(Stage::ALL_TRANSFER, Flags::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL);
+    pub const PRESENT: Self = Self(Stage::COLOR_ATTACHMENT_OUTPUT, Flags::NONE, Layout::PRESENT_SRC_KHR);
+    pub(super) const VERTICES: Self = Self(
+        Stage::VERTEX_INPUT,
+        Flags::from_raw(Flags::VERTEX_ATTRIBUTE_READ.as_raw() | Flags::INDEX_READ.as_raw()),
+        Layout::UNDEFINED,
+    );
+    pub(super) const ATTACHMENTS: Self = Self(
+        Stage::from_raw(Self::COLOR.0.as_raw() | Self::DEPTH.0.as_raw()),
+        Flags::from_raw(Self::COLOR.1.as_raw() | Self::DEPTH.1.as_raw()),
+        Layout::UNDEFINED,
+    );
+    pub(super) const HOST: Self = Self(Stage::HOST, Flags::HOST_READ, Layout::UNDEFINED);
+}
+
+impl Commands {
+    /// Orders the next use of `image` after its last one.
+    pub fn transition(&self, image: &Image, to: Access) {
+        let from = image.last.replace(to);
+        if (from, to) != (Access::SAMPLED, Access::SAMPLED) {
+            self.image_barrier(image, image.range(), from, to);
+        }
+    }
+
+    pub(super) fn image_barrier(&self, image: &Image, range: vk::ImageSubresourceRange, from: Access, to: Access) {
+        let barriers = [vk::ImageMemoryBarrier2::default()
+            .src_stage_mask(from.0)
+            .src_access_mask(from.1)
+            .old_layout(from.2)
+            .dst_stage_mask(to.0)
+            .dst_access_mask(to.1)
+            .new_layout(to.2)
+            .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .image(image.raw())
+            .subresource_range(range)];
+        let dependency = vk::DependencyInfo::default().image_memory_barriers(&barriers);
+        unsafe { self.device().cmd_pipeline_barrier2(self.raw(), &dependency) };
+    }
+
+    pub(super) fn memory_barrier(&self, from: Access, to: Access) {
+        let barriers = [vk::MemoryBarrier2::default()
+            .src_stage_mask(from.0)
+            .src_access_mask(from.1)
+            .dst_stage_mask(to.0)
+            .dst_access_mask(to.1)];
+        unsafe {
+            self.device().cmd_pipeline_barrier2(self.raw(), &vk::DependencyInfo::default().memory_barriers(&barriers))
+        };
+    }
+}
