@@ -17,16 +17,6 @@ fn open_sea(waves: &[Wave], camera: Camera) -> World {
     world
 }
 
-/// Where each pixel of the depth buffer is in the world.
-fn points(world: &World, settings: &Settings) -> Vec<DVec3> {
-    let (size, camera) = (settings.size.unwrap_or(SIZE), world.camera);
-    let place = |(pixel, depth): (u32, f32)| {
-        let ray = DVec3::from(camera.ray(size, [pixel % size[0], pixel / size[0]].map(|at| f64::from(at) + 0.5)));
-        DVec3::from(camera.eye) + ray * f64::from(depth) / ray.dot(camera.axes()[2].into())
-    };
-    (0..).zip(depths(world, settings)).map(place).collect()
-}
-
 /// The furthest that the sea within 30 m is drawn from where it is.
 fn worst_error(world: &World) -> f64 {
     let mut near = points(world, &ids(Technique::None));
@@ -96,12 +86,7 @@ fn levels_of_detail_leave_no_crack() {
         world.boats = vec![moored(&ROWBOAT, [eye.x + 2.0 * eye.y * heading.x, 0.0, eye.z + 2.0 * eye.y * heading.y])];
         let quality = [Quality::Low, Quality::High][round as usize % 2];
         let picture = draw(&world, &Settings { size: Some([640, 360]), quality, ..ids(Technique::Volume) });
-        println!(
-            "{:?} {}",
-            picture.ids().enumerate().filter(|x| x.1 == Id::Sky).map(|x| (x.0 % 640, x.0 / 640)).collect::<Vec<_>>(),
-            count(&draw(&world, &Settings { size: Some([640, 360]), quality, ..ids(Technique::None) }), Id::Sky)
-        );
-        save(&format!("crack{round}"), &picture);
+        assert_eq!(count(&picture, Id::Sky), 0, "round {round}");
     }
 }
 

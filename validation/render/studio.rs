@@ -8,6 +8,7 @@ use dryhull::hull::BakeOptions;
 use dryhull::reference::{Reference, Verdict, hard_views};
 use dryhull::render::{Id, Picture, Renderer, Settings, View};
 use dryhull::scene::{Asset, Boat, Camera, Pose, Technique, World};
+use glam::DVec3;
 
 use crate::support::{awkward, hulls::Lines};
 
@@ -115,4 +116,14 @@ pub fn pairs(before: &Picture, after: &Picture, was: Id, is: Id) -> usize {
 pub fn changes(a: &Picture, b: &Picture) -> Vec<u8> {
     let change = |(a, b): (&[u8; 4], &[u8; 4])| (0..3).map(|channel| a[channel].abs_diff(b[channel])).fold(0, u8::max);
     a.pixels().iter().zip(b.pixels()).map(change).collect()
+}
+
+/// Where each pixel of the depth buffer is in the world.
+pub fn points(world: &World, settings: &Settings) -> Vec<DVec3> {
+    let (size, camera) = (settings.size.unwrap_or(SIZE), world.camera);
+    let place = |(pixel, depth): (u32, f32)| {
+        let ray = DVec3::from(camera.ray(size, [pixel % size[0], pixel / size[0]].map(|at| f64::from(at) + 0.5)));
+        DVec3::from(camera.eye) + ray * f64::from(depth) / ray.dot(camera.axes()[2].into())
+    };
+    (0..).zip(depths(world, settings)).map(place).collect()
 }

@@ -90,10 +90,11 @@ fn a_wave_above_a_flat_lid_shows_inside_but_a_sheer_lid_tolerates_it() {
 fn a_sheer_lid_covers_sea_beyond_the_hull() {
     // The eye looks through the lid, and out of the notch in the transom.
     let punt = awkward::asset(awkward::notched(), BakeOptions::default());
-    let world = World::new(Camera::new([-0.9, 0.6, 0.0], [-2.0, 0.25, 0.0]), vec![moored(&punt, [0.0, -0.25, 0.0])]);
+    let camera = Camera { fov_y: 12.0, ..Camera::new([1.0, 0.5, 0.0], [-2.0, 0.25, 0.0]) };
+    let world = World::new(camera, vec![moored(&punt, [0.0, -0.25, 0.0])]);
     let holes = |shape| judge(&world, &Settings { lid: Some(shape), ..ids(DepthLid) }).0.holes;
     let [flat, sheer] = [LidShape::Flat, LidShape::Sheer].map(holes);
-    assert!(flat == 0 && sheer > 200, "{flat} and {sheer}");
+    assert!(flat == 0 && sheer > 30, "{flat} and {sheer}");
 }
 
 #[test]

@@ -33,12 +33,21 @@ fn at_the_window(height: f64) -> World {
     cabin_at(height - 1.0, Camera::new([0.5, height + 0.05, 0.0], [2.0, height, 0.0]))
 }
 
-/// How many pixels of the cabin's walls differ from the same walls in the air.
+/// How many pixels of the cabin's walls that are seen through dry air alone differ from the same in the air.
 fn fogged_walls(world: &World, plain: &World) -> usize {
-    let walls = draw(&in_the_air(plain), &ids(Volume));
-    let change = changes(&draw(world, &lit(Volume)), &draw(&in_the_air(world), &lit(Volume)));
-    assert!(count(&walls, Id::Solid) > 40_000);
-    walls.ids().zip(change).filter(|&(id, by)| id == Id::Solid && by > 1).count()
+    let (boat, eye) = (&world.boats[0], DVec3::from(world.camera.eye));
+    let volume = boat.asset.hull().expect("a hull").volume();
+    // The sea bulges a little way into a window with no glass.
+    let is_dry = |wall: &DVec3| {
+        (1..32).all(|step| volume.is_dry(boat.pose.to_upright(wall.lerp(eye, f64::from(step).powi(2) / 1024.0).into())))
+    };
+    let walls = points(plain, &Settings { skip: vec![Draw::Sea], ..ids(Volume) });
+    let clear: Vec<_> = walls.iter().map(|wall| wall.is_finite() && is_dry(wall)).collect();
+    assert!(clear.iter().filter(|&&is_clear| is_clear).count() > 45_000);
+    // Shadow texels are fixed in the world, and would fall elsewhere.
+    let unshaded = Settings { skip: vec![Draw::Shadows], ..lit(Volume) };
+    let change = changes(&draw(world, &unshaded), &draw(&in_the_air(world), &unshaded));
+    clear.into_iter().zip(change).filter(|&(is_clear, by)| is_clear && by > 1).count()
 }
 
 fn with_glass(world: &World) -> World {
