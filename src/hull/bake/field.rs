@@ -24,7 +24,7 @@ pub(super) fn distances(grid: &Grid, inside: &[bool], surfels: &[Surfel]) -> Vec
             let distance = offset.dot(surfel.normal) * if inside[node] { -1.0 } else { 1.0 };
             // A plane that puts the node on the wrong side belongs to the other face of a corner.
             let weight = trust * if distance < 0.0 { 1e-4 } else { 1.0 } / (offset.length_squared() + 0.05).powi(2);
-            sums[node][0] += weight * distance.abs();
+            sums[node][0] += weight * (distance.abs() + if inside[node] { -surfel.inset } else { surfel.inset });
             sums[node][1] += weight;
         }
     }

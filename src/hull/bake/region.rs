@@ -63,7 +63,7 @@ impl<'a> Region<'a> {
         let mut raised = inside.clone();
         let surfels = skin::trace(caster, &grid, &mut raised, &tops);
         let mut field = field::distances(&grid, &raised, &surfels);
-        skin::set_back(caster, &grid, &raised, &tops, &mut field);
+        skin::fit_to_rim(caster, &grid, &raised, &tops, &mut field);
 
         if !options.shapes.is_empty() {
             shapes.carve(&grid, &mut field, &mut inside, &mut tops);

@@ -6,6 +6,10 @@ use super::grid::{Edge, Grid, Node};
 use super::sides::Top;
 use crate::hull::caster::{Caster, Hit};
 
+/// How far the boundary sinks into a wall that has a thickness, in cells. The field rounds off the
+/// corners under a gunwale or a lap, and would otherwise bulge into the sea there.
+const MOST_INSET: f32 = 0.16;
+
 /// A piece of the boundary, in grid points.
 #[derive(Clone, Copy)]
 pub(super) struct Surfel {
@@ -13,13 +17,15 @@ pub(super) struct Surfel {
     pub point: Vec3,
     /// Toward the sea.
     pub normal: Vec3,
+    /// How far behind it the dry region may start, hidden in the wall.
+    pub inset: f32,
     pub kind: Kind,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     /// On the first triangle met from outside. Benches and ribs behind it do not count.
-    Wall { triangle: u32 },
+    Wall,
     /// Over an open top.
     Top,
     /// Somewhere along an edge in open air.
@@ -67,39 +73,65 @@ pub(super) fn trace(caster: &Caster, grid: &Grid, inside: &mut [bool], tops: &[T
         }
         if ceiling != Some(height) && !inside[grid.high(edge)] {
             topped[edge.low] = true;
-            surfels.push(Surfel { edge, point: top.point.with_y(height), normal: Vec3::Y, kind: Kind::Top });
+            surfels.push(Surfel {
+                edge,
+                point: top.point.with_y(height),
+                normal: Vec3::Y,
+                inset: 0.0,
+                kind: Kind::Top,
+            });
         }
     }
     for edge in grid.edges_between(inside).filter(|edge| !(edge.axis == 1 && topped[edge.low] && inside[edge.low])) {
         let exit = Exit::new(grid, inside, edge);
-        let (normal, kind) = match exit.wall {
-            Some(Hit { triangle, .. }) => {
-                (caster.triangles()[triangle as usize].normal(exit.outward), Kind::Wall { triangle })
+        let point = exit.point(grid, edge);
+        surfels.push(match exit.wall {
+            Some(wall) => {
+                let normal = caster.triangles()[wall.triangle as usize].normal(exit.outward);
+                let inset = (0.5 * thickness(caster, grid.line(edge), wall, exit.outward)).min(MOST_INSET);
+                Surfel { edge, point, normal, inset, kind: Kind::Wall }
             }
-            None => (exit.outward, Kind::Vague),
-        };
-        surfels.push(Surfel { edge, point: exit.point(grid, edge), normal, kind });
+            None => Surfel { edge, point, normal: exit.outward, inset: 0.0, kind: Kind::Vague },
+        });
     }
     surfels
 }
 
-/// Draws the raised part of each top back from the rim that it stands on. Beside it is sea that
-/// must be drawn, with no wall in between to stop a fragment's sample from reaching in.
-pub(super) fn set_back(caster: &Caster, grid: &Grid, raised: &[bool], tops: &[Top], field: &mut [f32]) {
+/// How far behind a wall's outer face its inner one is, in cells, or zero if it has none.
+fn thickness(caster: &Caster, line: &[Hit], outer: Hit, outward: Vec3) -> f32 {
+    /// Behind a face further in than this may be a room, with someone in it.
+    const THICKEST: f32 = 3.0;
+    let normal = |hit: &Hit| caster.triangles()[hit.triangle as usize].normal(outward);
+    let facing = normal(&outer);
+    let depth = |hit: &Hit| (outer.distance - hit.distance) * outward.element_sum() * facing.dot(outward);
+    let behind = line.iter().filter(|hit| (0.01..THICKEST).contains(&depth(hit)));
+    let inner = behind.min_by(|a, b| depth(a).total_cmp(&depth(b)));
+    inner.filter(|hit| normal(hit).dot(facing) > 0.7).map_or(0.0, depth)
+}
+
+/// Ends the raised part of each top a little short of the outer face of the rim that it stands on.
+/// Beyond that face is sea that must be drawn, with no wall to stop a fragment's sample from
+/// reaching in. Over the rim itself anything is right, and samples from inside reach out there.
+pub(super) fn fit_to_rim(caster: &Caster, grid: &Grid, raised: &[bool], tops: &[Top], field: &mut [f32]) {
     /// In cells. It grows to this over the first half cell above the rim.
     const SETBACK: f32 = 0.2;
     for top in tops {
         let under_rim = grid.to_local(top.point.with_y((top.point.y - 0.2).max(top.floor + 0.01)));
         let column = (grid.high(top.edge)..raised.len()).step_by(grid.strides[1]);
         for node in column.take_while(|&node| raised[node]) {
-            let setback = SETBACK * (2.0 * (grid.point(node).y - top.point.y)).min(1.0);
+            let above = grid.point(node).y - top.point.y;
             for other in grid.passages(node).filter(|&other| !raised[other] && other.abs_diff(node) != grid.strides[1])
             {
                 let outward = grid.point(other) - grid.point(node);
-                let Some(wall) = caster.first_hit(under_rim, outward, 1.5 * grid.cell) else { continue };
+                let Some(wall) = caster.all_hits(under_rim, outward, 1.5 * grid.cell).pop() else { continue };
+                let is_over_hull = raised[grid.nearest(grid.point(other).with_y(top.point.y - 1.5))];
+                if is_over_hull {
+                    field[other] = field[other].min((above - top.raise).max(-0.1));
+                    continue;
+                }
                 let normal = caster.triangles()[wall.triangle as usize].normal(outward);
                 let slant = normal.with_y(0.0).normalize_or(outward).dot(outward);
-                let beyond = setback - slant * wall.distance / grid.cell;
+                let beyond = SETBACK * (2.0 * above).min(1.0) - slant * wall.distance / grid.cell;
                 field[node] = field[node].max(beyond);
                 field[other] = field[other].max(beyond + slant);
             }
