@@ -30,7 +30,7 @@
 #define vec3 float3
 #define vec4 float4
 #define uvec2 uint2
-#define uvec3 uint3
+#define ivec3 int3
 #define inversesqrt rsqrt
 #endif
 
@@ -69,46 +69,64 @@ struct dh_Boat {
     uint padding;
 };
 
-// A link is a boat with what it is used for, then the next link of the same cell or 0. A water
-// level is stored as a link too: its height, then whether the space is open to the sea.
-#define DH_VOLUME 1u
-#define DH_PUSH_DOWN 2u
-#define DH_BOAT_SHIFT 2u
+// One boat in the list of one cell. A cell has 4x4 squares, and `squares` has a bit for each that the
+// boat's volume reaches, then one for each that it pushes down. A water level is stored as a link
+// too: its height in `boat`, and in `next` whether the space is open to the sea.
+struct dh_Link {
+    uint squares;
+    uint boat;
+    uint next;      // 0 ends the list.
+};
+#define DH_VOLUME 0xffffu
+#define DH_PUSH_DOWN_SHIFT 16u
 #define DH_FAR 1e30
 
 #ifdef DH_HLSL
 [[vk::binding(DRYHULL_BINDING, DRYHULL_SET)]] cbuffer dh_FrameBlock { dh_Frame dh_frame; };
 [[vk::binding(DRYHULL_BINDING + 1, DRYHULL_SET)]] StructuredBuffer<dh_Boat> dh_boats;
-[[vk::binding(DRYHULL_BINDING + 2, DRYHULL_SET)]] StructuredBuffer<uint2> dh_links;
+[[vk::binding(DRYHULL_BINDING + 2, DRYHULL_SET)]] StructuredBuffer<dh_Link> dh_links;
 [[vk::binding(DRYHULL_BINDING + 3, DRYHULL_SET)]] Texture3D<float> dh_atlas;
 [[vk::binding(DRYHULL_BINDING + 4, DRYHULL_SET)]] SamplerState dh_sampler;
 float dh_filter(vec3 at) { return dh_atlas.SampleLevel(dh_sampler, at, 0.0); }
 float dh_float(uint bits) { return asfloat(bits); }
+uint dh_bits(float value) { return asuint(value); }
 #else
 layout(set = DRYHULL_SET, binding = DRYHULL_BINDING, std140) uniform dh_FrameBlock { dh_Frame dh_frame; };
 layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 1, std430) readonly buffer dh_Boats { dh_Boat dh_boats[]; };
-layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 2, std430) readonly buffer dh_Links { uvec2 dh_links[]; };
+layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 2, std430) readonly buffer dh_Links { dh_Link dh_links[]; };
 layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 3) uniform texture3D dh_atlas;
 layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 4) uniform sampler dh_sampler;
 float dh_filter(vec3 at) { return textureLod(sampler3D(dh_atlas, dh_sampler), at, 0.0).r; }
 float dh_float(uint bits) { return uintBitsToFloat(bits); }
+uint dh_bits(float value) { return floatBitsToUint(value); }
 #endif
 
 float dh_least(vec3 v) { return min(v.x, min(v.y, v.z)); }
 float dh_most(vec3 v) { return max(v.x, max(v.y, v.z)); }
-vec3 dh_unpack(uint bits) { return vec3(uvec3(bits & 0xffu, (bits >> 8) & 0xfffu, bits >> 20)); }
+vec3 dh_unpack(uint bits) { return vec3(ivec3(bits & 0xffu, (bits >> 8) & 0xfffu, bits >> 20)); }
 
-// The link at which the list of a cell of the level grid starts.
-uint dh_cell_link(vec2 cell) {
-    return 1u + ((uint(int(cell.x)) + uint(int(cell.y)) * dh_frame.stride) & dh_frame.wrap);
+// A whole number as an integer, right in its low 23 bits. Drivers on a CPU convert lane by lane.
+uint dh_whole(float value) {
+    const float range = 8388608.0;
+    return dh_bits(value - range * floor(value / range) + range);
 }
 
+// Where a point is in the level grid, in cells.
 vec2 dh_level(vec3 v) { return vec2(dot(v, dh_frame.across.xyz), dot(v, dh_frame.along.xyz)); }
+
+// The link at which the list of a cell starts.
+uint dh_cell_link(vec2 cell) { return 1u + ((dh_whole(cell.x) + dh_whole(cell.y) * dh_frame.stride) & dh_frame.wrap); }
 
 // The first link of the boats that may hold p, or 0.
 uint dh_first_link(vec3 p) {
     bool near_boats = dh_least(min(p - dh_frame.low.xyz, dh_frame.high.xyz - p)) >= 0.0;
     return near_boats ? dh_cell_link(floor(dh_level(p))) : 0u;
+}
+
+// The bit of the square that holds a point of the level grid.
+uint dh_square(vec2 at) {
+    vec2 square = min(floor(4.0 * (at - floor(at))), 3.0);
+    return 1u << (dh_whole(square.x + 4.0 * square.y) & 15u);
 }
 
 vec3 dh_turn(dh_Boat boat, vec3 v) { return vec3(dot(boat.x.xyz, v), dot(boat.y.xyz, v), dot(boat.z.xyz, v)); }
@@ -142,12 +160,12 @@ uint dh_space(dh_Boat boat, vec3 node) {
 // How far p lies under the water that is inside the boat. It is negative above it.
 float dh_flood_depth(dh_Boat boat, vec3 node, vec3 p) {
     if (boat.levels == 0u) return -DH_FAR;
-    return dh_float(dh_links[boat.levels + dh_space(boat, node)].x) - dot(p, dh_frame.up.xyz);
+    return dh_float(dh_links[boat.levels + dh_space(boat, node)].boat) - dot(p, dh_frame.up.xyz);
 }
 
 bool dh_swamped(dh_Boat boat, vec3 node) {
     if (boat.levels == 0u) return false;
-    return dh_links[boat.levels + dh_space(boat, node)].y != 0u;
+    return dh_links[boat.levels + dh_space(boat, node)].next != 0u;
 }
 
 // No opaque wall stands between a visible fragment and the eye, so a point nearer to the eye is on
@@ -165,11 +183,10 @@ bool dh_keeps_sea_out(dh_Boat boat, vec3 node) {
 // Whether p is in the air inside a hull. It depends on no view, and Fleet::is_dry agrees with it.
 bool dryhull_dry(vec3 p) {
     bool dry = false;
-    for (uint next = dh_first_link(p); next != 0u && !dry;) {
-        uvec2 link = dh_links[next];
-        next = link.y;
-        if ((link.x & DH_VOLUME) == 0u) continue;
-        dh_Boat boat = dh_boats[link.x >> DH_BOAT_SHIFT];
+    uint square = dh_square(dh_level(p));
+    for (uint at = dh_first_link(p); at != 0u && !dry; at = dh_links[at].next) {
+        if ((dh_links[at].squares & square) == 0u) continue;
+        dh_Boat boat = dh_boats[dh_links[at].boat];
         vec3 node = dh_node(boat, p);
         if (dh_encloses(boat, node)) dry = dh_flood_depth(boat, node, p) <= 0.0;
     }
@@ -180,12 +197,17 @@ bool dryhull_dry(vec3 p) {
 // still keeps the sea's surface out, since its water has a surface of its own.
 bool dryhull_dry_seen(vec3 p, vec3 eye) {
     bool dry = false;
-    for (uint next = dh_first_link(p); next != 0u && !dry;) {
-        uvec2 link = dh_links[next];
-        next = link.y;
-        if ((link.x & DH_VOLUME) == 0u) continue;
-        dh_Boat boat = dh_boats[link.x >> DH_BOAT_SHIFT];
-        dry = dh_keeps_sea_out(boat, dh_seen_node(boat, p, eye));
+    uint at = dh_first_link(p);
+    // Drivers on a CPU skip an `if` that no lane takes, but run the rest of a loop that all have left.
+    if (at != 0u) {
+        uint square = dh_square(dh_level(p));
+        do {
+            if ((dh_links[at].squares & square) != 0u) {
+                dh_Boat boat = dh_boats[dh_links[at].boat];
+                dry = dh_keeps_sea_out(boat, dh_seen_node(boat, p, eye));
+            }
+            at = dh_links[at].next;
+        } while (at != 0u && !dry);
     }
     return dry;
 }
@@ -203,25 +225,38 @@ vec2 dh_sample_offset(uint samples, uint index) {
 // gl_SampleMask[0] or SV_Coverage. dx and dy are p's screen derivatives.
 uint dryhull_sea_samples(vec3 p, vec3 dx, vec3 dy, vec3 eye, uint samples) {
     uint kept = (1u << samples) - 1u;
-    // One lookup settles a pixel that is clear of every wall.
-    bool settled = true;
-    bool dry = false;
-    for (uint next = dh_first_link(p); next != 0u;) {
-        uvec2 link = dh_links[next];
-        next = link.y;
-        if ((link.x & DH_VOLUME) == 0u) continue;
-        dh_Boat boat = dh_boats[link.x >> DH_BOAT_SHIFT];
-        vec3 node = dh_seen_node(boat, p, eye);
-        float reach = 0.5 * (length(dh_turn(boat, dx)) + length(dh_turn(boat, dy)));
-        if (dh_beyond(boat, node) > reach) continue;
-        float cells = dh_distance(boat, node);
-        if (abs(cells) <= reach) settled = false;
-        else if (cells < 0.0 && !dh_swamped(boat, node)) dry = true;
-    }
-    if (dry) return 0u;
-    for (uint index = 0u; index < samples && !settled; index++) {
-        vec2 offset = dh_sample_offset(samples, index);
-        if (dryhull_dry_seen(p + offset.x * dx + offset.y * dy, eye)) kept &= ~(1u << index);
+    uint at = dh_first_link(p);
+    if (at != 0u) {
+        vec2 level = dh_level(p);
+        vec2 spread = 0.5 * (abs(dh_level(dx)) + abs(dh_level(dy)));
+        // The squares at the pixel's corners, or all of them for a pixel that is wider than one.
+        uint squares = dh_square(level - spread) | dh_square(level + spread)
+            | dh_square(level + vec2(spread.x, -spread.y)) | dh_square(level + vec2(-spread.x, spread.y));
+        if (max(spread.x, spread.y) > 0.125) squares = DH_VOLUME;
+
+        // One lookup settles a pixel that is clear of every wall.
+        bool settled = true;
+        do {
+            if ((dh_links[at].squares & squares) != 0u) {
+                dh_Boat boat = dh_boats[dh_links[at].boat];
+                vec3 node = dh_seen_node(boat, p, eye);
+                float reach = 0.5 * (length(dh_turn(boat, dx)) + length(dh_turn(boat, dy)));
+                if (dh_beyond(boat, node) <= reach) {
+                    float cells = dh_distance(boat, node);
+                    if (abs(cells) <= reach) settled = false;
+                    else if (cells < 0.0 && !dh_swamped(boat, node)) kept = 0u;
+                }
+            }
+            at = dh_links[at].next;
+        } while (at != 0u);
+
+        if (!settled && kept != 0u) {
+            uint index = 0u;
+            do {
+                vec2 offset = dh_sample_offset(samples, index);
+                if (dryhull_dry_seen(p + offset.x * dx + offset.y * dy, eye)) kept &= ~(1u << index);
+            } while (++index < samples);
+        }
     }
     return kept;
 }
@@ -239,11 +274,10 @@ bool dryhull_in_space(uint boat_index, uint space, vec3 p, vec3 eye) {
 // How far to lower a vertex of the sea at p, for the boats that push it down.
 float dryhull_push_down(vec3 p) {
     float drop = 0.0;
-    for (uint next = dh_first_link(p); next != 0u;) {
-        uvec2 link = dh_links[next];
-        next = link.y;
-        if ((link.x & DH_PUSH_DOWN) == 0u) continue;
-        dh_Boat boat = dh_boats[link.x >> DH_BOAT_SHIFT];
+    uint square = dh_square(dh_level(p)) << DH_PUSH_DOWN_SHIFT;
+    for (uint at = dh_first_link(p); at != 0u; at = dh_links[at].next) {
+        if ((dh_links[at].squares & square) == 0u) continue;
+        dh_Boat boat = dh_boats[dh_links[at].boat];
         vec3 node = dh_node(boat, p);
         vec3 held = dh_clamp(boat, node);
         float code = dh_code(boat.footprint, vec3(held.x, 0.0, held.z)) - dh_frame.zero;
@@ -282,11 +316,9 @@ dh_Sounding dh_sound(vec3 p, vec3 direction) {
     here.by_wall = false;
     float wet_stride = min(to_edge.x, to_edge.y) + 1e-3 / length(dh_frame.across.xyz);
     float dry_stride = 0.0;
-    for (uint next = dh_cell_link(cell); next != 0u;) {
-        uvec2 link = dh_links[next];
-        next = link.y;
-        if ((link.x & DH_VOLUME) == 0u) continue;
-        dh_Boat boat = dh_boats[link.x >> DH_BOAT_SHIFT];
+    for (uint link = dh_cell_link(cell); link != 0u; link = dh_links[link].next) {
+        if ((dh_links[link].squares & DH_VOLUME) == 0u) continue;
+        dh_Boat boat = dh_boats[dh_links[link].boat];
         vec3 node = dh_node(boat, p);
         vec3 way = dh_turn(boat, direction);
         float cell_length = inversesqrt(dot(way, way));
@@ -348,7 +380,7 @@ float dryhull_wet_length(vec3 start, vec3 end) {
 #undef vec3
 #undef vec4
 #undef uvec2
-#undef uvec3
+#undef ivec3
 #undef inversesqrt
 #endif
 #endif

@@ -157,7 +157,7 @@ impl Placed {
         })
     }
 
-    /// What the include uses the boat for, as the low bits of a [`Link`].
+    /// What the include uses the boat for, as a mask on [`Link::squares`].
     pub fn uses(&self) -> u32 {
         (u32::from(self.volume) * Link::VOLUME) | (u32::from(self.push_down.is_some()) * Link::PUSH_DOWN)
     }

@@ -2,8 +2,9 @@
 //!
 //! Cell (i, j) has list `(i + j * stride) & wrap`. A compact fleet gets a list for each cell. A
 //! scattered one wraps around the table, and the few strangers in a list fail their box test.
+//! Each link says which of the cell's 4x4 squares its boat reaches, so most fragments never read a boat.
 
-use glam::{DMat3, DVec2, DVec3, IVec2};
+use glam::{DMat3, DVec2, DVec3, IVec2, Vec2, Vec4};
 
 use super::boat::Placed;
 use super::layout::Link;
@@ -13,7 +14,7 @@ const CELL_OVER_BOAT: f64 = 0.7;
 /// Cells grow until the boats cover no more than this many each, plus the spare ones.
 const CELLS_PER_BOAT: f64 = 16.0;
 const SPARE_CELLS: f64 = 4096.0;
-/// Keeps cell numbers within what the shader's conversion to `int` can take.
+/// Keeps cell numbers within an `i32`.
 const FURTHEST_CELL: f64 = (1 << 30) as f64;
 
 /// A box as its middle and three half sides.
@@ -33,12 +34,42 @@ pub(super) struct Grid {
     footprints: Vec<Footprint>,
 }
 
-/// The level rectangle around one boat.
+/// One boat's box, seen from above.
 #[derive(Clone, Copy, Debug)]
 struct Footprint {
     boat: u32,
+    uses: u32,
     centre: DVec2,
+    half_sides: [DVec2; 3],
+    /// Half the sides of the rectangle around it.
     reach: DVec2,
+}
+
+/// A footprint as the three bands that its sides lie between, in cells from its centre.
+struct Bands([(Vec2, f32); 3]);
+
+impl Bands {
+    /// Each band is widened by what the middle of a square may lie outside of it while they overlap.
+    fn new(half_sides: [DVec2; 3], margin: f64) -> Self {
+        Self(half_sides.map(|side| {
+            let across = side.perp();
+            let reach: f64 = half_sides.iter().map(|side| across.dot(*side).abs()).sum();
+            let square = (0.125 + margin) * across.abs().element_sum();
+            (across.as_vec2(), ((reach + square) * 1.001) as f32 + f32::MIN_POSITIVE)
+        }))
+    }
+
+    /// The squares that it may reach, in the cell whose lowest corner is given.
+    fn squares(&self, corner: Vec2) -> u32 {
+        const MIDDLES: Vec4 = Vec4::new(0.125, 0.375, 0.625, 0.875);
+        let row = |y: f32| {
+            let within = |(across, reach): (Vec2, f32)| {
+                ((MIDDLES + corner.x) * across.x + (corner.y + y) * across.y).abs().cmple(Vec4::splat(reach))
+            };
+            (within(self.0[0]) & within(self.0[1]) & within(self.0[2])).bitmask()
+        };
+        row(MIDDLES.x) | row(MIDDLES.y) << 4 | row(MIDDLES.z) << 8 | row(MIDDLES.w) << 12
+    }
 }
 
 impl Grid {
@@ -71,8 +102,8 @@ impl Grid {
             let Some(boat) = boat.as_ref().filter(|boat| boat.uses() != 0) else { continue };
             let reach = boat.half_sides.abs() * DVec3::ONE + rounding(boat.centre.abs().max_element());
             (self.low, self.high) = (self.low.min(boat.centre - reach), self.high.max(boat.centre + reach));
-            let boat_and_uses = (index as u32) << Link::BOAT_SHIFT | boat.uses();
-            self.footprints.push(self.footprint(boat_and_uses, (boat.centre, boat.half_sides)));
+            let footprint = self.footprint((boat.centre, boat.half_sides));
+            self.footprints.push(Footprint { boat: index as u32, uses: boat.uses(), ..footprint });
         }
         let covered = self.choose_cell();
         self.choose_table(covered);
@@ -81,37 +112,49 @@ impl Grid {
         self.links.resize(self.wrap as usize + 2, Link::default());
         // Enough for the boats wherever they drift, so that a steady frame does not allocate.
         self.links.reserve(covered as usize);
-        for footprint in &self.footprints {
-            for cell in cells(self.corners(footprint)) {
-                let head = self.head(cell);
-                let displaced = self.links[head];
-                if displaced.boat == footprint.boat {
-                    continue;
-                }
-                let next = if displaced.boat == 0 { 0 } else { self.links.len() as u32 };
-                self.links.extend((next != 0).then_some(displaced));
-                self.links[head] = Link { boat: footprint.boat, next };
-            }
+        for index in 0..self.footprints.len() {
+            self.link(self.footprints[index]);
         }
     }
 
     /// Whether `test` holds for any boat with a volume near a box. It may see a boat twice.
     pub fn any_near(&self, around: Oriented, mut test: impl FnMut(usize) -> bool) -> bool {
-        let mut test = |boat: u32| boat & Link::VOLUME != 0 && test((boat >> Link::BOAT_SHIFT) as usize);
-        let [first, last] = self.corners(&self.footprint(0, around));
+        let mut test = |boat: u32, uses: u32| uses & Link::VOLUME != 0 && test(boat as usize);
+        let [first, last] = self.corners(&self.footprint(around));
         if (last.as_dvec2() - first.as_dvec2() + 1.0).element_product() > self.footprints.len() as f64 {
-            return self.footprints.iter().any(|footprint| test(footprint.boat));
+            return self.footprints.iter().any(|footprint| test(footprint.boat, footprint.uses));
         }
         let list = |cell| {
             let follow = |link: &Link| (link.next != 0).then(|| self.links[link.next as usize]);
             std::iter::successors(Some(self.links[self.head(cell)]), follow)
         };
-        cells([first, last]).flat_map(list).any(|link| test(link.boat))
+        cells([first, last]).flat_map(list).any(|link| test(link.boat, link.squares))
     }
 
-    fn footprint(&self, boat: u32, (centre, half_sides): Oriented) -> Footprint {
-        let reach = self.level_axes.map(|axis| half_sides.mul_transpose_vec3(axis).abs().element_sum());
-        Footprint { boat, centre: self.level_axes.map(|axis| axis.dot(centre)).into(), reach: reach.into() }
+    /// Puts a boat at the head of the list of each cell that it reaches.
+    fn link(&mut self, footprint: Footprint) {
+        let centre = footprint.centre * self.cells_per_unit;
+        let half_sides = footprint.half_sides.map(|side| side * self.cells_per_unit);
+        let bands = Bands::new(half_sides, rounding(centre.abs().max_element()));
+        cells(self.corners(&footprint)).for_each(|cell| {
+            let squares = (bands.squares((cell.as_dvec2() - centre).as_vec2()) * 0x1_0001) & footprint.uses;
+            let (head, end) = (self.head(cell), self.links.len() as u32);
+            let displaced = self.links[head];
+            if squares == 0 || (displaced.squares != 0 && displaced.boat == footprint.boat) {
+                self.links[head].squares |= squares;
+            } else {
+                let next = if displaced.squares == 0 { 0 } else { end };
+                self.links.extend((next != 0).then_some(displaced));
+                self.links[head] = Link { squares, boat: footprint.boat, next };
+            }
+        });
+    }
+
+    fn footprint(&self, (centre, half_sides): Oriented) -> Footprint {
+        let level = |vector: DVec3| DVec2::from(self.level_axes.map(|axis| axis.dot(vector)));
+        let half_sides = [half_sides.x_axis, half_sides.y_axis, half_sides.z_axis].map(level);
+        let reach = half_sides.iter().map(|side| side.abs()).sum();
+        Footprint { boat: 0, uses: 0, centre: level(centre), half_sides, reach }
     }
 
     /// Sizes the cells, and returns the most that the boats can cover.
@@ -133,7 +176,7 @@ impl Grid {
 
     fn choose_table(&mut self, covered: f64) {
         let whole = (self.low.midpoint(self.high), DMat3::from_diagonal((self.high - self.low).max(DVec3::ZERO) / 2.0));
-        let [first, last] = self.corners(&self.footprint(0, whole));
+        let [first, last] = self.corners(&self.footprint(whole));
         let sides = last.as_dvec2() - first.as_dvec2() + 1.0;
         let lists = (sides.element_product().min(covered) as u32).next_power_of_two();
         self.wrap = lists - 1;

@@ -56,21 +56,23 @@ pub(super) struct BoatRecord {
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Link {
-    /// The boat's index, shifted, and what it is used for. It is 0 in an empty cell.
+    /// A bit for each of the cell's 4x4 squares that the boat reaches, x fastest: in the low half
+    /// for its volume, and in the high half for its push-down. It is 0 in an empty cell.
+    pub squares: u32,
     pub boat: u32,
     pub next: u32,
 }
 
 impl Link {
-    pub const VOLUME: u32 = 1;
-    pub const PUSH_DOWN: u32 = 2;
-    pub const BOAT_SHIFT: u32 = 2;
+    pub const VOLUME: u32 = 0xffff;
+    pub const PUSH_DOWN: u32 = 0xffff << 16;
 }
 
 /// The water in one space. Levels follow the links in their buffer.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct LevelRecord {
+    pub unused: u32,
     pub height: f32,
     pub swamped: u32,
 }
@@ -150,6 +152,7 @@ mod tests {
                 push_spread push_sharpness push_fade padding);
             assert_eq!((members(content(0)), content(0).nbyte()), (frame, Some(size_of::<FrameRecord>())));
             assert_eq!((members(&boats.element_ty), boats.stride), (boat, Some(size_of::<BoatRecord>())));
+            assert_eq!(members(&links.element_ty), offsets!(Link: squares boat next));
             assert_eq!([links.stride; 2], [size_of::<Link>(), size_of::<LevelRecord>()].map(Some));
         }
     }

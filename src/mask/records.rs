@@ -68,7 +68,7 @@ pub(super) fn boat(boat: &Placed, resident: &Resident, first_level: usize) -> Bo
 }
 
 pub(super) fn level(height: f64) -> LevelRecord {
-    LevelRecord { height: height.clamp(-FAR, FAR) as f32, swamped: (height == f64::INFINITY).into() }
+    LevelRecord { unused: 0, height: height.clamp(-FAR, FAR) as f32, swamped: (height == f64::INFINITY).into() }
 }
 
 /// All the boats that share one lid.
