@@ -1,4 +1,4 @@
-//! Compiles every shader stage under `shaders/` to `$OUT_DIR/<path>.spv`.
+//! Compiles every shader stage under `shaders/`, and the benchmark's, to `$OUT_DIR/<folder>/<file>.spv`.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -8,9 +8,12 @@ use std::{env, fs};
 use shaderc::{CompileOptions, Compiler, IncludeType, ResolvedInclude, ShaderKind};
 
 const SHADERS: &str = "shaders";
+const BENCH_SHADERS: &str = "validation/bench/shaders";
 
 fn main() -> ExitCode {
-    println!("cargo::rerun-if-changed={SHADERS}");
+    for input in [SHADERS, BENCH_SHADERS, "examples/engine/frame.glsl"] {
+        println!("cargo::rerun-if-changed={input}");
+    }
     match compile_all() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -34,17 +37,25 @@ fn compile_all() -> Result<(), Box<dyn Error>> {
     }
 
     // A folder's shaders are only built with the feature that uses them.
-    compile_folder(&compiler, &options, "mask")?;
+    compile_folder(&compiler, &options, "shaders/mask", "mask")?;
     if has_feature("RENDER") {
-        compile_folder(&compiler, &options, "render")?;
+        compile_folder(&compiler, &options, "shaders/render", "render")?;
+    }
+    if has_feature("CLI") {
+        compile_folder(&compiler, &options, BENCH_SHADERS, "bench")?;
     }
     Ok(())
 }
 
-fn compile_folder(compiler: &Compiler, options: &CompileOptions, folder: &str) -> Result<(), Box<dyn Error>> {
-    let out = PathBuf::from(env::var("OUT_DIR")?).join(folder);
+fn compile_folder(
+    compiler: &Compiler,
+    options: &CompileOptions,
+    folder: &str,
+    out: &str,
+) -> Result<(), Box<dyn Error>> {
+    let out = PathBuf::from(env::var("OUT_DIR")?).join(out);
     fs::create_dir_all(&out)?;
-    for entry in fs::read_dir(Path::new(SHADERS).join(folder))? {
+    for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let path = entry.path();
         let kind = match path.extension().and_then(|extension| extension.to_str()) {

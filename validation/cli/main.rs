@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod bake;
+mod bench;
 mod check;
 mod desktop;
 mod faults;

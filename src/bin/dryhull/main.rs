@@ -1,6 +1,8 @@
 //! The `dryhull` program: shows, bakes, checks, compares and times the techniques.
 
 mod bake;
+#[path = "../../../validation/bench/mod.rs"]
+mod bench;
 mod check;
 mod compare;
 mod device;
@@ -43,6 +45,8 @@ enum Command {
     Check(check::Args),
     /// Draw techniques against situations on one labelled sheet
     Compare(compare::Args),
+    /// Time the techniques, and the methods that other engines use
+    Bench(bench::Args),
     /// List the devices and what this machine lacks, or describe a model or a hull
     Info(info::Args),
 }
@@ -59,6 +63,7 @@ fn main() -> ExitCode {
         Command::Bake(args) => bake::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Compare(args) => compare::run(&args),
+        Command::Bench(args) => bench::run(&args),
         Command::Info(args) => info::run(&args),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

@@ -1,0 +1,188 @@
+//! `dryhull bench`: what each mask costs beside no mask, and beside the two methods that engines use today.
+
+mod bare;
+mod cases;
+mod clip_texture;
+mod cpu;
+mod engine;
+mod hull_loop;
+mod report;
+mod tiles;
+mod timing;
+mod view;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use dryhull::gpu::Gpu;
+use dryhull::reference::{Reference, Verdict};
+use dryhull::render::{Renderer, Settings};
+use dryhull::scene::{Technique, World};
+
+use crate::device::DeviceFlags;
+use crate::{terminal, values};
+use bare::{Bare, Method};
+use cases::Case;
+use report::{Report, Row, Score, Table};
+use timing::{Spread, Timer, milliseconds};
+
+/// The most rows of the picture in which wrong pixels are counted.
+const SCORED_HEIGHT: u32 = 270;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Time only these parts
+    #[arg(long, value_enum, value_delimiter = ',')]
+    part: Vec<Part>,
+    /// Time every scene at every size and sample count
+    #[arg(long, conflicts_with = "CaseFlags")]
+    all: bool,
+    #[command(flatten)]
+    case: CaseFlags,
+    /// The techniques to time against none in whole frames
+    #[arg(long, value_delimiter = ',', default_value = "volume", value_parser = values::technique())]
+    technique: Vec<Technique>,
+    /// How long to repeat each table's runs for
+    #[arg(long, default_value = "2", value_parser = values::between(0.0, 3600.0))]
+    seconds: f64,
+    /// Count this process's CPU time, for a software driver on a busy machine
+    #[arg(long)]
+    cpu_time: bool,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    device: DeviceFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Part {
+    /// The bare sea and its mask alone, with the baselines
+    Sea,
+    /// Whole frames of the reference renderer
+    Frame,
+    /// Placing boats, and asking for waves
+    Cpu,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "One case, in place of the usual ones")]
+struct CaseFlags {
+    /// The number of boats [default: 1]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    boats: Option<u32>,
+    /// How many different hulls they have [default: 1]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=200))]
+    hulls: Option<u32>,
+    /// The picture's size [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    size: Option<[u32; 2]>,
+    /// Samples a pixel [default: 1]
+    #[arg(long, value_name = "N", value_parser = values::samples)]
+    msaa: Option<u32>,
+    /// Fill the picture with one hull
+    #[arg(long)]
+    close_up: bool,
+}
+
+impl Args {
+    fn cases(&self) -> Vec<Case> {
+        let CaseFlags { boats, hulls, size, msaa, close_up } = self.case;
+        let [boats, hulls, msaa] = [boats, hulls, msaa].map(|count| count.unwrap_or(1));
+        let (size, hulls) = (size.unwrap_or(Case::ONE_BOAT.size), hulls.min(boats) as usize);
+        match (self.all, self.case == CaseFlags::default()) {
+            (true, _) => Case::all(),
+            (false, true) => Case::usual(),
+            (false, false) => vec![Case { boats: boats as usize, hulls, size, msaa, close_up }],
+        }
+    }
+
+    fn wants(&self, part: Part) -> bool {
+        self.part.is_empty() || self.part.contains(&part)
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (cases, timer) =
+        (args.cases(), Timer { budget: Duration::from_secs_f64(args.seconds), cpu_time: args.cpu_time });
+    let report = args.device.with_gpu(|gpu| {
+        let device = gpu.info();
+        ensure!(!args.cpu_time || device.is_software(), "--cpu-time only measures a driver that runs on the CPU");
+        for Case { size, msaa, .. } in &cases {
+            ensure!(device.samples.contains(msaa), "this device has no {msaa}x MSAA; it offers {:?}", device.samples);
+            let samples = u64::from(size[0]) * u64::from(size[1]) * u64::from(*msaa);
+            let fits = size.iter().all(|&side| side <= device.max_size) && samples <= Renderer::MAX_SAMPLES;
+            ensure!(fits, "{}x{} is too large a picture", size[0], size[1]);
+        }
+        let assets = cases::assets(cases.iter().map(|case| case.hulls).max().unwrap_or(1))?;
+        let mut tables = Vec::new();
+        for &case in cases.iter().filter(|_| args.wants(Part::Sea) || args.wants(Part::Frame)) {
+            terminal::note(format_args!("timing {case}"));
+            let world = case.world(&assets);
+            let sea = args.wants(Part::Sea).then(|| bare_sea(gpu, &timer, &world, case.msaa));
+            let frame = args.wants(Part::Frame).then(|| whole_frame(gpu, &timer, &world, case.msaa, &args.technique));
+            for table in sea.into_iter().chain(frame) {
+                tables.push(Table { case: Some(case), ..table? });
+            }
+        }
+        if args.wants(Part::Cpu) {
+            let timer = Timer { budget: timer.budget / 4, ..timer };
+            tables.extend([cpu::fleets(&timer, &assets)?, cpu::wave_queries(&timer)?]);
+        }
+        let clock = if args.cpu_time { "CPU time" } else { "elapsed time" };
+        Ok(Report { device: device.name.clone(), driver: device.driver.clone(), clock, tables })
+    })?;
+    terminal::print(&report, args.json)
+}
+
+fn bare_sea(gpu: &Arc<Gpu>, timer: &Timer, world: &World, msaa: u32) -> Result<Table> {
+    let scores = score(gpu, timer, world)?;
+    let mut bare = Bare::new(gpu, world, msaa, false)?;
+    let mut records = Method::ALL.map(|_| Vec::new());
+    let timings = timer.interleave(Method::ALL.len(), |at| {
+        let cost = bare.draw(Method::ALL[at], timer)?;
+        records[at].push(milliseconds(cost.record));
+        Ok(cost.device)
+    })?;
+    let rows = Method::ALL.into_iter().map(|method| Row {
+        record_milliseconds: Some(Spread::of(records[method as usize].iter().copied())),
+        score: Some(scores[method as usize]),
+        ..Row::new(method.name(), timings[method as usize])
+    });
+    let added = |method: Method| timings[method as usize].ratio.median - 1.0;
+    let baseline = added(Method::Loop).min(added(Method::ClipTexture));
+    let added_over_baseline = (baseline > 0.0).then(|| added(Method::Volume) / baseline);
+    Ok(Table { added_over_baseline, ..Table::new("sea and mask", rows) })
+}
+
+/// The wrong pixels of each method, in a small picture of the same view on a flat sea.
+fn score(gpu: &Arc<Gpu>, timer: &Timer, world: &World) -> Result<Vec<Score>> {
+    let mut world = world.clone();
+    let height = world.size[1].min(SCORED_HEIGHT);
+    world.size = [(world.size[0] * height / world.size[1]).max(1), height];
+    let (reference, mut bare) = (Reference::new(&world, world.size), Bare::new(gpu, &world, 1, true)?);
+    let judge = |method| {
+        bare.draw(method, timer)?;
+        let Verdict { leaks, holes } = reference.judge(&bare.picture()?);
+        Ok(Score { leaks, holes })
+    };
+    Method::ALL.into_iter().map(judge).collect()
+}
+
+/// From the world to the finished picture: the CPU's work, the device's, and reading it back.
+fn whole_frame(gpu: &Arc<Gpu>, timer: &Timer, world: &World, msaa: u32, techniques: &[Technique]) -> Result<Table> {
+    let mut world = world.clone();
+    world.set_waves(&cases::SWELL)?;
+    let others = techniques.iter().copied().filter(|&technique| technique != Technique::None);
+    let techniques: Vec<_> = [Technique::None].into_iter().chain(others).collect();
+    let mut renderer = Renderer::new(gpu)?;
+    let timings = timer.interleave(techniques.len(), |at| {
+        let settings = Settings { msaa, technique: Some(techniques[at]), ..Settings::default() };
+        timer.time(|| Ok(renderer.render(&world, &settings).map(drop)?))
+    })?;
+    Ok(Table::new(
+        "whole frame",
+        techniques.iter().zip(timings).map(|(technique, timing)| Row::new(technique.name(), timing)),
+    ))
+}

@@ -1,0 +1,99 @@
+//! The figures, as tables or as JSON.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::cases::Case;
+use super::timing::{Spread, Timing};
+
+#[derive(Serialize)]
+pub struct Report {
+    pub device: String,
+    pub driver: String,
+    /// What the milliseconds are.
+    pub clock: &'static str,
+    pub tables: Vec<Table>,
+}
+
+/// Variants that ran interleaved. Ratios are to the first.
+#[derive(Serialize)]
+pub struct Table {
+    pub measure: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<Case>,
+    /// The time that `volume` adds, over the time that the better baseline adds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub added_over_baseline: Option<f64>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    pub name: String,
+    #[serde(flatten)]
+    pub timing: Timing,
+    /// The CPU's time to update and record.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record_milliseconds: Option<Spread>,
+    #[serde(flatten)]
+    pub score: Option<Score>,
+}
+
+/// Wrong pixels, by the ray-cast reference.
+#[derive(Clone, Copy, Serialize)]
+pub struct Score {
+    pub leaks: usize,
+    pub holes: usize,
+}
+
+impl Table {
+    pub fn new(measure: &'static str, rows: impl Iterator<Item = Row>) -> Self {
+        Self { measure, case: None, added_over_baseline: None, rows: rows.collect() }
+    }
+}
+
+impl Row {
+    pub fn new(name: impl Into<String>, timing: Timing) -> Self {
+        Self { name: name.into(), timing, record_milliseconds: None, score: None }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(formatter, "{}, {}", self.device, self.driver)?;
+        write!(formatter, "Medians of {}, with their quartiles in brackets.", self.clock)?;
+        self.tables.iter().try_for_each(|table| write!(formatter, "\n\n{table}"))
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.measure)?;
+        if let Some(case) = self.case {
+            write!(formatter, ": {case}")?;
+        }
+        write!(formatter, "\n{:18}{:>5}{:>28}{:>26}", "", "runs", "ms", "ratio")?;
+        if self.rows.iter().any(|row| row.score.is_some()) {
+            write!(formatter, "{:>11}{:>7}{:>7}", "record ms", "leaks", "holes")?;
+        }
+        for Row { name, timing, record_milliseconds, score } in &self.rows {
+            write!(formatter, "\n  {name:16}{:>5}{:>28}{:>26}", timing.runs, timing.milliseconds, timing.ratio)?;
+            if let (Some(record), Some(Score { leaks, holes })) = (record_milliseconds, score) {
+                write!(formatter, "{:>11.3}{leaks:>7}{holes:>7}", record.median)?;
+            }
+        }
+        match self.added_over_baseline {
+            Some(share) => write!(formatter, "\n  volume adds {share:.2} of what the better baseline adds"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Spread {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self { low, median, high } = self;
+        let digits = (3.0 - median.max(1.0).log10().floor()).max(0.0) as usize;
+        formatter.pad(&format!("{median:.digits$} ({low:.digits$}-{high:.digits$})"))
+    }
+}

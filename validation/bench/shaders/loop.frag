@@ -1,0 +1,28 @@
+#version 450
+// Every fragment tests every hull in view, after a bounds check. The test is the include's own, so
+// that only the way to find a hull differs. The loop never breaks, which keeps its loads uniform.
+#include "water.glsl"
+#include <dryhull.glsl>
+
+struct Circle {
+    vec2 centre;
+    float radius_squared;
+    uint boat;
+};
+layout(set = 1, binding = 0, std430) readonly buffer Circles { uvec4 count; Circle circles[]; };
+
+layout(location = 0) in vec3 position;
+layout(location = 0) out vec4 color;
+
+void main() {
+    bool dry = false;
+    for (uint at = 0u; at < count.x; at++) {
+        vec2 offset = position.xz - circles[at].centre;
+        if (dot(offset, offset) < circles[at].radius_squared) {
+            dh_Boat boat = dh_boats[circles[at].boat];
+            if (dh_keeps_sea_out(boat, dh_seen_node(boat, position, eye))) dry = true;
+        }
+    }
+    if (dry) discard;
+    color = sea_color(position);
+}
