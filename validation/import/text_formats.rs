@@ -97,3 +97,15 @@ fn binary_stl_may_start_with_solid_lack_its_count_or_trail_bytes() {
         assert_eq!(corners(&load("boat.stl", bytes).unwrap()), [TRIANGLE]);
     }
 }
+
+#[test]
+fn a_large_text_stl_keeps_its_order_and_its_solids() {
+    const FACETS: usize = 14_000;
+    let facet =
+        |x| format!("facet normal 0 0 1\nouter loop\nvertex {x} 0 0\nvertex 0 1 0\nvertex 0 0 1\nendloop\nendfacet\n");
+    let solid = format!("solid hull\n{}endsolid hull\n", (0..FACETS).map(facet).collect::<String>());
+    let model = load("boat.stl", solid + STL).unwrap();
+    assert!(corners(&model)[..FACETS].iter().zip(0..).all(|(corners, x)| corners[0][0] == x as f32));
+    let first: usize = model.parts.iter().filter(|part| part.node == 0).map(|part| part.triangles.len()).sum();
+    assert_eq!((model.nodes.len(), model.nodes[0].name.as_str(), first), (2, "hull", FACETS));
+}
