@@ -10,5 +10,6 @@ mod faults;
 mod files;
 mod folder;
 mod render;
+mod renderdoc;
 mod usage;
 mod viewer;

@@ -51,7 +51,7 @@ pub fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
         let percent = (share * 100.0) as u64;
         if start.elapsed() >= PATIENCE {
             bar.set_position(percent);
-            if !on_terminal && logged.fetch_max(percent / 10, Ordering::Relaxed) < percent / 10 {
+            if !on_terminal && percent < 100 && logged.fetch_max(percent / 10, Ordering::Relaxed) < percent / 10 {
                 note(format_args!("baking: {percent}%"));
             }
         }
