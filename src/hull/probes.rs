@@ -16,7 +16,7 @@ const PROBES: usize = 64;
 /// Pieces that measure the water inside it.
 const GAUGES: usize = 2048;
 /// A water surface is nearly level, so pieces are cut this much finer in height.
-const FINENESS: Vec3 = Vec3::new(1.0, 2.5, 1.0);
+const FINENESS: Vec3 = Vec3::new(1.0, 3.0, 1.0);
 
 /// A piece of a hull that measures the sea: how deep it lies, and how fast it enters the water.
 /// It is in the upright frame and the model's units.
@@ -138,10 +138,11 @@ impl Piece {
         (volume > 0.0).then(|| Self { runs, space, volume: volume as f32, centre: centre.as_vec3(), half_size })
     }
 
-    /// Large pieces come first, and those that are far from being a box.
+    /// Large pieces come first, those that are far from being a box, and low ones, where water mostly is.
     fn error(&self) -> f32 {
         let boxed = 8.0 * self.half_size.element_product();
         (self.volume + 4.0 * (boxed - self.volume).abs()) * (self.half_size * FINENESS).max_element()
+            / (self.centre.y + 1.0)
     }
 
     fn halves(&self) -> Option<[Self; 2]> {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4, Vec3};
 
-use super::layers::Layer;
+use super::layers::{Layer, Layers};
 use super::{Sample, Transform, Water};
 use crate::hull::Hull;
 
@@ -68,9 +68,8 @@ impl<'a> Afloat<'a> {
     /// One for each of the hull's probes.
     pub(super) fn readings(&self) -> &[Reading] {
         self.readings.get_or_init(|| {
-            let layers = self.hull.probes().iter().map(|probe| Layer::new(probe, &self.to_world.matrix3));
-            let layers: Vec<Layer> =
-                layers.map(|layer| Layer { centre: layer.centre + self.to_world.translation, ..layer }).collect();
+            let Layers(mut layers) = Layers::new(self.hull.probes(), &self.to_world.matrix3);
+            layers.iter_mut().for_each(|layer| layer.centre += self.to_world.translation);
             let seas = self.sea_at(layers.iter().map(|layer| layer.centre));
             layers.into_iter().zip(seas).map(|(layer, sea)| Reading { layer, sea }).collect()
         })

@@ -53,7 +53,7 @@ impl Waves {
             for (train, &angle) in self.trains.iter().zip(angles) {
                 let (k, chop) = (train.wave_vector.as_vec2(), train.chop.as_vec2());
                 let (amplitude, frequency) = (train.amplitude as f32, train.frequency as f32);
-                let (sin, cos) = (angle + x * k.x + z * k.y).sin_cos();
+                let (sin, cos) = sin_cos(angle + x * k.x + z * k.y);
                 miss_x += cos * chop.x;
                 miss_z += cos * chop.y;
                 xx -= sin * (chop.x * k.x);
@@ -74,6 +74,23 @@ impl Waves {
             z -= (xx * miss_z - xz * miss_x) / determinant;
         }
     }
+}
+
+/// Taylor's series at half the angle, right to 1e-6. It has no branch and no select, which makes it
+/// several times as fast as `wide`'s own on a plain x86-64 target.
+#[inline(always)]
+fn sin_cos(angle: f32x8) -> (f32x8, f32x8) {
+    const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+    const SIN: [f32; 5] = [1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0];
+    const COS: [f32; 5] = [1.0 / 40_320.0, -1.0 / 720.0, 1.0 / 24.0, -0.5, 1.0];
+    let half = angle * 0.5 - (angle * TAU.recip() as f32 + ROUNDER - ROUNDER) * std::f32::consts::PI;
+    let square = half * half;
+    let (mut sin, mut cos) = (f32x8::splat(-1.0 / 39_916_800.0), f32x8::splat(-1.0 / 3_628_800.0));
+    for term in 0..5 {
+        (sin, cos) = (sin * square + SIN[term], cos * square + COS[term]);
+    }
+    let double = sin * half * 2.0;
+    (double * cos, f32x8::ONE - double * double * 0.5)
 }
 
 /// An angle from -pi to pi.

@@ -12,6 +12,10 @@ const LINEAR_DRAG: DVec3 = DVec3::new(0.05, 1.5, 0.6);
 const SQUARE_DRAG: DVec3 = DVec3::new(0.4, 0.3, 0.3);
 /// The share of the displaced water that a hull must set moving to move itself.
 const ADDED_MASS: f64 = 0.5;
+/// A hull bobs through a radian of its cycle in no fewer steps than this.
+const STIFF_STEPS: f64 = 2.5;
+/// A hull that would draw less than this is pressed down to it, or it would never settle.
+const LEAST_DRAUGHT: f64 = 5e-4;
 
 /// What the sea does to a boat, in the world's axes. Gravity on the boat itself is not in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,7 +35,7 @@ impl Afloat<'_> {
     /// The forces to apply to `body` for the next step of `seconds`.
     ///
     /// They allow for the inertia of the water in and around the hull, which the engine does not
-    /// know of. That never changes where a boat comes to rest, and keeps a cork or a toy stable.
+    /// know of. That leaves the draught as it is, and keeps a cork or a toy stable.
     pub fn forces(&self, body: &Body, fill: &[f64], seconds: f64) -> Forces {
         let (mut force, mut torque) = (DVec3::ZERO, DVec3::ZERO);
         let mut push = |at: DVec3, by: DVec3| {
@@ -39,17 +43,20 @@ impl Afloat<'_> {
             torque += (at - DVec3::from(body.centre_of_mass)).cross(by);
         };
 
+        // A hull too light for the step would hop. In the water it is given this inertia, and as in an
+        // implicit integrator each depth is taken from where the probe will be.
         let drag = Drag::new(self, seconds);
-        let (mut displaced, mut waterplane) = (0.0, 0.0);
+        let stiff_mass = DENSITY * GRAVITY * drag.footprint * (STIFF_STEPS * seconds).powi(2);
+        let foresight = seconds * (1.0 + STIFF_STEPS * (1.0 - body.mass / stiff_mass).max(0.0));
+
+        let (mut displaced, mut foreseen) = (0.0, 0.0);
         for Reading { layer, sea } in self.readings() {
-            let share = layer.share(sea.height);
-            if share > 0.0 {
-                let (at, volume) = (layer.centre_of(share), layer.volume * share);
-                let flow = Vec3::from(sea.velocity).as_dvec3() * drag.stirred(sea.height - at.y);
-                push(at, (DVec3::Y * GRAVITY + drag.on(body.velocity_at(at) - flow)) * volume * DENSITY);
-                displaced += volume;
-                waterplane += if share < 1.0 { layer.section() } else { 0.0 };
-            }
+            let flow = Vec3::from(sea.velocity).as_dvec3() * drag.stirred(sea.height - layer.centre.y);
+            let share = layer.share(sea.height - (body.velocity_at(layer.centre) - flow).y * foresight);
+            let at = layer.centre_of(share);
+            push(at, (DVec3::Y * GRAVITY + drag.on(body.velocity_at(at) - flow)) * layer.volume * share * DENSITY);
+            displaced += layer.volume * layer.share(sea.height);
+            foreseen += layer.volume * share;
         }
 
         let mut water_mass = 0.0;
@@ -59,16 +66,14 @@ impl Afloat<'_> {
             water_mass += pool.volume * DENSITY;
         }
 
-        let stiffest = 2.0 * DENSITY * GRAVITY * waterplane * seconds * seconds;
-        let inertia = (body.mass + water_mass).max(ADDED_MASS * DENSITY * displaced).max(stiffest);
-        let ease = if body.mass > 0.0 { body.mass / inertia } else { 1.0 };
-        let weight = DVec3::NEG_Y * GRAVITY * body.mass;
-        Forces {
-            force: ((force + weight) * ease - weight).into(),
-            torque: (torque * ease).into(),
-            displaced,
-            water_mass,
+        let added_mass = if foreseen > 0.0 { stiff_mass.max(ADDED_MASS * DENSITY * foreseen) } else { 0.0 };
+        let inertia = added_mass.max(body.mass + water_mass);
+        if body.mass > 0.0 && inertia > body.mass {
+            let felt_mass = body.mass.max(DENSITY * drag.footprint * LEAST_DRAUGHT);
+            force = (force - DVec3::Y * GRAVITY * felt_mass) * body.mass / inertia + DVec3::Y * GRAVITY * body.mass;
+            torque *= body.mass / inertia;
         }
+        Forces { force: force.into(), torque: torque.into(), displaced, water_mass }
     }
 }
 
@@ -81,6 +86,8 @@ struct Drag {
     /// The highest rate at which one step cannot overshoot.
     most: f64,
     length: f64,
+    /// Its length times its beam.
+    footprint: f64,
 }
 
 impl Drag {
@@ -97,6 +104,7 @@ impl Drag {
             square: SQUARE_DRAG / sizes,
             most: 0.25 / seconds.abs(),
             length,
+            footprint: length * across.length(),
         }
     }
 

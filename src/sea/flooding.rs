@@ -12,8 +12,8 @@ const DISCHARGE: f64 = 0.6;
 const NAPPE: f64 = 0.64;
 /// The most points at which one rim is measured.
 const RIM_POINTS: usize = 32;
-/// The sea is over an opening once it is this share of the way from the rim to the middle.
-const LIP: f64 = 0.15;
+/// The sea over an opening is looked for these shares of the way from its rim to its middle.
+const OVER_OPENING: [f64; 2] = [0.15, 0.5];
 
 /// A hole that lets the sea in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -200,14 +200,15 @@ impl Afloat<'_> {
         if opening.kind != OpeningKind::Top {
             return false;
         }
-        // The mask still keeps out a sea that is less than a cell over the rim.
-        let raise = DVec3::Y * f64::from(self.hull.volume().cell()) * self.scale();
-        let (middle, ceiling) = (self.place(opening.centre), self.water.ceiling());
-        let mut points = self.rim(opening);
-        points.push(middle);
-        points.iter_mut().for_each(|point| *point = point.lerp(middle, LIP) + raise);
-        points.retain(|point| point.y < ceiling);
-        self.sea_at(points.iter().copied()).iter().zip(&points).any(|(sea, point)| sea.height > point.y)
+        let (middle, ceiling, to_upright) = (self.place(opening.centre), self.water.ceiling(), self.to_world.inverse());
+        let rim = self.rim(opening);
+        let rings = OVER_OPENING.iter().flat_map(|&inward| rim.iter().map(move |point| point.lerp(middle, inward)));
+        let points: Vec<DVec3> = rings.chain([middle]).filter(|point| point.y < ceiling).collect();
+        self.sea_at(points.iter().copied()).iter().zip(&points).any(|(sea, point)| {
+            let surface = to_upright.transform_point3(point.with_y(sea.height)).as_vec3();
+            // The mask still keeps out a sea that is only just over the rim.
+            sea.height > point.y && !self.hull.volume().is_dry(surface.into())
+        })
     }
 }
 

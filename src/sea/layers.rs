@@ -1,6 +1,6 @@
 //! How much of a hull's pieces lies under a level surface.
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DMat3, DVec2, DVec3, Vec3};
 
 use crate::hull::Probe;
 
@@ -11,19 +11,11 @@ pub(super) struct Layer {
     pub volume: f64,
     /// From its centre to the middle of its highest slice.
     pub rise: DVec3,
+    /// The area of a level slice.
+    pub section: f64,
 }
 
 impl Layer {
-    pub fn new(probe: &Probe, axes: &DMat3) -> Self {
-        let half_size = Vec3::from(probe.half_size).as_dvec3();
-        let heights = axes.row(1) * half_size;
-        Self {
-            centre: *axes * Vec3::from(probe.centre).as_dvec3(),
-            volume: f64::from(probe.volume) * axes.determinant().abs(),
-            rise: *axes * (half_size * heights.normalize_or(DVec3::Y)),
-        }
-    }
-
     /// The share of it that lies under `level`.
     pub fn share(&self, level: f64) -> f64 {
         (0.5 + (level - self.centre.y) / (2.0 * self.rise.y)).clamp(0.0, 1.0)
@@ -33,11 +25,6 @@ impl Layer {
     pub fn centre_of(&self, share: f64) -> DVec3 {
         self.centre - self.rise * (1.0 - share)
     }
-
-    /// The area of a level slice.
-    pub fn section(&self) -> f64 {
-        self.volume / (2.0 * self.rise.y)
-    }
 }
 
 /// Some pieces of a hull, relative to its origin.
@@ -45,7 +32,18 @@ pub(super) struct Layers(pub Vec<Layer>);
 
 impl Layers {
     pub fn new(probes: &[Probe], axes: &DMat3) -> Self {
-        Self(probes.iter().map(|probe| Layer::new(probe, axes)).collect())
+        let (up, unit_volume) = (axes.row(1), axes.determinant().abs());
+        let layer = |probe: &Probe| {
+            let (half_size, volume) = (Vec3::from(probe.half_size).as_dvec3(), f64::from(probe.volume) * unit_volume);
+            let thinness = (up * half_size).length_recip();
+            Layer {
+                centre: *axes * Vec3::from(probe.centre).as_dvec3(),
+                volume,
+                rise: *axes * (half_size * half_size * up * thinness),
+                section: volume * thinness / 2.0,
+            }
+        };
+        Self(probes.iter().map(layer).collect())
     }
 
     pub fn volume(&self) -> f64 {
@@ -58,23 +56,41 @@ impl Layers {
 
     /// The centre of what lies under `level`, or of the whole if nothing does.
     pub fn centre_under(&self, level: f64) -> DVec3 {
-        let level = if self.volume_under(level) > 0.0 { level } else { f64::INFINITY };
-        let moment = |layer: &Layer| layer.centre_of(layer.share(level)) * layer.volume * layer.share(level);
-        self.0.iter().map(moment).sum::<DVec3>() / self.volume_under(level).max(f64::MIN_POSITIVE)
+        let (mut moment, mut volume) = (DVec3::ZERO, 0.0);
+        for (layer, share) in self.0.iter().map(|layer| (layer, layer.share(level))).filter(|&(_, share)| share > 0.0) {
+            moment += layer.centre_of(share) * layer.volume * share;
+            volume += layer.volume * share;
+        }
+        if volume > 0.0 || level == f64::INFINITY {
+            moment / volume.max(f64::MIN_POSITIVE)
+        } else {
+            self.centre_under(f64::INFINITY)
+        }
     }
 
     /// The level that has `volume` under it, from the lowest point to the highest.
     pub fn level_of(&self, volume: f64) -> f64 {
-        let ends = self.0.iter().map(|layer| (layer.centre.y - layer.rise.y, layer.centre.y + layer.rise.y));
-        let (mut low, mut high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
-        let (mut under_low, mut under_high) = (0.0, self.volume());
-        for _ in 0..10 {
-            let middle = low.midpoint(high);
-            match self.volume_under(middle) {
-                under if under < volume => (low, under_low) = (middle, under),
-                under => (high, under_high) = (middle, under),
+        const BINS: usize = 256;
+        let ends = |layer: &Layer| [layer.centre.y - layer.rise.y, layer.centre.y + layer.rise.y];
+        let [low, high] = self.0.iter().map(ends).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+        let step = (high - low) / BINS as f64;
+
+        // Between two ends of layers, the volume under a height is `section * height - offset`.
+        let mut changes = [DVec2::ZERO; BINS];
+        for layer in &self.0 {
+            for (end, section) in ends(layer).into_iter().zip([layer.section, -layer.section]) {
+                changes[(((end - low) / step) as usize).min(BINS - 1)] += DVec2::new(section, section * (end - low));
             }
         }
-        low + (high - low) * ((volume - under_low) / (under_high - under_low).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+        let (mut line, mut below) = (DVec2::ZERO, 0.0);
+        for (bin, change) in (0..).map(f64::from).zip(changes) {
+            line += change;
+            let above = line.x * (bin + 1.0) * step - line.y;
+            if above > volume.max(0.0) {
+                return low + step * (bin + ((volume - below) / (above - below)).max(0.0));
+            }
+            below = above;
+        }
+        high
     }
 }

@@ -15,6 +15,8 @@ const OVER_FLOOR: [f64; 2] = [0.35, 0.15];
 const DECKED_SHARE: f64 = 0.45;
 /// The share of a hull with no open top that is under water.
 const CLOSED_SHARE: f64 = 0.55;
+/// A lighter boat is balanced as if it displaced this share, and not on the one point that is lowest.
+const LEAST_SHARE: f64 = 0.04;
 /// The centre of mass lies this share of the way from the centre of buoyancy down to the bottom.
 const BALLAST: f64 = 0.3;
 
@@ -66,7 +68,7 @@ impl Trim {
     /// The trim that floats a hull at `waterline`.
     pub fn at_waterline(hull: &Hull, waterline: f64) -> Self {
         let layers = upright(hull);
-        let mut centre = layers.centre_under(waterline);
+        let mut centre = layers.centre_under(waterline.max(layers.level_of(LEAST_SHARE * layers.volume())));
         centre.y -= BALLAST * (centre.y - f64::from(hull.figures().bounds.min[1]));
         let spreads = hull.probes().iter().map(|probe| {
             let [offset, half] = [Vec3::from(probe.centre).as_dvec3() - centre, Vec3::from(probe.half_size).into()];
