@@ -9,7 +9,9 @@ use super::paint::{Finish, Paint};
 use super::yard::{Pane, SIDES, Yard, mix, rectangle, spaced};
 use crate::import::Model;
 
-const OLIVE: Paint = Paint::new(Finish::Gloss, 0x87946a);
+const OLIVE: Paint = Paint::new(Finish::Gloss, 0x6f7d52);
+const ENAMEL: Paint = Paint::new(Finish::Gloss, 0xf0e9d8);
+const ORANGE: Paint = Paint::new(Finish::Gloss, 0xe0521a);
 const LEATHER: Paint = Paint::new(Finish::Matt, 0x8a4a32);
 const DIAL: Paint = Paint::new(Finish::Gloss, 0xe9f2e4);
 
@@ -45,7 +47,7 @@ pub fn amphibian() -> Model {
     // Seen from the side: x at the floor, the sill and the roof, for each frame from back to front.
     const FRAMES: [[f32; 3]; 4] = [[-2.0, -2.3, -2.1], [-0.9, -0.9, -0.9], [0.3, 0.3, 0.3], [1.6, 2.0, 1.35]];
     let corner = |frame: usize, level: usize, side: f32| {
-        vec3(FRAMES[frame][level], [FLOOR, SILL, ROOF][level], side * HALF_WIDTH * [0.9, 1.0, 0.86][level])
+        vec3(FRAMES[frame][level], [FLOOR, SILL, ROOF][level], side * HALF_WIDTH * [1.0, 1.0, 0.86][level])
     };
     let window = Pane { size: vec2(0.8, 0.7), squareness: 7.0, frame: Paint::RUBBER, frame_radius: 0.028 };
 
@@ -75,7 +77,7 @@ pub fn amphibian() -> Model {
     for side in SIDES {
         for x in [-1.45, -0.3, 1.05] {
             let hub = |out: f32| vec3(x, FLOOR, side * (HALF_WIDTH + out));
-            yard.rod(Paint::RUBBER, [hub(0.02), hub(0.32)], [0.5, 0.48]);
+            yard.rod(Paint::RUBBER, [hub(-0.03), hub(0.32)], [0.5, 0.48]);
             yard.rod(OLIVE, [hub(0.32), hub(0.36)], [0.27, 0.2]);
         }
         yard.block(OLIVE.shaded(0.7), vec3(-0.2, SILL - 0.06, side * (HALF_WIDTH + 0.19)), vec3(3.9, 0.05, 0.38));
@@ -109,21 +111,21 @@ pub fn submarine() -> Model {
     let mut yard = Yard::new("hull");
     for (bay, eighth) in (0..4).flat_map(|bay| (0..8).map(move |eighth| (bay as f32, eighth))) {
         let pane = (eighth % 4 == 0).then_some(porthole);
-        yard.panel(Paint::YELLOW, pane, |u, v| shell(1.1 * (bay + u) - 2.2, RADIUS, eighth as f32 + v));
+        yard.panel(ENAMEL, pane, |u, v| shell(1.1 * (bay + u) - 2.2, RADIUS, eighth as f32 + v));
     }
-    yard.sheet(Paint::YELLOW, [10, 32], |aft, v| shell(-2.2 - 2.6 * aft, RADIUS * (1.0 - aft.powf(2.2)), 8.0 * v));
+    yard.sheet(ENAMEL, [10, 64], |aft, v| shell(-2.2 - 2.6 * aft, RADIUS * (1.0 - aft.powf(2.2)), 8.0 * v));
     let bow = |angle: f32, eighths: f32| shell(2.2 + 1.3 * angle.sin(), RADIUS * angle.cos().max(0.0), eighths);
-    yard.sheet(Paint::YELLOW, [4, 32], |u, v| bow(0.7 * u, 8.0 * v));
-    yard.sheet(Paint::GLASS, [6, 32], |u, v| bow(mix(0.7, FRAC_PI_2, u), 8.0 * v));
+    yard.sheet(ENAMEL, [4, 64], |u, v| bow(0.7 * u, 8.0 * v));
+    yard.sheet(Paint::GLASS, [6, 64], |u, v| bow(mix(0.7, FRAC_PI_2, u), 8.0 * v));
     let eighths = |turn: Vec2| turn.to_angle() * 8.0 / TAU;
     yard.hoop(Paint::BRASS, 0.06, |turn| bow(0.7, eighths(turn)));
     for x in spaced(-2.2, 2.2, 5) {
-        yard.hoop(Paint::WHITE, 0.04, |turn| shell(x, RADIUS, eighths(turn)));
+        yard.hoop(ORANGE, 0.04, |turn| shell(x, RADIUS, eighths(turn)));
     }
 
     yard.node("fittings");
     let top = AXIS + vec3(0.2, RADIUS, 0.0);
-    yard.sheet(Paint::YELLOW, [8, 24], |up, around| {
+    yard.sheet(ORANGE, [8, 24], |up, around| {
         let turn = Vec2::from_angle(around * TAU) * (1.0 - up.powi(8)) * mix(1.0, 0.85, up);
         top + vec3(0.9 * turn.x, mix(-0.06, 0.95, up * (2.0 - up)), 0.4 * turn.y)
     });
@@ -132,7 +134,7 @@ pub fn submarine() -> Model {
     for quarter in 0..4 {
         let (out, flat) =
             [2 * quarter, 2 * quarter + 2].map(|eighth| shell(0.0, 1.0, eighth as f32 + 0.5) - AXIS).into();
-        yard.timber(Paint::RED, 1, |tip| {
+        yard.timber(ORANGE, 1, |tip| {
             let middle = AXIS + Vec3::X * mix(-4.1, -4.4, tip) + out * mix(0.68, 1.4, tip) + Vec3::X * 0.1;
             rectangle(middle, Vec3::X * mix(0.9, 0.5, tip) + out * mix(0.62, 0.0, tip), flat * 0.05)
         });

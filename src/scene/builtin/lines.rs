@@ -53,7 +53,7 @@ impl Lines {
     pub fn offset(&self, side: f32, along: f32, up: f32, out: f32) -> Vec3 {
         let rise = self.point(1.0, along, up + 0.01) - self.point(1.0, along, up - 0.01);
         // It stays on the middle plane at the keel, so that the two sides meet.
-        let normal = Vec3::new(0.0, -rise.z, side * rise.y * (up * 20.0).min(1.0)).normalize();
+        let normal = Vec3::new(0.0, -rise.z, side * rise.y * (up * 20.0).min(1.0)).normalize_or(Vec3::NEG_Y);
         self.point(side, along, up) + normal * out * self.plank
     }
 
@@ -76,7 +76,10 @@ impl Lines {
         face(inside, 2, (low, 0.4), (high, -0.3));
         // The edges are darker, for the shadow that a lap holds.
         face(outside.shaded(0.45), 1, (low, 0.7), (low, 1.4));
-        face(inside.shaded(0.55), 1, (high, -0.3), (high, 0.4));
+        face(inside.shaded(0.55), 1, (high, -0.3), (high, 0.7));
+        for end in [span.start, span.end] {
+            yard.sheet(inside, [1, 2], |out, v| self.offset(side, end, mix(low, high, v), 0.4 + out - 0.7 * v));
+        }
     }
 
     /// All the planks of both sides. `outside` gives the paint of each strake.
@@ -96,7 +99,7 @@ impl Lines {
             rectangle(top - deep / 2.0, wide, deep)
         });
         yard.timber(transom, 16, |up| {
-            let way = (self.point(1.0, 1.0, up + 0.05) - self.point(1.0, 1.0, up.max(0.1) - 0.05)).normalize();
+            let way = (self.point(1.0, 1.0, up.max(0.1) + 0.05) - self.point(1.0, 1.0, up.max(0.1) - 0.05)).normalize();
             let head = way * 5.0 * plank * up.powi(20);
             rectangle(self.point(1.0, 1.0, up) + head, wide, way.cross(Vec3::Z) * 6.0 * plank)
         });

@@ -10,6 +10,7 @@ pub enum Finish {
     Wood,
     PaintedWood,
     Matt,
+    Waxed,
     Gloss,
     Glass,
     ThickGlass,
@@ -26,6 +27,7 @@ impl Finish {
             Material { texture: Some(0), ..plain(0.55) },
             Material { texture: Some(1), ..plain(0.45) },
             plain(0.9),
+            plain(0.55),
             plain(0.35),
             Material { base_colour: [1.0, 1.0, 1.0, 0.1], translucent: true, ..plain(0.05) },
             Material { base_colour: [1.0, 1.0, 1.0, 0.6], translucent: true, ..plain(0.05) },
@@ -44,7 +46,7 @@ pub struct Paint {
 
 impl Paint {
     pub const GLASS: Self = Self::new(Finish::Glass, 0xcfeef2);
-    pub const BOTTLE: Self = Self::new(Finish::ThickGlass, 0x2fa565);
+    pub const BOTTLE: Self = Self::new(Finish::ThickGlass, 0x1f7d48);
     pub const PINE: Self = Self::new(Finish::Wood, 0xe0ad6c);
     pub const OAK: Self = Self::new(Finish::Wood, 0xb57c45);
     pub const MAHOGANY: Self = Self::new(Finish::Wood, 0x8c4c2a);

@@ -44,13 +44,14 @@ fn following(eye: [f64; 3], target: [f64; 3], fov_y: f64) -> Option<CameraEntry>
 
 /// A sea with foam and spray under a wind.
 fn windy(speed: f64, direction: f64, fetch: f64) -> Scene {
-    let wind = Wind { speed, direction, fetch: Some(fetch), ..Wind::default() };
+    let wind = Wind { speed, direction, fetch: Some(fetch), steepness: 0.7, ..Wind::default() };
     Scene { wind: Some(wind), foam: true, spray: true, ..Scene::default() }
 }
 
 fn rowboat() -> Scene {
     Scene {
-        camera: following([-2.9, 2.35, 3.7], [0.0, 0.12, 0.0], 36.0),
+        sky: Sky { sun_direction: 3.0, sun_elevation: 40.0, overcast: 0.0 },
+        camera: following([-2.6, 2.25, 3.15], [0.05, 0.66, 0.0], 53.0),
         boats: vec![BoatEntry { rotation: turned(-8.0, 0.0, 0.0), ..boat("rower") }],
         ..windy(4.0, 200.0, 5e3)
     }
@@ -60,8 +61,9 @@ fn storm() -> Scene {
     Scene {
         warm_up: 4.0,
         sky: STORMY,
-        camera: following([-4.6, 3.6, 5.6], [0.4, 0.5, 0.0], 46.0),
-        boats: vec![BoatEntry { throttle: 0.25, bail: 0.05, ..boat("rower") }],
+        camera: following([-4.0, 2.4, 4.2], [0.2, 0.45, 0.0], 52.0),
+        waves: vec![Wave { amplitude: 0.5, wavelength: 14.0, direction: 172.0, phase: 70.0, steepness: 0.5 }],
+        boats: vec![BoatEntry { mass: Some(400.0), throttle: 0.15, bail: 0.2, ..boat("rower") }],
         ..windy(13.0, 180.0, 40e3)
     }
 }
@@ -72,7 +74,7 @@ fn ship() -> Scene {
     Scene {
         warm_up: 8.0,
         sky: Sky { sun_direction: 60.0, sun_elevation: 35.0, overcast: 0.1 },
-        camera: following([31.0, 17.0, 33.0], [2.0, 8.5, 0.0], 40.0),
+        camera: following([31.0, 18.0, 35.0], [2.0, 10.0, 0.0], 42.0),
         boats: vec![ship],
         ..windy(10.0, 20.0, 60e3)
     }
@@ -80,7 +82,7 @@ fn ship() -> Scene {
 
 fn amphibian() -> Scene {
     let vehicle = BoatEntry { technique: Technique::WindowMask, ..boat("amphibian") };
-    let neighbour = BoatEntry { position: [9.0, 0.0, 1.5], rotation: turned(60.0, 0.0, 0.0), ..boat("dinghy") };
+    let neighbour = BoatEntry { position: [13.0, 0.0, 3.6], rotation: turned(60.0, 0.0, 0.0), ..boat("dinghy") };
     Scene {
         seabed: Some(Seabed { depth: 3.0 }),
         camera: Some(CameraEntry { ride: Some(0), ..camera([-0.35, 0.3, -0.1], [2.0, 0.0, 0.45], 62.0) }),
@@ -118,36 +120,36 @@ fn harbour() -> Scene {
         }
     }
     boats.extend([
-        BoatEntry { position: [-13.0, 0.0, 9.0], rotation: turned(-10.0, 0.0, 0.0), ..boat("rower") },
-        BoatEntry { position: [32.0, 0.0, -42.0], rotation: turned(200.0, 0.0, 0.0), ..boat("ship") },
+        BoatEntry { position: [-9.0, 0.0, 9.0], rotation: turned(-10.0, 0.0, 0.0), ..boat("rower") },
+        BoatEntry { position: [78.0, 0.0, -62.0], rotation: turned(200.0, 0.0, 0.0), ..boat("ship") },
         BoatEntry { rotation: turned(110.0, 0.0, 0.0), ..fixed("figure", [-9.0, 0.93, 0.3]) },
     ]);
     Scene {
         seabed: Some(Seabed { depth: 5.0 }),
-        camera: Some(camera([-22.0, 8.5, 16.5], [-4.0, 1.5, -3.5], 44.0)),
+        camera: Some(camera([-22.0, 7.0, 15.5], [-4.0, 1.8, -3.5], 44.0)),
         boats,
         ..windy(3.0, 30.0, 1.5e3)
     }
 }
 
 fn submarine() -> Scene {
-    let submarine = fixed("submarine", [0.0, -2.6, 0.0]);
-    let above = BoatEntry { position: [-1.0, 0.0, -3.5], rotation: turned(25.0, 0.0, 0.0), ..boat("rower") };
+    let submarine = fixed("submarine", [0.0, -2.3, 0.0]);
+    let above = BoatEntry { position: [-3.5, 0.0, 1.6], rotation: turned(25.0, 0.0, 0.0), ..boat("rower") };
     Scene {
         seabed: Some(Seabed { depth: 6.0 }),
         sky: Sky { sun_direction: 70.0, sun_elevation: 55.0, overcast: 0.0 },
-        camera: Some(camera([5.6, -2.7, 5.2], [0.3, -2.6, 0.0], 50.0)),
+        camera: Some(camera([5.0, -2.5, 4.0], [0.6, -2.3, 0.0], 54.0)),
         boats: vec![submarine, above],
         ..windy(4.0, 200.0, 5e3)
     }
 }
 
 fn swamped() -> Scene {
-    let boat = BoatEntry { flood: Some(Fill::All(0.22)), rotation: turned(15.0, 0.0, 0.0), ..boat("rower") };
+    let boat = BoatEntry { flood: Some(Fill::All(0.24)), rotation: turned(15.0, 0.0, 0.0), ..boat("rower") };
     Scene {
-        warm_up: 1.5,
+        warm_up: 1.0,
         sky: STORMY,
-        camera: following([-3.2, 3.6, 3.9], [0.0, 0.0, 0.0], 44.0),
+        camera: following([-3.0, 2.9, 3.0], [0.0, 0.1, 0.0], 46.0),
         waves: vec![Wave { amplitude: 0.09, wavelength: 3.2, direction: 250.0, phase: 0.0, steepness: 0.6 }],
         boats: vec![boat],
         ..windy(12.0, 200.0, 20e3)

@@ -165,7 +165,8 @@ impl Yard {
 
     /// An ellipsoid.
     pub fn ball(&mut self, paint: Paint, centre: Vec3, radii: Vec3) {
-        self.sheet(paint, [7, 12], |down, around| {
+        let steps = if radii.max_element() > 0.06 { [10, 16] } else { [6, 8] };
+        self.sheet(paint, steps, |down, around| {
             let (down, around) = (Vec2::from_angle(down * PI), Vec2::from_angle(around * TAU));
             centre + radii * Vec3::new(down.y * around.x, down.x, down.y * around.y)
         });
@@ -175,7 +176,7 @@ impl Yard {
     pub fn hoop(&mut self, paint: Paint, radius: f32, curve: impl Fn(Vec2) -> Vec3) {
         let middle = curve(Vec2::X).midpoint(curve(Vec2::NEG_X));
         let axis = (curve(Vec2::X) - middle).cross(curve(Vec2::Y) - middle).normalize();
-        self.sheet(paint, [32, 8], |along, around| {
+        self.sheet(paint, [48, 8], |along, around| {
             let (point, turn) = (curve(Vec2::from_angle(along * TAU)), Vec2::from_angle(around * TAU));
             point + ((point - middle).normalize() * turn.x + axis * turn.y) * radius
         });
@@ -183,7 +184,7 @@ impl Yard {
 
     /// A piece of a wall, with or without a pane. Pieces meet with no crack, pane or not.
     pub fn panel(&mut self, paint: Paint, pane: Option<Pane>, point: impl Fn(f32, f32) -> Vec3) {
-        let Some(pane) = pane else { return self.sheet(paint, [4, 4], point) };
+        let Some(pane) = pane else { return self.sheet(paint, [8, 8], point) };
         let place = |at: Vec2| point(0.5 + at.x / 2.0, 0.5 + at.y / 2.0);
         let glass_edge = |toward: Vec2| {
             toward * pane.size / toward.abs().powf(pane.squareness).element_sum().powf(pane.squareness.recip())
@@ -193,8 +194,8 @@ impl Yard {
             let corner = Vec2::from_angle(side * TAU / 4.0).round();
             corner.rotate(Vec2::new(1.0, mix(-1.0, 1.0, around * 4.0 - side)))
         };
-        self.sheet(paint, [1, 16], |out, around| place(glass_edge(panel_edge(around)).lerp(panel_edge(around), out)));
-        self.sheet(Paint::GLASS, [1, 16], |out, around| place(glass_edge(panel_edge(around)) * out));
+        self.sheet(paint, [1, 32], |out, around| place(glass_edge(panel_edge(around)).lerp(panel_edge(around), out)));
+        self.sheet(Paint::GLASS, [1, 32], |out, around| place(glass_edge(panel_edge(around)) * out));
         self.hoop(pane.frame, pane.frame_radius, |toward| place(glass_edge(toward)));
     }
 }
