@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::builtin::Role;
 use super::{Progress, Recipe, SceneError, builtin, check};
@@ -155,14 +155,12 @@ impl Asset {
         self.hull().is_some_and(|hull| hull.openings().iter().any(|opening| opening.kind == OpeningKind::Top))
     }
 
-    /// The axis of the upright frame that the bow points along: to the finer end of the hull.
+    /// The axis of the upright frame that the bow points along: to the end that is finer under water.
     pub(super) fn bow(&self) -> Vec3 {
-        let Some(figures) = self.hull().filter(|_| !self.is_built_in()).map(|hull| hull.figures()) else {
-            return Vec3::X;
-        };
-        let [x, _, z] = figures.bounds.size();
+        let Some(trim) = self.trim().filter(|_| !self.is_built_in()) else { return Vec3::X };
+        let [x, _, z] = self.hull_bounds().size();
         let axis = if x >= z { Vec3::X } else { Vec3::Z };
-        axis * axis.dot(Vec3::from(figures.bounds.centre()) - Vec3::from(figures.centroid)).signum()
+        axis * axis.dot(Vec3::from(self.hull_bounds().centre()) - DVec3::from(trim.centre_of_mass).as_vec3()).signum()
     }
 
     /// What the user should know, one sentence each, starting with the model's name.

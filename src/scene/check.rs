@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{BoatEntry, CameraEntry, Fill, Recipe, Region, Scene, World};
+use super::{BoatEntry, CameraEntry, Fill, Recipe, Region, Scene, World, builtin};
 use crate::hull::Form;
 use crate::sea::{Wave, WaveError, Waves, Wind};
 
@@ -127,6 +127,7 @@ fn boat(boat: &BoatEntry) -> Checked {
 
 pub(super) fn recipe(recipe: &Recipe) -> Checked {
     require("model", !recipe.model.as_os_str().is_empty(), "missing field `model`")?;
+    builtin::name(&recipe.model).map(builtin::find).transpose().map_err(|cause| Problem::new("model", cause))?;
     let baked = recipe.model.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dryhull"));
     require("model", !baked, "a .dryhull file holds nothing to draw: name it as `hull`, and its model as `model`")?;
     let overrides = recipe.lid_mesh.is_some() || recipe.dry_mesh.is_some() || recipe.cells.is_some();

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
 use super::check::{self, Key, Problem};
@@ -31,10 +32,15 @@ impl Scene {
         if text.contains('\0') {
             return Err(error(None, "it is not UTF-8 text: a scene file is TOML, saved as UTF-8".into()));
         }
-        let mut scene: Self = toml::from_str(text).map_err(|fault| {
+        let parser_error = |fault: toml::de::Error| {
             let offset = fault.span().map(|span| span.start);
             error(offset, explain(fault.message(), offset.map_or("", |offset| line_at(text, offset))))
-        })?;
+        };
+        let root = DeTable::parse(text).map_err(parser_error)?;
+        if let Some((offset, cause)) = miscounted(root.get_ref(), 2) {
+            return Err(error(Some(offset), cause));
+        }
+        let mut scene = Self::deserialize(toml::Deserializer::from(root)).map_err(parser_error)?;
         check::scene(&scene)
             .and_then(|()| scene.find_files(path.parent().unwrap_or(Path::new(""))))
             .map_err(|problem| error(locate(text, &problem.keys), problem.to_string()))?;
@@ -101,9 +107,37 @@ fn find(written: &Path, folder: &Path) -> Result<PathBuf, String> {
     }
 }
 
+/// The first list of the wrong length, with its offset. The parser would drop extra numbers in silence,
+/// and decimal commas make those. `size` is the length of that key's list in this table.
+fn miscounted(table: &DeTable, size: usize) -> Option<(usize, String)> {
+    table.iter().find_map(|(key, value)| {
+        let (key, items) = (&**key.get_ref(), value.get_ref().as_array().map_or(&[][..], |items| items));
+        let (lists, wanted) = match key {
+            "size" => (std::slice::from_ref(value), size),
+            "eye" | "target" | "position" | "velocity" | "spin" | "centre" | "center" => {
+                (std::slice::from_ref(value), 3)
+            }
+            "rotation" => (std::slice::from_ref(value), 4),
+            "wake" => (items, 5),
+            "droplets" => (items, 9),
+            _ => return items.iter().chain([value]).find_map(|item| miscounted(item.get_ref().as_table()?, 3)),
+        };
+        lists.iter().find_map(|list| {
+            let found = list.get_ref().as_array()?.len();
+            let what = if key == "rotation" { ", a quaternion x, y, z, w," } else { "" };
+            (found != wanted)
+                .then(|| (list.span().start, format!("`{key}` needs {wanted} numbers{what} and has {found}")))
+        })
+    })
+}
+
 /// The parser's message, with the line that it is about, since it may not name the key.
 fn explain(message: &str, line: &str) -> String {
-    let advice = if line.contains('\\') && line.contains('"') { format!("; {BACKSLASHES}") } else { String::new() };
+    let advice = match line.trim() {
+        "[boat]" | "[wave]" | "[boat.breach]" => format!("; there can be several, so write `[{}]`", line.trim()),
+        _ if line.contains('\\') && line.contains('"') => format!("; {BACKSLASHES}"),
+        _ => String::new(),
+    };
     let quoted: String = line.trim().chars().filter(|letter| !letter.is_control()).take(80).collect();
     if quoted.is_empty() { message.into() } else { format!("{message}, in `{quoted}`{advice}") }
 }

@@ -19,6 +19,8 @@ use crate::sea::Trim;
 
 /// The origin moves when the first boat is this far from it.
 const ORIGIN_REACH: f64 = 500.0;
+/// Half the sides of the box that stands for the seabed, under the origin.
+const SLAB: Vec3 = Vec3::new(5e3, 100.0, 5e3);
 /// Boats whose scales differ by less than this ratio share a shape.
 const SCALE_STEP: f64 = 1.01;
 
@@ -137,10 +139,10 @@ impl Solver {
     }
 
     fn lay_seabed(&mut self, seabed: Option<Seabed>) {
-        let place = seabed.map(|seabed| Vec3::NEG_Y * (seabed.depth + self.origin.y) as f32);
+        let place = seabed.map(|seabed| Vec3::NEG_Y * (seabed.depth + self.origin.y + f64::from(SLAB.y)) as f32);
         if place != self.seabed.map(|laid| self.physics.colliders[laid].translation()) {
             self.seabed.and_then(|laid| self.physics.remove_collider(laid));
-            let bed = |place| ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).translation(place).friction(0.8);
+            let bed = |place| ColliderBuilder::cuboid(SLAB.x, SLAB.y, SLAB.z).translation(place).friction(0.8);
             self.seabed = place.map(|place| self.physics.insert_collider(bed(place), None));
         }
     }

@@ -50,7 +50,7 @@ impl World {
         // High enough to see an open boat's floor, and lower for a tall rig.
         let pitch = (36.0 - 18.0 * (size.y / size.x.max(size.z).max(1e-9)).min(1.0)).to_radians();
         let eye = DVec3::new(-0.55, pitch.tan(), 0.835);
-        let camera = Camera { eye: eye.into(), target: [0.0; 3], fov_y: 38.0 }.fitted(&points, self.size, 0.8);
+        let camera = Camera { eye: eye.into(), target: [0.0; 3], fov_y: 38.0 }.fitted(&points, self.size, 0.84);
         self.camera = if camera.eye == camera.target { Camera::default() } else { camera };
     }
 
@@ -76,15 +76,31 @@ impl World {
     }
 }
 
-/// A boat's vertices, pressed into the room that its oars and rig may take, so that neither stray
-/// geometry nor a deep keel pushes the camera away.
+/// The points of a boat that a picture should hold: its hull, oars and rig, and no stray geometry.
 fn outline(boat: &Boat) -> Vec<DVec3> {
+    const STOREYS: usize = 32;
     let (asset, bounds) = (&boat.asset, boat.asset.hull_bounds());
-    let low = Vec3::from(bounds.min) - Vec3::new(0.3, 0.0, 0.3) * bounds.length();
-    let high = Vec3::from(bounds.max) + Vec3::new(0.3, 1.6, 0.3) * bounds.length();
-    let (to_world, up) = (boat.pose.affine(), asset.options().up);
-    let vertices = asset.model().mesh.corners().flatten().map(|corner| Vec3::from(up.to_upright(corner)));
-    vertices.map(|vertex| to_world.transform_point3(vertex.clamp(low, high).into())).collect()
+    let (room, up) = (bounds.padded(0.5 * bounds.length()), asset.options().up);
+    let triangles = || asset.model().mesh.corners().map(|corners| corners.map(|at| Vec3::from(up.to_upright(at))));
+
+    // A rig rises from the hull with no gap. What hangs above the first empty storey is stray.
+    let storey_height = 1.6 * bounds.length() / STOREYS as f32;
+    let storey = |point: Vec3| (((point.y - bounds.max[1]) / storey_height) as usize).min(STOREYS);
+    let mut is_used = [false; STOREYS + 1];
+    for [a, b, c] in triangles() {
+        is_used[storey(a.min(b).min(c))..=storey(a.max(b).max(c))].fill(true);
+    }
+    let gap = is_used.iter().position(|&used| !used).unwrap_or(STOREYS + 1);
+
+    let is_near = |point: &Vec3| [0, 2].iter().all(|&axis| (room.min[axis]..=room.max[axis]).contains(&point[axis]));
+    let kept = triangles().flatten().filter(|point| is_near(point) && storey(*point) < gap);
+    let heights = bounds.min[1]..bounds.max[1] + storey_height * STOREYS as f32;
+    let mut points: Vec<Vec3> = kept.map(|point| point.with_y(point.y.max(heights.start).min(heights.end))).collect();
+    if points.is_empty() {
+        points.extend(corners(bounds));
+    }
+    let to_world = boat.pose.affine();
+    points.into_iter().map(|point| to_world.transform_point3(point.into())).collect()
 }
 
 fn corners(Bounds { min, max }: Bounds) -> impl Iterator<Item = Vec3> {
