@@ -18,7 +18,7 @@ void main() {
         result = ID_FOAM;
         return;
     }
-    vec4 foam = foam_layer(amount, lace, sunlit(position.xyz, vec3(0, 1, 0)));
+    vec4 foam = foam_layer(amount, lace, FINE ? sunlit(position.xyz, vec3(0, 1, 0)) : 0.8);
     vec3 colour = foam.rgb;
     vec3 direction = normalize(position.xyz);
     if (SUBMERGED && !gl_FrontFacing) colour = fogged(0.5 * colour, direction, 0.0, length(position.xyz));

@@ -53,18 +53,18 @@ layout(set = 0, binding = 0, std140) uniform Globals {
     float padding;
     vec2 shadow_step;       // One texel of the shadow map.
     vec4 breaking;          // One over the usual squeeze, the multiple of it that breaks, and how much foam lingers.
-    vec4 layers[10];        // How each layer of noise is turned and scaled, then where it has drifted.
+    vec4 layers[11];        // How each layer of noise is turned and scaled, then where it has drifted.
     Wave leading[16];       // The highest waves, which pixels can afford.
 } frame;
 
 layout(set = 0, binding = 2) uniform sampler2D noise_map; // Slope in x and z, clouds, cells.
 
-const int RIPPLES = 0; // Three layers.
-const int CLOUDS = 3;
-const int CELLS = 4;   // Two layers.
-const int PATCHES = 6;
-const int SAND = 7;
-const int CAUSTICS = 8; // Two layers.
+const int RIPPLES = 0; // Four layers.
+const int CLOUDS = 4;
+const int CELLS = 5;   // Two layers.
+const int PATCHES = 7;
+const int SAND = 8;
+const int CAUSTICS = 9; // Two layers.
 
 vec2 turn(vec2 v, vec2 by) { return vec2(v.x * by.x - v.y * by.y, v.x * by.y + v.y * by.x); }
 vec2 layer_at(int layer, vec2 xz) { return turn(xz, frame.layers[layer].xy) + frame.layers[layer].zw; }

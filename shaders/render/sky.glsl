@@ -13,7 +13,7 @@ vec3 clear_sky(vec3 direction) {
 // Clouds lie on a dome over the eye. Their far side from the sun is in their own shade.
 vec3 cloudy_sky(vec3 direction, float blur, bool detailed) {
     float height = max(direction.y, 0.0);
-    vec2 at = direction.xz / (height + 0.16) * 0.085 + frame.layers[CLOUDS].zw;
+    vec2 at = direction.xz / (height + 0.22) * 0.13 + frame.layers[CLOUDS].zw;
     float shape = textureLod(noise_map, at, blur).b;
     float lit = 0.7;
     if (detailed) {
@@ -24,15 +24,17 @@ vec3 cloudy_sky(vec3 direction, float blur, bool detailed) {
     }
     float thickness = shape - mix(0.53, 0.1, frame.overcast);
     float cover = smoothstep(0.0, detailed ? 0.12 : 0.3, thickness) * smoothstep(0.0, 0.07, height);
-    vec3 shade = mix(frame.horizon, frame.zenith, 0.3) * (1.0 - frame.overcast * thickness);
-    vec3 cloud = shade * (0.75 + 0.3 * lit) + frame.sunlight * 0.4 * lit * max(1.0 - 1.6 * thickness, 0.2);
+    vec3 shade = mix(frame.horizon, frame.zenith, 0.3) * (1.0 - min(1.3 * frame.overcast * thickness, 0.8));
+    vec3 cloud = shade * (0.6 + 0.55 * lit) + frame.sunlight * 0.4 * lit * max(1.0 - 1.6 * thickness, 0.2);
     return mix(clear_sky(direction), cloud, cover);
 }
 
 // The light that a matt white surface gets from the sky above it and the sea below.
 vec3 ambient(vec3 normal) {
-    vec3 above = 0.4 * frame.zenith + (0.35 + 0.6 * frame.overcast) * frame.horizon + 0.05 * frame.sunlight;
-    return mix(above * vec3(0.42, 0.5, 0.48), above, 0.5 + 0.5 * normal.y);
+    vec3 above = 0.3 * frame.zenith + (0.3 + 0.9 * frame.overcast) * frame.horizon + 0.06 * frame.sunlight;
+    // Sunlit clouds and decks fill the side that is turned from the sun.
+    vec3 bounced = 0.1 * frame.sunlight * max(-dot(normal.xz, frame.sun.xz), 0.0);
+    return mix(above * vec3(0.4, 0.45, 0.42), above, 0.5 + 0.5 * normal.y) + bounced;
 }
 
 // The sun's highlight on a surface with this GGX roughness, for a Fresnel factor of 1.

@@ -45,12 +45,12 @@ Surface read_surface(bool is_open_sea) {
     vec4 broad = texture(noise_map, layer_at(PATCHES, rest));
     surface.patches = broad.b;
     vec2 ripples = 0.7 * ripple_slope(RIPPLES) + ripple_slope(RIPPLES + 1);
-    if (FINE) ripples += 0.8 * ripple_slope(RIPPLES + 2);
-    ripples += (broad.rg - 0.5) * min(footprint, 1.0);
-    vec2 slope = shape.xy / max(1.0 - shape.z, 0.3) + ripples * frame.ripple * (0.3 + 1.4 * broad.b);
+    if (FINE) ripples += 0.8 * ripple_slope(RIPPLES + 2) + 0.5 * ripple_slope(RIPPLES + 3);
+    ripples += (broad.rg - 0.5) * min(footprint + 1.2 * frame.breaking.z, 1.4);
+    vec2 slope = shape.xy / max(1.0 - shape.z, 0.3) + ripples * min(frame.ripple, 0.28) * (0.3 + 1.4 * broad.b);
     surface.normal = normalize(vec3(-slope.x, 1, -slope.y));
     float blurred = frame.ripple * footprint / (footprint + 0.25);
-    surface.roughness = sqrt(0.0007 + 0.5 * lost + 0.3 * blurred * blurred);
+    surface.roughness = sqrt(0.00008 + 0.5 * lost + 0.3 * blurred * blurred);
     surface.squeeze = is_open_sea ? shape.z : 0.0;
     surface.lace = foam_lace(rest);
     return surface;
@@ -59,6 +59,7 @@ Surface read_surface(bool is_open_sea) {
 // What lies behind this pixel, shifted by the surface's slope unless that would fetch something else.
 vec4 refracted(vec2 uv, vec2 bend, float range, bool by_hull) {
     vec4 straight = texelFetch(behind_map, ivec2(gl_FragCoord.xy), 0);
+    if (!FINE) return straight;
     float thickness = clamp(abs(straight.a) - range, 0.0, 1.2);
     vec2 shifted = clamp(uv + bend * 0.3 * thickness / (range + thickness), 0.0, 0.9999);
     vec4 bent = texelFetch(behind_map, ivec2(shifted / frame.per_pixel), 0);
@@ -116,7 +117,7 @@ vec4 shade_surface(Surface surface, bool by_hull, float murk) {
     bounce.y = abs(bounce.y);
     vec3 mirrored = cloudy_sky(bounce, 2.0, false);
     if (FINE) {
-        vec4 boats = textureLod(reflection_map, uv + bend * vec2(0.3, 0.5) / (1.0 + 0.25 * range) * 0.4, 0.0);
+        vec4 boats = textureLod(reflection_map, uv + bend * vec2(0.1, 0.24) * inversesqrt(1.0 + 0.4 * range), 0.0);
         mirrored = mirrored * (1.0 - boats.a) + boats.rgb;
     }
     vec3 colour = mix(body, mirrored, fresnel(dot(normal, -direction), 0.025));
@@ -125,8 +126,8 @@ vec4 shade_surface(Surface surface, bool by_hull, float murk) {
     colour += frame.sunlight * sun * min(glint * highlight(normal, direction, width), 12.0);
 
     float breaking = 0.55 * (surface.squeeze * frame.breaking.x - frame.breaking.y) + 2.2 * (surface.patches - 0.5);
-    breaking = max(breaking, frame.breaking.z * (0.32 + 2.0 * (surface.patches - 0.5) + 0.1 * surface.squeeze * frame.breaking.x));
+    breaking = max(breaking, frame.breaking.z * (0.5 + 2.0 * (surface.patches - 0.5) + 0.1 * surface.squeeze * frame.breaking.x));
     float touching = 0.62 * (1.0 - thickness / (0.1 + 0.1 * frame.wave_height + 0.004 * range));
-    vec4 foam = foam_layer(frame.foam * clamp(max(breaking, touching), 0.0, 1.0), surface.lace, sun);
+    vec4 foam = foam_layer(frame.foam * clamp(max(breaking / (1.0 + 0.45 * abs(breaking)), touching), 0.0, 1.0), surface.lace, sun);
     return vec4(through_air(mix(colour, foam.rgb, foam.a), direction, range), 1);
 }

@@ -11,7 +11,7 @@ const float FOG_RANGE = 90.0;                     // Beyond this nothing shows.
 // The colour of endless water, looking along `direction` from this depth.
 vec3 water_colour(vec3 direction, float depth) {
     vec3 light = ambient(vec3(0, 1, 0)) + frame.sunlight * max(frame.sun.y, 0.0);
-    vec3 tint = mix(vec3(0.002, 0.024, 0.042), vec3(0.014, 0.085, 0.085), frame.overcast);
+    vec3 tint = mix(vec3(0.002, 0.032, 0.056), vec3(0.012, 0.06, 0.072), frame.overcast);
     return light * tint * exp(1.3 * direction.y - 0.3 * EXTINCTION * depth) * 1.5;
 }
 
@@ -20,7 +20,7 @@ vec3 through_water(vec3 colour, vec3 water, float wet_length) {
 }
 
 // The share of daylight that reaches this far under the surface.
-vec3 sunk_light(float depth) { return exp(-0.7 * EXTINCTION * depth); }
+vec3 sunk_light(float depth) { return exp(-0.7 * EXTINCTION * depth) * mix(vec3(1), vec3(0.55, 0.8, 0.8), min(12.0 * depth, 1.0)); }
 
 // Ripples focus the sun into a moving net, which this many metres of water blur again.
 float caustics(vec3 p, float depth) {

@@ -113,18 +113,7 @@ impl Commands {
 
     pub fn end_label(&mut self) {
         if let Some(pair) = self.open.pop().flatten() {
-            // A software driver shades a whole pass at its end, which would leave every draw in it no time.
-            let interrupted = self.rendering.get().filter(|_| self.gpu.info().is_software());
-            if interrupted.is_some() {
-                self.end_rendering();
-                self.memory_barrier(Access::ATTACHMENTS, Access::ATTACHMENTS);
-            }
             self.timestamp(2 * pair + 1);
-            if let Some(Rendering { area, color, depth, has_stencil }) = interrupted {
-                let [color, depth] =
-                    [color, depth].map(|info| info.map(|info| info.load_op(vk::AttachmentLoadOp::LOAD)));
-                self.begin(Rendering { area, color, depth, has_stencil });
-            }
         }
         if let Some(debug_utils) = &self.gpu.debug_utils {
             unsafe { debug_utils.cmd_end_debug_utils_label(self.raw) };
@@ -132,8 +121,20 @@ impl Commands {
     }
 
     fn timestamp(&self, query: u32) {
-        if let Some(pool) = self.timestamps {
-            unsafe { self.device().cmd_write_timestamp2(self.raw, Stage::ALL_COMMANDS, pool, query) };
+        let Some(pool) = self.timestamps else { return };
+        let write = || unsafe { self.device().cmd_write_timestamp2(self.raw, Stage::ALL_COMMANDS, pool, query) };
+        if !self.gpu.info().is_software() {
+            return write();
+        }
+        // A software driver does a whole pass tile by tile at its end, timestamps included, which would
+        // leave no time to any draw in it. So the pass is broken off, and the timestamp stands alone.
+        let interrupted = self.rendering.get().inspect(|_| self.end_rendering());
+        self.memory_barrier(Access::ATTACHMENTS, Access::ATTACHMENTS);
+        write();
+        self.memory_barrier(Access::ATTACHMENTS, Access::ATTACHMENTS);
+        if let Some(Rendering { area, color, depth, has_stencil }) = interrupted {
+            let [color, depth] = [color, depth].map(|info| info.map(|info| info.load_op(vk::AttachmentLoadOp::LOAD)));
+            self.begin(Rendering { area, color, depth, has_stencil });
         }
     }
 

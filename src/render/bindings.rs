@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk::{self, DescriptorType as Kind};
 
-use super::noise;
+use super::{Quality, noise};
 use super::targets::Targets;
 use crate::gpu::{Commands, During, FRAMES_IN_FLIGHT, Gpu, GpuError, Image, ImageDesc, Owned};
 
@@ -27,6 +27,8 @@ pub struct Bindings {
     clamped: Owned<vk::Sampler>,
     compared: Owned<vk::Sampler>,
     repeated: Owned<vk::Sampler>,
+    /// Reads one mip level and not two, which halves what noise costs a CPU.
+    rough: Owned<vk::Sampler>,
 }
 
 struct SetLayout {
@@ -82,6 +84,7 @@ impl Bindings {
             nearest: Owned::new(gpu, "nearest", &sampler(vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE))?,
             clamped: Owned::new(gpu, "clamped", &clamped)?,
             compared: Owned::new(gpu, "shadow comparison", &compared)?,
+            rough: Owned::new(gpu, "rough", &sampler(vk::Filter::LINEAR, vk::SamplerAddressMode::REPEAT))?,
             repeated: Owned::new(gpu, "repeated", &repeated)?,
         })
     }
@@ -90,7 +93,7 @@ impl Bindings {
     pub fn bind_frame(&self, commands: &Commands, buffers: [vk::DescriptorBufferInfo; 2], targets: &Targets) {
         let set = self.frame_sets.raw[commands.slot()];
         let images: [_; FRAME_IMAGES] = [
-            sampled(self.noise.view(), &self.repeated),
+            sampled(self.noise.view(), if targets.shape.quality == Quality::Low { &self.rough } else { &self.repeated }),
             sampled(targets.shadow.view(), &self.compared),
             sampled(targets.reflection.view(), &self.clamped),
             sampled(targets.behind.view(), &self.nearest),

@@ -10,10 +10,11 @@ use super::passes::shadows::Cascades;
 use super::stage::Stage;
 
 /// For each layer of noise: its side in metres, its angle to the wind, and its speed along itself.
-const LAYERS: [(f64, f64, f64); 10] = [
-    (9.0, 0.3, 0.85), // Ripples.
-    (3.4, -0.45, 0.5),
+const LAYERS: [(f64, f64, f64); 11] = [
+    (13.0, 0.3, 1.0), // Ripples.
+    (4.1, -0.55, 0.5),
     (1.25, 0.1, 0.3),
+    (0.53, 0.9, 0.24),
     (90_000.0, 0.0, 60.0), // Clouds.
     (2.6, 0.4, 0.02),      // Foam.
     (0.83, 1.9, 0.03),
@@ -63,9 +64,9 @@ impl Globals {
         // Low sunlight has crossed more air, which takes its blue first.
         let air = 1.0 / (sun.y.max(0.0) + 0.06);
         let daylight = (0.35 + 2.5 * sun.y).clamp(0.02, 1.0);
-        let sunlight = 2.3 * (Vec3::new(-0.05, -0.11, -0.22) * air).exp() * (1.0 + 20.0 * sun.y).clamp(0.0, 1.0);
+        let sunlight = 1.85 * (Vec3::new(-0.05, -0.11, -0.22) * air).exp() * (1.0 + 20.0 * sun.y).clamp(0.0, 1.0);
         let dusk = (1.0 - 4.0 * sun.y).clamp(0.0, 1.0);
-        let horizon = Vec3::new(0.6, 0.84, 1.15).lerp(Vec3::new(1.2, 0.72, 0.45), dusk);
+        let horizon = Vec3::new(0.54, 0.83, 1.12).lerp(Vec3::new(1.2, 0.72, 0.45), dusk);
 
         let waves = world.waves().list();
         let deviation = |of: fn(&crate::sea::Wave) -> f64| {
@@ -89,9 +90,9 @@ impl Globals {
             sea_level: -eye.position.y as f32,
             sunlight: sunlight * (1.0 - 0.95 * overcast),
             eye_height: stage.eye_height,
-            zenith: Vec3::new(0.035, 0.15, 0.52).lerp(Vec3::new(0.3, 0.35, 0.42), overcast) * daylight,
+            zenith: Vec3::new(0.025, 0.16, 0.5).lerp(Vec3::new(0.17, 0.2, 0.25), overcast) * daylight,
             wave_height: (2.0 * deviation(|wave| wave.amplitude)).max(0.05),
-            horizon: horizon.lerp(Vec3::new(0.5, 0.56, 0.6), overcast) * daylight,
+            horizon: horizon.lerp(Vec3::new(0.36, 0.4, 0.44), overcast) * daylight,
             ripple: 0.06 + 0.085 * wind.min(20.0).sqrt(),
             per_pixel: 1.0 / UVec2::from(eye.size).as_vec2(),
             shadow_texels: cascades.texels,

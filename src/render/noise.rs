@@ -50,7 +50,7 @@ fn periods(random: &mut fastrand::Rng, low: f32, high: f32, spread: f32) -> IVec
 }
 
 fn ripples(random: &mut fastrand::Rng) -> [Vec<f32>; 2] {
-    let waves: Vec<_> = (0..72).map(|_| (periods(random, 4.0, 30.0, 2.6), random.u8(..))).collect();
+    let waves: Vec<_> = (0..72).map(|_| (periods(random, 4.0, 30.0, 3.3), random.u8(..))).collect();
     [0, 1].map(|axis| {
         sines(
             waves

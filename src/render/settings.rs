@@ -34,8 +34,8 @@ pub enum Id {
 /// How much a frame may cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Quality {
-    /// A coarse sea, no mirrored boats and only one boat's shadow, for a window on a software driver.
-    /// The masks are the same.
+    /// A coarse sea that neither mirrors boats nor bends light, and only one boat's shadow, for a
+    /// window on a software driver. The masks are the same.
     Low,
     /// Everything, and a sea that keeps within 1 cm of its waves out to 30 m.
     #[default]
