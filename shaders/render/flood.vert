@@ -15,5 +15,5 @@ void main() {
     position = vec3(rest.x, water.x, rest.y);
     shape = vec3(0);
     place = uvec2(water.yz);
-    gl_Position = frame.view_projection * vec4(position, 1);
+    gl_Position = project(position);
 }

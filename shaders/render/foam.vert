@@ -9,5 +9,5 @@ void main() {
     SeaVertex vertex = sea_vertex();
     position = vec4(vertex.position, vertex.drop);
     rest = vertex.rest;
-    gl_Position = frame.view_projection * vec4(vertex.position, 1) * vec4(1, 1, 1.0005, 1);
+    gl_Position = project(vertex.position) * vec4(1, 1, 1.0005, 1);
 }

@@ -69,6 +69,12 @@ const int CAUSTICS = 9; // Two layers.
 vec2 turn(vec2 v, vec2 by) { return vec2(v.x * by.x - v.y * by.y, v.x * by.y + v.y * by.x); }
 vec2 layer_at(int layer, vec2 xz) { return turn(xz, frame.layers[layer].xy) + frame.layers[layer].zw; }
 
+// A level camera often has vertices exactly beside it, and SwiftShader mis-draws a triangle with a w of zero.
+vec4 project(vec3 p) {
+    vec4 clip = frame.view_projection * vec4(p, 1);
+    return vec4(clip.xyz, abs(clip.w) < 1e-5 ? -3e-4 : clip.w);
+}
+
 vec3 ray_through(vec2 uv) {
     return frame.forward + frame.right * (2.0 * uv.x - 1.0) + frame.up * (1.0 - 2.0 * uv.y);
 }

@@ -13,5 +13,5 @@ void main() {
     position = vertex.position;
     rest = vertex.rest;
     shape = vertex.shape;
-    gl_Position = frame.view_projection * vec4(position, 1);
+    gl_Position = project(position);
 }

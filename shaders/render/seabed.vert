@@ -6,5 +6,5 @@ layout(location = 0) out vec3 position;
 void main() {
     vec2 at = grid_vertex();
     position = vec3(at.x, plane.level, at.y);
-    gl_Position = frame.view_projection * vec4(position, 1);
+    gl_Position = project(position);
 }

@@ -9,5 +9,5 @@ void main() {
     const vec2 RIM[4] = vec2[](vec2(1, 0), vec2(0, 1), vec2(-1, 0), vec2(0, -1));
     vec2 rim = RIM[(face + corner) & 3];
     vec3 p = corner == 2 ? vec3(0, face < 4 ? 1 : -1, 0) : vec3(rim.x, -0.02, rim.y);
-    gl_Position = frame.view_projection * vec4(100.0 * p, 1);
+    gl_Position = project(100.0 * p);
 }

@@ -26,5 +26,5 @@ void main() {
     out_colour = colour * material.colour;
     out_water = vec2(above_mirror, water.w);
     if (ROLE == MIRRORED) p.y -= 2.0 * above_mirror;
-    gl_Position = frame.view_projection * vec4(p, 1);
+    gl_Position = project(p);
 }

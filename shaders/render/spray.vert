@@ -16,5 +16,5 @@ void main() {
     float radius = max(sphere.w, length(sphere.xyz) * frame.pixel);
     position = sphere.xyz + corner.x * radius * cross(along, frame.forward) + corner.y * (radius * along + 0.012 * path);
     place = vec4(corner, flight.w * sphere.w / radius, fract(sphere.w * 9173.0));
-    gl_Position = frame.view_projection * vec4(position, 1);
+    gl_Position = project(position);
 }

@@ -5,7 +5,7 @@
 #define DRYHULL_SET 1
 #include <dryhull.glsl>
 
-const vec3 EXTINCTION = vec3(0.34, 0.11, 0.09); // For each metre.
+const vec3 EXTINCTION = vec3(0.29, 0.11, 0.09); // For each metre.
 const float FOG_RANGE = 90.0;                     // Beyond this nothing shows.
 
 // The colour of endless water, looking along `direction` from this depth.
@@ -20,7 +20,7 @@ vec3 through_water(vec3 colour, vec3 water, float wet_length) {
 }
 
 // The share of daylight that reaches this far under the surface.
-vec3 sunk_light(float depth) { return exp(-0.7 * EXTINCTION * depth) * mix(vec3(1), vec3(0.55, 0.8, 0.8), min(12.0 * depth, 1.0)); }
+vec3 sunk_light(float depth) { return exp(-0.55 * EXTINCTION * depth) * mix(vec3(1), vec3(0.66, 0.8, 0.8), min(12.0 * depth, 1.0)); }
 
 // Ripples focus the sun into a moving net, which this many metres of water blur again.
 float caustics(vec3 p, float depth) {

@@ -72,7 +72,8 @@ pub(super) struct Adapter {
     pub present_family: u32,
     pub timestamp_bits: u32,
     pub depth_format: vk::Format,
-    pub has_anisotropy: bool,
+    /// The optional features that it has and the renderer uses.
+    pub features: vk::PhysicalDeviceFeatures,
     pub is_portability_subset: bool,
     /// Whether it is Vulkan 1.2, and so needs [`PROMOTED`].
     pub is_older: bool,
@@ -152,7 +153,8 @@ impl Adapter {
             kind: properties.device_type,
             driver: format!("{} {}", text(driver.driver_name_as_c_str()), text(driver.driver_info_as_c_str())),
             vulkan: version_text(properties.api_version),
-            samples: (0..7).map(|bit| 1 << bit).filter(|count| counts.as_raw() & count != 0).collect(),
+            // The include knows where up to eight samples lie.
+            samples: [1, 2, 4, 8].into_iter().filter(|count| counts.as_raw() & count != 0).collect(),
             max_size: limits
                 .max_image_dimension2_d
                 .min(limits.max_framebuffer_width)
@@ -168,7 +170,11 @@ impl Adapter {
             timestamp_bits: graphics_family.map_or(0, |family| families[family as usize].timestamp_valid_bits),
             depth_format: depth_format.unwrap_or_default(),
             is_older,
-            has_anisotropy: features.sampler_anisotropy == vk::TRUE,
+            features: vk::PhysicalDeviceFeatures {
+                sampler_anisotropy: features.sampler_anisotropy,
+                full_draw_index_uint32: features.full_draw_index_uint32,
+                ..Default::default()
+            },
             is_portability_subset: instance::offers(&extensions, khr::portability_subset::NAME),
         })
     }

@@ -72,15 +72,22 @@ impl Gpu {
         extensions.extend(surface.map(|_| khr::swapchain::NAME));
         extensions.extend(adapter.is_portability_subset.then_some(khr::portability_subset::NAME));
         let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
-        let features = vk::PhysicalDeviceFeatures::default().sampler_anisotropy(adapter.has_anisotropy);
         let mut dynamic_rendering = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
         let mut synchronization2 = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
-        let info = vk::DeviceCreateInfo::default()
+        let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
-            .enabled_features(&features)
+            .enabled_features(&adapter.features)
             .push_next(&mut dynamic_rendering)
             .push_next(&mut synchronization2);
+        // On MoltenVK even a shadow sampler is a feature, so all that it has are turned on.
+        let mut subset = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+        if adapter.is_portability_subset {
+            let mut query = vk::PhysicalDeviceFeatures2::default().push_next(&mut subset);
+            // SAFETY: the adapter has the extension.
+            unsafe { instance.raw.get_physical_device_features2(adapter.raw, &mut query) };
+            info = info.push_next(&mut subset);
+        }
         // SAFETY: the adapter offers all that is asked for.
         let device = unsafe { instance.raw.create_device(adapter.raw, &info, None) }.during("the device")?;
         let device = Device(if adapter.is_older { with_promoted(&instance.raw, &device) } else { device });
@@ -187,7 +194,7 @@ impl Gpu {
 
     /// The anisotropy to filter textures with. On a CPU it costs more than it is worth.
     pub(crate) fn anisotropy(&self) -> Option<f32> {
-        (self.adapter.has_anisotropy && !self.info().is_software()).then_some(8.0)
+        (self.adapter.features.sampler_anisotropy == vk::TRUE && !self.info().is_software()).then_some(8.0)
     }
 }
 

@@ -52,6 +52,9 @@ struct Chain {
     functions: khr::swapchain::Device,
     /// Each image has its own semaphore to present with: only acquiring it again proves that one free.
     images: Vec<(Image, Owned<vk::Semaphore>)>,
+    /// One for each frame in flight, whose fence proves it free. A frame that fails leaves its own
+    /// signalled, so they go with the chain.
+    ready: Vec<Owned<vk::Semaphore>>,
     /// The window's size when the chain was made.
     made_for: [u32; 2],
 }
@@ -76,8 +79,6 @@ pub(crate) struct Acquired<'a> {
 pub struct Swapchain {
     chain: Option<Chain>,
     surface: Option<Surface>,
-    /// One for each frame in flight, whose fence proves it free.
-    ready: Vec<Owned<vk::Semaphore>>,
     format: vk::SurfaceFormatKHR,
     /// The latest complaint of the window system, which the next frame acts on.
     complaint: Option<vk::Result>,
@@ -98,9 +99,8 @@ impl Swapchain {
         };
         let format = formats.iter().find(is_plain).or(formats.first());
         let format = *format.ok_or(vk::Result::ERROR_FORMAT_NOT_SUPPORTED).during("the window's formats")?;
-        let ready = (0..FRAMES_IN_FLIGHT).map(|slot| semaphore(gpu, &format!("frame {slot} image ready")));
-        let ready = ready.collect::<Result<_, _>>()?;
-        Ok(Self { chain: None, surface: Some(surface), ready, format, complaint: None, window, gpu: Arc::clone(gpu) })
+        let (surface, gpu) = (Some(surface), Arc::clone(gpu));
+        Ok(Self { chain: None, surface, format, complaint: None, window, gpu })
     }
 
     /// The format of the images. It never changes.
@@ -133,7 +133,7 @@ impl Swapchain {
             }
         }
         let Some(chain) = self.chain.as_ref().filter(|_| self.complaint.is_none()) else { return Ok(None) };
-        let ready = *self.ready[slot];
+        let ready = *chain.ready[slot];
         // SAFETY: the slot's fence shows that the last wait on this semaphore is over.
         let index =
             match unsafe { chain.functions.acquire_next_image(chain.raw, PATIENCE_NS, ready, vk::Fence::null()) } {
@@ -212,10 +212,12 @@ impl Swapchain {
         if families[0] != families[1] {
             info = info.image_sharing_mode(vk::SharingMode::CONCURRENT).queue_family_indices(&families);
         }
+        let ready = (0..FRAMES_IN_FLIGHT).map(|slot| semaphore(gpu, &format!("frame {slot} image ready")));
+        let ready = ready.collect::<Result<_, _>>()?;
         let functions = khr::swapchain::Device::new(gpu.instance(), gpu.device());
         // SAFETY: every value comes from what the surface offers.
         let raw = unsafe { functions.create_swapchain(&info, None) }.during("the swapchain")?;
-        let mut chain = Chain { raw, functions, images: Vec::new(), made_for: size };
+        let mut chain = Chain { raw, functions, images: Vec::new(), ready, made_for: size };
         gpu.name(raw, "swapchain");
         // SAFETY: the swapchain was just created.
         let images = unsafe { chain.functions.get_swapchain_images(raw) }.during("the swapchain's images")?;

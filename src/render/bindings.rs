@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use ash::vk::{self, DescriptorType as Kind};
 
-use super::{Quality, noise};
 use super::targets::Targets;
+use super::{Quality, noise};
 use crate::gpu::{Commands, During, FRAMES_IN_FLIGHT, Gpu, GpuError, Image, ImageDesc, Owned};
 
 pub const FRAME_SET: u32 = 0;
@@ -93,7 +93,10 @@ impl Bindings {
     pub fn bind_frame(&self, commands: &Commands, buffers: [vk::DescriptorBufferInfo; 2], targets: &Targets) {
         let set = self.frame_sets.raw[commands.slot()];
         let images: [_; FRAME_IMAGES] = [
-            sampled(self.noise.view(), if targets.shape.quality == Quality::Low { &self.rough } else { &self.repeated }),
+            sampled(
+                self.noise.view(),
+                if targets.shape.quality == Quality::Low { &self.rough } else { &self.repeated },
+            ),
             sampled(targets.shadow.view(), &self.compared),
             sampled(targets.reflection.view(), &self.clamped),
             sampled(targets.behind.view(), &self.nearest),

@@ -142,3 +142,8 @@ fn widest_cell<'a>(terms: impl Iterator<Item = &'a WaveTerm>) -> f32 {
     let bend = bend + sideways_bend * slope / f32::max(1.0 - fold, 0.2);
     (4.0 * TOLERANCE / bend).sqrt()
 }
+
+#[cfg(test)]
+crate::render::twins::twin_test! {
+    DrawnWave in "sky.vert" as Wave; wave_vector phase amplitude chop fade_from wavelength
+}

@@ -173,3 +173,6 @@ impl Grid {
         (place(low, on_low), place(high, on_high))
     }
 }
+
+#[cfg(test)]
+crate::render::twins::twin_test! { Plane in "seabed.vert" as PushConstants; edges anchor level eye_gap }

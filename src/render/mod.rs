@@ -25,6 +25,8 @@ mod settings;
 mod stage;
 mod stream;
 mod targets;
+#[cfg(test)]
+mod twins;
 
 pub use draw::{Draw, UnknownDraw};
 pub use governor::Governor;

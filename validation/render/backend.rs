@@ -2,10 +2,12 @@
 
 use ash::vk;
 use dryhull::gpu::{Gpu, GpuOptions};
+use dryhull::hull::BakeOptions;
 use dryhull::render::{RenderError, Renderer, Settings};
-use dryhull::scene::Technique;
+use dryhull::scene::{Camera, Technique, World};
 
 use crate::studio::*;
+use crate::support::{awkward, hulls::cuboid};
 
 #[test]
 fn a_deliberate_vulkan_error_is_reported() {
@@ -55,4 +57,35 @@ fn a_device_is_chosen_by_index_or_by_name() {
     assert_eq!(open(&first.to_uppercase()).unwrap().info().name, first);
     let refusal = open("no such card").err().unwrap().to_string();
     assert!(refusal.contains("no such card") && refusal.contains(&first), "{refusal}");
+}
+
+#[test]
+fn memory_stays_flat_as_models_and_sizes_come_and_go() {
+    let gpu = validated_gpu();
+    let mut renderer = Renderer::new(&gpu).unwrap();
+    let worlds = [
+        situation("above"),
+        crate::rooms::cabin_at(-0.5, Camera::default()),
+        World::new(Camera::default(), Vec::new()),
+    ];
+    let mut cycle = || {
+        for (step, world) in (0..12).zip(worlds.iter().cycle()) {
+            renderer.render(world, &Settings { size: Some([16 + step % 4, 16]), ..ids(Technique::Volume) }).unwrap();
+        }
+        gpu.allocator().lock().unwrap().generate_report().total_allocated_bytes
+    };
+    let bytes: Vec<_> = (0..6).map(|_| cycle()).collect();
+    assert_eq!(bytes[1..], [bytes[1]; 5]);
+    assert_eq!(gpu.messages().take(), [""; 0]);
+}
+
+#[test]
+fn the_atlas_grows_for_more_hulls_than_it_first_holds() {
+    let tub = |at: u32| {
+        let asset = awkward::asset(cuboid([-0.5, 0.0, -0.5], [0.5, 0.9, 0.5], false), BakeOptions::default());
+        moored(&asset, [1.2 * f64::from(at % 6) - 3.0, -0.6, 1.2 * f64::from(at / 6) - 1.8])
+    };
+    let world = World::new(Camera::new([0.1, 7.0, 0.5], [0.0; 3]), (0..24).map(tub).collect());
+    assert!(world.assets().map(|asset| asset.hull().unwrap().gpu_bytes()).sum::<usize>() > 8 << 20);
+    assert!(assert_exact("many hulls", &world, &ids(Technique::Volume)) > 8000);
 }

@@ -52,7 +52,9 @@ fn a_flat_sea_is_flat_and_reaches_the_horizon() {
         let (above, below) = shown.split_at(shown.len() / 2);
         assert!(above.iter().all(|&id| id == Id::Sky) && below.iter().all(|&id| id == Id::Sea), "from {height} m");
     }
-    assert!(worst_error(&open_sea(&[], Camera::new([0.3, 3.0, 0.7], [5.0, 0.0, 3.0]))) < 3e-4);
+    // All that is left is the rasteriser's snapping of vertices, by up to half a step, 30 m away.
+    let snap = 30.0 * 2.0 * 25_f64.to_radians().tan() / f64::from(SIZE[1]) * subpixel() / 2.0;
+    assert!(worst_error(&open_sea(&[], Camera::new([0.3, 3.0, 0.7], [5.0, 0.0, 3.0]))) < snap);
 }
 
 #[test]

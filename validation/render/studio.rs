@@ -37,6 +37,13 @@ pub fn with_renderer<T>(work: impl FnOnce(&mut Renderer) -> T) -> T {
     result
 }
 
+/// The share of a pixel that the device snaps vertices to.
+pub fn subpixel() -> f64 {
+    let gpu = &SHARED.lock().unwrap_or_else(PoisonError::into_inner).1;
+    let limits = unsafe { gpu.instance().get_physical_device_properties(gpu.physical_device()) }.limits;
+    0.5_f64.powi(limits.sub_pixel_precision_bits as i32)
+}
+
 fn sized(settings: &Settings) -> Settings {
     Settings { size: settings.size.or(Some(SIZE)), ..settings.clone() }
 }

@@ -50,7 +50,7 @@ pub fn draw<'a>(
             if bound.replace(pipeline) != Some(pipeline) {
                 painter.bind(pipeline)?;
             }
-            if let Pipeline::Solid(_) = pipeline {
+            if let Pipeline::Solid(_) | Pipeline::Prepass = pipeline {
                 let Material { base_colour: colour, roughness, alpha_cutoff, .. } = run.material;
                 let set = resident.textures.as_ref().unwrap_or(&assets.white).set(&run.material);
                 painter.commands.bind_set(painter.layout, MATERIAL_SET, set);
@@ -93,3 +93,6 @@ fn bind<'a>(painter: &Painter, resident: &'a Resident, part: Part) -> &'a Select
     painter.commands.bind_indices(&selection.indices);
     selection
 }
+
+#[cfg(test)]
+crate::render::twins::twin_test! { Paint in "solid.vert" as PushConstants; colour roughness cutoff }

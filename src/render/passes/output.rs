@@ -80,3 +80,6 @@ pub fn draw(painter: &mut Painter, Output { image, encoding, from }: Output) -> 
         Ok(())
     })
 }
+
+#[cfg(test)]
+crate::render::twins::twin_test! { Fit in "output.frag" as PushConstants; scale focus gain linear }
