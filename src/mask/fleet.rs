@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use glam::{DMat3, DVec3, Vec3};
 
 use super::boat::Placed;
+use super::cover::DryRows;
 use super::error::require;
 use super::grid::{Grid, rounding};
 use super::{Boat, Cover, HullId, MaskError};
@@ -20,12 +21,19 @@ static SERIALS: AtomicU32 = AtomicU32::new(1);
 pub struct Fleet {
     pub(super) up: DVec3,
     pub(super) origin: DVec3,
-    hulls: Vec<Option<(HullId, Arc<Hull>)>>,
+    hulls: Vec<Option<Held>>,
     /// In the host's order, with a gap for each boat that was left out.
     pub(super) boats: Vec<Option<Placed>>,
     /// Heights above the origin.
     pub(super) levels: Vec<f64>,
     pub(super) grid: Grid,
+}
+
+#[derive(Clone, Debug)]
+struct Held {
+    id: HullId,
+    hull: Arc<Hull>,
+    rows: DryRows,
 }
 
 /// Where in a fleet a point is.
@@ -55,7 +63,8 @@ impl Fleet {
         let index = self.hulls.iter().position(Option::is_none).unwrap_or(self.hulls.len());
         self.hulls.resize(self.hulls.len().max(index + 1), None);
         let id = HullId { index: index as u32, serial: SERIALS.fetch_add(1, Ordering::Relaxed) };
-        self.hulls[index] = Some((id, hull.into()));
+        let hull = hull.into();
+        self.hulls[index] = Some(Held { id, rows: DryRows::new(hull.volume()), hull });
         id
     }
 
@@ -73,8 +82,8 @@ impl Fleet {
 
     /// A hull that was added and not yet removed.
     pub fn hull(&self, id: HullId) -> Option<&Arc<Hull>> {
-        let (held, hull) = self.hulls.get(id.index as usize)?.as_ref()?;
-        (*held == id).then_some(hull)
+        let held = self.hulls.get(id.index as usize)?.as_ref()?;
+        (held.id == id).then_some(&held.hull)
     }
 
     /// Replaces all boats. Shaders work relative to `origin`: in a large world, keep it near the camera.
@@ -145,7 +154,7 @@ impl Fleet {
     }
 
     fn cover_by(&self, index: usize, centre: DVec3, reach: DVec3) -> Option<Cover> {
-        let (boat, volume) = self.boat(index)?;
+        let (boat, held) = self.boat(index)?;
         // Two boxes are apart if they are apart along the axes of either. These are the world's.
         if (centre - boat.centre).abs().cmpgt(reach + boat.half_sides.abs() * DVec3::ONE).any() {
             return None;
@@ -153,7 +162,7 @@ impl Fleet {
         let middle = boat.to_nodes.transform_point3(centre);
         let half = boat.to_nodes.matrix3.abs() * reach + f64::from(Volume::SEEN_OFFSET_CELLS);
         let swamped = self.levels[boat.levels.clone()].contains(&f64::INFINITY);
-        Some(match Cover::of_nodes(volume, middle - half, middle + half) {
+        Some(match held.rows.cover(held.hull.volume(), middle - half, middle + half) {
             Cover::Dry if swamped => Cover::Mixed,
             cover => cover,
         })
@@ -171,13 +180,14 @@ impl Fleet {
         Ok(placed)
     }
 
-    fn boat(&self, index: usize) -> Option<(&Placed, &Volume)> {
+    fn boat(&self, index: usize) -> Option<(&Placed, &Held)> {
         let boat = self.boats[index].as_ref()?;
-        Some((boat, self.hulls[boat.hull].as_ref()?.1.volume()))
+        Some((boat, self.hulls[boat.hull].as_ref()?))
     }
 
     fn locate_in(&self, index: usize, point: DVec3) -> Option<Place> {
-        let (boat, volume) = self.boat(index)?;
+        let (boat, held) = self.boat(index)?;
+        let volume = held.hull.volume();
         let upright = Vec3::from(volume.origin()) + boat.to_nodes.transform_point3(point).as_vec3() * volume.cell();
         let space = volume.space_at(upright.into())?;
         let dry = self.levels[boat.levels.clone()].get(space).is_none_or(|&level| point.dot(self.up) >= level);

@@ -128,7 +128,12 @@ impl Grid {
             let follow = |link: &Link| (link.next != 0).then(|| self.links[link.next as usize]);
             std::iter::successors(Some(self.links[self.head(cell)]), follow)
         };
-        cells([first, last]).flat_map(list).any(|link| test(link.boat, link.squares))
+        // A boat lies in several cells, and its test may be long.
+        let mut lately = [u32::MAX; 16];
+        let mut is_new = |boat: u32| std::mem::replace(&mut lately[boat as usize % 16], boat) != boat;
+        cells([first, last])
+            .flat_map(list)
+            .any(|link| link.squares != 0 && is_new(link.boat) && test(link.boat, link.squares))
     }
 
     /// Puts a boat at the head of the list of each cell that it reaches.

@@ -5,7 +5,7 @@ use dryhull::mask::{Boat, Cover, PushDown};
 use glam::{DMat4, DVec3, dvec3};
 use shaderc::SourceLanguage::{GLSL, HLSL};
 
-use crate::fleet::{any_fleet, near_a_cabin};
+use crate::fleet::{any_fleet, near_a_cabin, outside_cabins};
 use crate::hulls::{CABIN, CABIN_HALF, LONG_TUB, TWO_CABINS, at, scatter};
 use crate::on_gpu;
 use crate::probe::{Probe, Question};
@@ -31,10 +31,13 @@ fn glsl_hlsl_and_the_cpu_agree_on_what_is_dry() {
                     std::iter::repeat_with(|| near_a_cabin(random, &poses)).filter(|point| point.length() < 1e3);
                 let questions: Vec<_> = points.take(2000).map(|point| Question::new(point, point)).collect();
                 for (Question { point, .. }, answer) in questions.iter().zip(probe.ask(&questions)?) {
-                    // Texture units blend with 8 bits, so a point within a millimetre of the boundary may differ.
+                    // Texture units blend with 8 bits, so a point within a millimetre of the boundary
+                    // may differ. That millimetre is the model's, and grows with its boat.
                     let cpu = |offset: DVec3| probe.mask.fleet().is_dry((origin + point + offset).into());
-                    let nearby = (0..50).map(|step| scatter(random) * if step == 0 { 0.0 } else { 1e-3 });
-                    assert!(nearby.map(cpu).any(|dry| dry == answer.dry), "{language:?}, seed {seed}, {point}");
+                    let around = poses.iter().filter(|&pose| outside_cabins(&[*pose], *point) < 0.1).cycle().take(100);
+                    let mut nearby = around.map(|pose| pose.transform_vector3(1e-3 * scatter(random)));
+                    let agrees = cpu(DVec3::ZERO) == answer.dry || nearby.any(|offset| cpu(offset) == answer.dry);
+                    assert!(agrees, "{language:?}, seed {seed}, {point}");
                     answers[usize::from(answer.dry)] += 1;
                 }
             }
