@@ -19,11 +19,12 @@ const OVERSHOOT_CELLS: f32 = 23.0;
 const NEVER: f32 = 1e30;
 /// The fewest cells from the eye to a level's range.
 pub const LEAST_CELLS: f32 = 32.0;
-pub const TILE_INDICES: u32 = 6 * TILE_CELLS * TILE_CELLS;
 
+/// A tile's cells in Morton order, so that a smaller tile draws the start of the list.
 pub fn tile_indices() -> Vec<u32> {
     let row = TILE_CELLS + 1;
-    let corners = (0..TILE_CELLS).flat_map(|z| (0..TILE_CELLS).map(move |x| x + z * row));
+    let even_bits = |code: u32| (0..TILE_CELLS.ilog2()).map(|bit| (code >> (2 * bit) & 1) << bit).sum::<u32>();
+    let corners = (0..TILE_CELLS * TILE_CELLS).map(|code| even_bits(code) + even_bits(code >> 1) * row);
     corners.flat_map(|at| [at, at + row, at + 1, at + 1, at + row, at + row + 1]).collect()
 }
 
@@ -44,7 +45,18 @@ pub struct Tile {
     corner: Vec2,
     cell: f32,
     range: f32,
-    morph: Vec4,
+    morph: Vec3,
+    /// Along its side: `TILE_CELLS`, or fewer for a part of a tile.
+    pub cells: u32,
+}
+
+impl Tile {
+    /// The same triangles as four tiles, unless those would start at odd vertices.
+    pub fn quarters(self) -> Option<[Self; 4]> {
+        let cells = self.cells / 2;
+        let quarter = |step: Vec2| Self { corner: self.corner + step * self.cell * cells as f32, cells, ..self };
+        (cells >= 2).then(|| [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(quarter))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -137,7 +149,7 @@ impl Grid {
 
     fn visit(&self, eye: &Eye, level: usize, corner: Vec2, tiles: &mut Vec<Tile>) {
         let Level { cell, morph_from, range } = self.levels[level];
-        let tile = Tile { corner, cell, range, morph: Vec4::splat(1.0 / (range - morph_from)) };
+        let tile = Tile { corner, cell, range, morph: Vec3::splat(1.0 / (range - morph_from)), cells: TILE_CELLS };
         let (min, max) = self.bounds(&tile);
         if !eye.sees_box(min, max) {
             return;
@@ -164,7 +176,7 @@ impl Grid {
     /// The same before any wave has moved it.
     pub fn rest_bounds(&self, tile: &Tile) -> (Vec3, Vec3) {
         let Plane { edges, anchor, level, .. } = self.plane;
-        let (low, high) = (tile.corner, tile.corner + tile.cell * TILE_CELLS as f32);
+        let (low, high) = (tile.corner, tile.corner + tile.cell * tile.cells as f32);
         let place = |at: Vec2, is_edge| {
             let at = (at + anchor) * Vec2::select(is_edge, Vec2::splat(1.0 + STRETCH), Vec2::ONE);
             Vec3::new(at.x, level, at.y)

@@ -4,7 +4,7 @@ use ash::vk;
 use bytemuck::Pod;
 
 use super::assets::Assets;
-use super::grid::{Plane, TILE_INDICES, Tile};
+use super::grid::{Plane, Tile};
 use super::masking::Masking;
 use super::pipelines::{Pipeline, Pipelines, Variant};
 use super::stage::Stage;
@@ -65,7 +65,12 @@ impl Painter<'_> {
             self.push(plane);
             self.bind_instances(tiles)?;
             self.commands.bind_indices(self.tile_indices);
-            self.commands.draw_indexed(0..TILE_INDICES, 0..tiles.len() as u32);
+            let mut first = 0;
+            for run in tiles.chunk_by(|a, b| a.cells == b.cells) {
+                let end = first + run.len() as u32;
+                self.commands.draw_indexed(0..6 * run[0].cells.pow(2), first..end);
+                first = end;
+            }
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! The sea's surface and its bed.
 
+use std::collections::VecDeque;
+
 use glam::Vec3;
 
 use crate::mask::Cover;
@@ -10,7 +12,7 @@ use crate::render::pipelines::Pipeline;
 use crate::scene::Technique;
 
 /// A shader that may discard loses the early depth test, so only tiles that touch a hull use one.
-/// Those that are wholly inside one are not drawn at all.
+/// They are split to follow its outline, and those that are wholly inside it are not drawn at all.
 pub fn draw(painter: &mut Painter, tiles: &[Tile]) -> Recorded {
     let stage = painter.stage;
     let grid = &stage.detail.grid;
@@ -21,13 +23,15 @@ pub fn draw(painter: &mut Painter, tiles: &[Tile]) -> Recorded {
             let [min, max] = [min, max].map(|corner| (stage.eye.position + corner.as_dvec3()).into());
             fleet.cover(min, max)
         };
-        let (mut masked, mut open) = (Vec::new(), Vec::new());
-        for tile in tiles {
-            let is_clear = !has_volumes || cover(grid.bounds(tile)) == Cover::Sea;
-            match if is_clear { Cover::Sea } else { cover(stage.detail.bounds(tile)) } {
-                Cover::Sea => open.push(*tile),
-                Cover::Mixed => masked.push(*tile),
-                Cover::Dry => {}
+        let is_clear = |tile: &Tile| !has_volumes || cover(grid.bounds(tile)) == Cover::Sea;
+        let (mut open, near_hulls): (Vec<_>, Vec<_>) = tiles.iter().copied().partition(is_clear);
+        let (mut masked, mut queue) = (Vec::new(), VecDeque::from(near_hulls));
+        while let Some(tile) = queue.pop_front() {
+            match (cover(stage.detail.bounds(&tile)), tile.quarters()) {
+                (Cover::Sea, _) => open.push(tile),
+                (Cover::Mixed, Some(quarters)) => queue.extend(quarters),
+                (Cover::Mixed, None) => masked.push(tile),
+                (Cover::Dry, _) => {}
             }
         }
         painter.tiles(Pipeline::MaskedSea, &grid.plane, &masked)?;
