@@ -7,20 +7,14 @@ use super::{Boat, Droplet, World};
 
 /// The most moments that are kept, and the most boats in all of them together.
 const MOST: [usize; 2] = [128, 20_000];
-/// Seconds between moments, until they have to be thinned out.
+/// Seconds between the latest moments. Older ones are thinned out.
 const SPACING: f64 = 0.5;
 
-/// Moments of the past, oldest first.
-#[derive(Clone, Debug, Default)]
-pub(super) struct History {
-    moments: Vec<Arc<Moment>>,
-    /// How often every other one was dropped.
-    thinnings: i32,
-}
-
+/// All that the simulation changes, at one time.
 #[derive(Debug)]
-struct Moment {
+pub(super) struct Moment {
     time: f64,
+    /// Those that move.
     boats: Vec<Boat>,
     droplets: Vec<Droplet>,
     solver: Solver,
@@ -29,10 +23,8 @@ struct Moment {
 impl Moment {
     /// Whether the same boats move in it.
     fn has(&self, boats: &[Boat]) -> bool {
-        let same = |(a, b): (&Boat, &Boat)| {
-            Arc::ptr_eq(&a.asset, &b.asset) && (a.motion, a.pose.scale) == (b.motion, b.pose.scale)
-        };
-        self.boats.len() == boats.len() && self.boats.iter().zip(boats).all(same)
+        let identity = |boat: &Boat| (Arc::as_ptr(&boat.asset), boat.pose.scale);
+        self.boats.iter().map(identity).eq(boats.iter().filter(|boat| boat.moves()).map(identity))
     }
 }
 
@@ -47,8 +39,8 @@ impl World {
         }
         let latest = time + Self::TICK / 2.0;
         if self.time > latest {
-            self.history.moments.retain(|moment| moment.time <= latest);
-            match self.history.moments.last().filter(|moment| moment.has(&self.boats)).cloned() {
+            self.history.retain(|moment| moment.time <= latest);
+            match self.history.last().filter(|moment| moment.has(&self.boats)).cloned() {
                 Some(moment) => self.carrying_camera(|world| world.restore(&moment)),
                 None => self.jump(time),
             }
@@ -59,24 +51,28 @@ impl World {
 
     /// Keeps the present, if it is time to.
     pub(super) fn remember(&mut self) {
-        let History { moments, thinnings } = &mut self.history;
-        let since = moments.last().map_or(f64::INFINITY, |last| self.time - last.time);
-        if (0.0..SPACING * 2f64.powi(*thinnings)).contains(&since) {
+        let (history, now) = (&mut self.history, self.time);
+        let since = history.last().map_or(f64::INFINITY, |last| now - last.time);
+        if (0.0..SPACING).contains(&since) {
             return;
         }
-        if since < 0.0 || moments.last().is_none_or(|last| !last.has(&self.boats)) {
-            (*moments, *thinnings) = Default::default();
+        if since < 0.0 || history.last().is_none_or(|last| !last.has(&self.boats)) {
+            history.clear();
         }
-        if moments.len() >= (MOST[1] / self.boats.len().max(1)).clamp(2, MOST[0]) {
-            (*moments, *thinnings) = (moments.iter().step_by(2).cloned().collect(), *thinnings + 1);
+        let boats: Vec<Boat> = self.boats.iter().filter(|boat| boat.moves()).cloned().collect();
+        let most = (MOST[1] / boats.len().max(1)).clamp(2, MOST[0]);
+        history.push(Arc::new(Moment { time: now, boats, droplets: self.droplets.clone(), solver: self.solver.clone() }));
+        if history.len() > most {
+            // The one that leaves the smallest gap for its age, so that a short way back stays quick.
+            let gap = |at: &usize| (history[at + 1].time - history[at - 1].time) / (now - history[*at].time);
+            let spare = (1..history.len() - 1).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(0);
+            history.remove(spare);
         }
-        let (boats, droplets, solver) = (self.boats.clone(), self.droplets.clone(), self.solver.clone());
-        moments.push(Arc::new(Moment { time: self.time, boats, droplets, solver }));
     }
 
     /// Takes back what the simulation changes, and leaves the user's settings as they are now.
     fn restore(&mut self, moment: &Moment) {
-        for (boat, then) in self.boats.iter_mut().zip(&moment.boats).filter(|(boat, _)| boat.moves()) {
+        for (boat, then) in self.boats.iter_mut().filter(|boat| boat.moves()).zip(&moment.boats) {
             let Boat { pose, velocity, spin, wake, flood, .. } = then.clone();
             (boat.pose, boat.velocity, boat.spin, boat.wake, boat.flood) = (pose, velocity, spin, wake, flood);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::history::History;
+use super::history::Moment;
 use super::solver::Solver;
 use super::{Asset, Boat, Camera, Flood, Motion, Scene, Seabed, Sky, check};
 use crate::sea::{Afloat, Sample, Wave, WaveError, Waves, Wind};
@@ -39,7 +39,8 @@ pub struct World {
     /// The part of a tick that has passed and is not simulated yet.
     pub(super) owed: f64,
     pub(super) solver: Solver,
-    pub(super) history: History,
+    /// Moments to go back to, oldest first.
+    pub(super) history: Vec<Arc<Moment>>,
 }
 
 /// How the camera moves with a boat, given by its index.
