@@ -134,11 +134,8 @@ impl Asset {
     /// How it floats unless it is given a mass, if it has a hull.
     pub fn trim(&self) -> Option<Trim> {
         let hull = self.hull()?;
-        Some(
-            *self
-                .trim
-                .get_or_init(|| if self.is_built_in() { Trim::at_waterline(hull, 0.0) } else { Trim::natural(hull) }),
-        )
+        let is_designed = self.is_built_in() && hull.figures().rim_height > 0.0;
+        Some(*self.trim.get_or_init(|| if is_designed { Trim::at_waterline(hull, 0.0) } else { Trim::natural(hull) }))
     }
 
     /// The box around the hull, without masts and oars, or around the model if it has none.

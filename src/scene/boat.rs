@@ -189,6 +189,12 @@ impl Boat {
         f64::from(self.asset.hull_bounds().length()) * self.pose.scale
     }
 
+    /// The width of its hull, in metres.
+    pub(super) fn beam(&self) -> f64 {
+        let [x, _, z] = self.asset.hull_bounds().size();
+        f64::from(x.min(z)) * self.pose.scale
+    }
+
     /// How it floats with its mass and its load.
     pub(super) fn trim(&self) -> Option<Trim> {
         if self.mass.is_none() && self.load == 0.0 {

@@ -51,8 +51,7 @@ pub(super) fn fly(droplets: &mut Vec<Droplet>) {
 
 /// Ages a boat's wake by one tick, and lengthens it if the boat is under way on the surface.
 pub(super) fn trail(boat: &mut Boat, on_surface: bool) {
-    let (length, size) = (boat.length(), boat.asset.hull_bounds().size());
-    let beam = f64::from(size[0].min(size[2])) * boat.pose.scale;
+    let (length, beam) = (boat.length(), boat.beam());
     let own_speed = (GRAVITY * length).sqrt();
     boat.wake.retain_mut(|point| {
         point.age += TICK;

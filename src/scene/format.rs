@@ -146,9 +146,9 @@ pub struct BoatEntry {
     pub rotation: [f64; 4],
     pub position: [f64; 3],
     pub motion: Motion,
-    /// Whether it starts as [`World::launch`](super::World::launch) would put it.
-    #[serde(skip_serializing_if = "is_default")]
-    pub afloat: bool,
+    /// True starts it as [`World::launch`](super::World::launch) does, and false exactly as given.
+    /// Otherwise a floating boat at the surface is placed on the calm sea, and the waves carry it.
+    pub afloat: Option<bool>,
 
     pub technique: Technique,
     #[serde(with = "LidKey", skip_serializing_if = "is_default")]
@@ -203,7 +203,7 @@ impl From<Recipe> for BoatEntry {
             rotation: [0.0, 0.0, 0.0, 1.0],
             position: [0.0; 3],
             motion: Motion::default(),
-            afloat: false,
+            afloat: None,
             technique: Technique::default(),
             lid: LidShape::default(),
             push_down: PushDown::default(),

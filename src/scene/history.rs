@@ -61,7 +61,12 @@ impl World {
         }
         let boats: Vec<Boat> = self.boats.iter().filter(|boat| boat.moves()).cloned().collect();
         let most = (MOST[1] / boats.len().max(1)).clamp(2, MOST[0]);
-        history.push(Arc::new(Moment { time: now, boats, droplets: self.droplets.clone(), solver: self.solver.clone() }));
+        history.push(Arc::new(Moment {
+            time: now,
+            boats,
+            droplets: self.droplets.clone(),
+            solver: self.solver.clone(),
+        }));
         if history.len() > most {
             // The one that leaves the smallest gap for its age, so that a short way back stays quick.
             let gap = |at: &usize| (history[at + 1].time - history[at - 1].time) / (now - history[*at].time);

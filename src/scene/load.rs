@@ -8,7 +8,7 @@ use super::{
     Asset, Boat, BoatEntry, Camera, CameraEntry, Droplet, Fill, Mount, Pose, Progress, Scene, SceneError, WakePoint,
     World, check,
 };
-use crate::sea::Water;
+use crate::sea::Waves;
 
 impl World {
     /// Reads and bakes a scene's models, and sets the scene up.
@@ -38,8 +38,11 @@ impl World {
 
         world.time = scene.time - scene.warm_up;
         world.carrying_camera(|world| {
-            let water = world.waves.at(world.time);
-            world.boats.iter_mut().zip(&scene.boats).for_each(|(boat, entry)| entry.start(boat, &water));
+            world
+                .boats
+                .iter_mut()
+                .zip(&scene.boats)
+                .for_each(|(boat, entry)| entry.start(boat, &world.waves, world.time));
         });
         world.step(scene.warm_up);
         (world.time, world.owed) = (scene.time, 0.0);
@@ -106,9 +109,11 @@ impl BoatEntry {
         Ok(boat)
     }
 
-    fn start(&self, boat: &mut Boat, water: &dyn Water) {
-        if self.afloat {
-            boat.settle(water);
+    fn start(&self, boat: &mut Boat, waves: &Waves, time: f64) {
+        match self.afloat {
+            Some(true) => boat.settle(&waves.at(time)),
+            None if !waves.is_flat() && boat.moves() && boat.is_at_surface() => boat.ride_waves(&waves.at(time)),
+            _ => {}
         }
         (boat.velocity, boat.spin) = (self.velocity.unwrap_or(boat.velocity), self.spin);
     }
@@ -121,6 +126,7 @@ impl BoatEntry {
             rotation: boat.pose.rotation,
             position: boat.pose.position,
             motion: boat.motion,
+            afloat: boat.moves().then_some(false),
             technique: boat.technique,
             lid: boat.lid,
             push_down: boat.push_down,

@@ -4,7 +4,7 @@ use glam::{DAffine3, DQuat, DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::{Boat, Droplet, Mount, Pose, World, effects};
-use crate::sea::{Afloat, Body, GRAVITY, Leaks, Trim, Water};
+use crate::sea::{Afloat, Body, GRAVITY, Leaks, Sample, Trim, Water};
 
 /// The acceleration at full throttle, which drives a hull at about the speed of its own bow wave.
 const THRUST: f64 = 0.1 * GRAVITY;
@@ -128,25 +128,36 @@ impl Boat {
         (drive, self.pose.turn() * DVec3::Y * turn_rate * (GRAVITY / length).sqrt())
     }
 
-    /// Stands it upright on the plane that best fits the sea around it.
+    /// Stands it upright at its waterline, on the waves.
     pub(super) fn settle(&mut self, water: &dyn Water) {
         let Some(trim) = self.trim() else { return };
         let bow = self.asset.bow().as_dvec3();
         let ahead = self.ahead().with_y(0.0).normalize_or(bow);
         let heading = DQuat::from_rotation_y(bow.cross(ahead).y.atan2(bow.dot(ahead)));
         let pivot = DVec3::from(trim.centre_of_mass).with_y(trim.waterline);
-        let middle = self.pose.affine().transform_point3(pivot);
+        let position = self.pose.affine().transform_point3(pivot).with_y(0.0) - heading * pivot * self.pose.scale;
+        self.pose = Pose { position: position.into(), rotation: heading.into(), ..self.pose };
+        self.ride_waves(water);
+    }
 
-        let reach = Vec3::from(self.asset.hull_bounds().size()).as_dvec3() * self.pose.scale * 0.3;
-        let arms = [DVec3::X * reach.x, DVec3::Z * reach.z].map(|arm| heading * arm);
-        let offsets = [arms[0], -arms[0], arms[1], -arms[1]];
-        let mut seas = [Default::default(); 4];
+    /// Whether the calm sea's surface passes through its hull's box.
+    pub(super) fn is_at_surface(&self) -> bool {
+        let half_size = Vec3::from(self.asset.hull_bounds().size()).as_dvec3() * self.pose.scale / 2.0;
+        self.middle().y.abs() <= 1.05 * (self.pose.turn().inverse() * DVec3::Y).abs().dot(half_size)
+    }
+
+    /// Moves it as the calm sea would have to move to fit the waves around it, and sets it drifting with them.
+    pub(super) fn ride_waves(&mut self, water: &dyn Water) {
+        let (middle, ahead) = (self.middle().with_y(0.0), self.ahead().with_y(0.0).normalize_or(DVec3::X));
+        let [along, across] = [ahead * self.length(), ahead.cross(DVec3::Y) * self.beam()].map(|arm| arm * 0.3);
+        let offsets = [along, -along, across, -across];
+        let mut seas = [Sample::default(); 4];
         water.sample(&offsets.map(|offset| [middle.x + offset.x, middle.z + offset.z]), &mut seas);
         let [a, b, c, d] = std::array::from_fn(|corner| offsets[corner].with_y(seas[corner].height));
-        let turn = DQuat::from_rotation_arc(DVec3::Y, (c - d).cross(a - b).normalize_or(DVec3::Y)) * heading;
+        let tilt = DQuat::from_rotation_arc(DVec3::Y, (c - d).cross(a - b).normalize_or(DVec3::Y));
 
-        let position = middle.with_y((a + b + c + d).y / 4.0) - turn * pivot * self.pose.scale;
-        self.pose = Pose { position: position.into(), rotation: turn.into(), ..self.pose };
+        let position = middle.with_y((a + b + c + d).y / 4.0) + tilt * (DVec3::from(self.pose.position) - middle);
+        self.pose = Pose { position: position.into(), rotation: (tilt * self.pose.turn()).into(), ..self.pose };
         self.velocity = (seas.iter().map(|sea| Vec3::from(sea.velocity)).sum::<Vec3>() / 4.0).as_dvec3().into();
         self.spin = [0.0; 3];
     }

@@ -23,7 +23,7 @@ fn load(text: &str) -> Result<World, String> {
 #[test]
 fn what_is_left_out_has_its_documented_default() {
     let text = "[camera]\neye = [1, 2, 3]\ntarget = [0, 0, 0]\n[[wave]]\namplitude = 0.3\nwavelength = 8\n";
-    let world = load(&format!("{text}{TUB_ENTRY}")).unwrap();
+    let world = load(&format!("{text}{TUB_ENTRY}afloat = false")).unwrap();
     assert_eq!(
         (world.size, world.time, world.camera.eye, world.camera.fov_y),
         ([1280, 720], 0.0, [1.0, 2.0, 3.0], 50.0)
@@ -46,6 +46,18 @@ fn a_model_is_stood_up_then_scaled_turned_and_moved() {
         load(&format!("{TUB_ENTRY}up = 'z'\nscale = 2\nrotation = [0, 1, 0, 1]\nposition = [10, 20, 30]")).unwrap();
     let placed = DMat4::from_cols_array_2d(&world.boats[0].transform()).transform_point3(DVec3::new(1.0, 2.0, 3.0));
     assert!(placed.abs_diff_eq(DVec3::new(6.0, 26.0, 28.0), 1e-9), "{placed}");
+}
+
+#[test]
+fn a_floating_boat_starts_on_the_waves_unless_it_is_placed_clear_of_them() {
+    let height = |keys: &str| {
+        let crest = "[[wave]]\namplitude = 2\nwavelength = 100\nphase = 90\n";
+        load(&format!("{crest}{TUB_ENTRY}{keys}")).unwrap().boats[0].pose.position[1]
+    };
+    assert!((height("position = [0, -0.1, 0]") - 1.9).abs() < 0.01);
+    assert!((height("position = [0, 50, 0]\nafloat = true") - 1.6).abs() < 0.1);
+    let as_given = ["position = [0, 5, 0]", "position = [0, -5, 0]", "afloat = false", "motion = 'fixed'"];
+    assert_eq!(as_given.map(height), [5.0, -5.0, 0.0, 0.0]);
 }
 
 #[test]

@@ -22,11 +22,11 @@ pub const SCENES: [(&str, Maker); 8] = [
 const STORMY: Sky = Sky { sun_direction: 150.0, sun_elevation: 25.0, overcast: 0.9 };
 
 fn boat(model: &str) -> BoatEntry {
-    BoatEntry { afloat: true, ..Recipe::new(format!("{PREFIX}{model}")).into() }
+    BoatEntry { afloat: Some(true), ..Recipe::new(format!("{PREFIX}{model}")).into() }
 }
 
 fn fixed(model: &str, position: [f64; 3]) -> BoatEntry {
-    BoatEntry { motion: Motion::Fixed, afloat: false, position, ..boat(model) }
+    BoatEntry { motion: Motion::Fixed, afloat: None, position, ..boat(model) }
 }
 
 /// A rotation from degrees: the bow turned from +X toward +Z, then raised, then the boat heeled to starboard.
