@@ -134,6 +134,8 @@ typedef struct DryhullSample {
     double height;
     // The velocity of the water.
     float velocity[3];
+    // The water's upward acceleration, or 0 if it is not known. With it, boats follow short waves closely.
+    float acceleration;
 } DryhullSample;
 
 // A boat on the sea at one instant. The library keeps no state: fill one for each boat at each step.

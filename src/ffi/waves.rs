@@ -46,6 +46,8 @@ pub struct DryhullSample {
     pub height: f64,
     /// The velocity of the water.
     pub velocity: [f32; 3],
+    /// The water's upward acceleration, or 0 if it is not known. With it, boats follow short waves closely.
+    pub acceleration: f32,
 }
 
 const _: () = assert!(

@@ -30,10 +30,14 @@ impl Waves {
                 f32x8::from(from_fn::<_, LANES, _>(|lane| reduce(train.angle(lanes[lane].into(), time))))
             }));
             let (surface, miss) = self.solve(&angles, tolerance);
-            let ([height, x, y, z], miss) = (surface.map(f32x8::to_array), miss.to_array());
+            let ([height, x, y, z, up], miss) = (surface.map(f32x8::to_array), miss.to_array());
             for (lane, (&place, sample)) in places.iter().zip(samples).enumerate() {
                 *sample = if miss[lane] < tolerance {
-                    Sample { height: height[lane].into(), velocity: [x[lane], y[lane], z[lane]] }
+                    Sample {
+                        height: height[lane].into(),
+                        velocity: [x[lane], y[lane], z[lane]],
+                        acceleration: up[lane],
+                    }
                 } else {
                     self.sample(place, time)
                 };
@@ -41,15 +45,15 @@ impl Waves {
         }
     }
 
-    /// Newton's method for the rest points, as in [`Waves::sample`]. Returns the height and the
-    /// velocity, and how far from its place each lane ended.
-    fn solve(&self, angles: &[f32x8], tolerance: f32) -> ([f32x8; 4], f32x8) {
+    /// Newton's method for the rest points, as in [`Waves::sample`]. Returns the height, velocity and
+    /// acceleration, and how far from its place each lane ended.
+    fn solve(&self, angles: &[f32x8], tolerance: f32) -> ([f32x8; 5], f32x8) {
         let [mut x, mut z] = [f32x8::ZERO; 2];
         let mut steps = 0;
         loop {
             let [mut miss_x, mut miss_z] = [x, z];
             let [mut xx, mut xz, mut zz] = [f32x8::ONE, f32x8::ZERO, f32x8::ONE];
-            let mut surface = [f32x8::ZERO; 4];
+            let mut surface = [f32x8::ZERO; 5];
             for (train, &angle) in self.trains.iter().zip(angles) {
                 let (k, chop) = (train.wave_vector.as_vec2(), train.chop.as_vec2());
                 let (amplitude, frequency) = (train.amplitude as f32, train.frequency as f32);
@@ -63,6 +67,7 @@ impl Waves {
                 surface[1] += sin * (chop.x * frequency);
                 surface[2] -= cos * (amplitude * frequency);
                 surface[3] += sin * (chop.y * frequency);
+                surface[4] -= sin * (amplitude * frequency * frequency);
             }
             let miss = miss_x.abs() + miss_z.abs();
             steps += 1;

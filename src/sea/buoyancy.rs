@@ -51,10 +51,13 @@ impl Afloat<'_> {
 
         let (mut displaced, mut foreseen) = (0.0, 0.0);
         for Reading { layer, sea } in self.readings() {
-            let flow = Vec3::from(sea.velocity).as_dvec3() * drag.stirred(sea.height - layer.centre.y);
+            let stirred = drag.stirred(sea.height - layer.centre.y);
+            let flow = Vec3::from(sea.velocity).as_dvec3() * stirred;
+            // The pressure that lifts the water in a wave lifts the hull in its place.
+            let lift = GRAVITY + (f64::from(sea.acceleration) * stirred).clamp(-GRAVITY, GRAVITY);
             let share = layer.share(sea.height - (body.velocity_at(layer.centre) - flow).y * foresight);
             let at = layer.centre_of(share);
-            push(at, (DVec3::Y * GRAVITY + drag.on(body.velocity_at(at) - flow)) * layer.volume * share * DENSITY);
+            push(at, (DVec3::Y * lift + drag.on(body.velocity_at(at) - flow)) * layer.volume * share * DENSITY);
             displaced += layer.volume * layer.share(sea.height);
             foreseen += layer.volume * share;
         }

@@ -38,12 +38,14 @@ pub struct Sample {
     pub height: f64,
     /// The velocity of the water.
     pub velocity: [f32; 3],
+    /// The water's upward acceleration, or 0 if it is not known. With it, boats follow short waves closely.
+    pub acceleration: f32,
 }
 
 /// Water that stands still at this height.
 impl From<f64> for Sample {
     fn from(height: f64) -> Self {
-        Self { height, velocity: [0.0; 3] }
+        Self { height, ..Self::default() }
     }
 }
 

@@ -229,19 +229,20 @@ impl Waves {
                 stride /= 4.0;
             }
         }
-        Sample { height: best.height, velocity: best.velocity.as_vec3().into() }
+        Sample { height: best.height, velocity: best.velocity.as_vec3().into(), acceleration: best.acceleration as f32 }
     }
 
     fn evaluate(&self, at: DVec2, offset: DVec2, time: f64) -> Guess {
         // The small excess keeps the matrix invertible at a cusp.
         let jacobian = DMat2::IDENTITY * (1.0 + 1e-6);
-        let mut guess = Guess { offset, miss: offset, jacobian, height: 0.0, velocity: DVec3::ZERO };
+        let mut guess = Guess { offset, miss: offset, jacobian, height: 0.0, velocity: DVec3::ZERO, acceleration: 0.0 };
         for train in &self.trains {
             let (sin, cos) = train.angle(at + offset, time).sin_cos();
             guess.miss += train.chop * cos;
             guess.jacobian -=
                 DMat2::from_cols(train.chop * train.wave_vector.x, train.chop * train.wave_vector.y) * sin;
             guess.height += train.amplitude * sin;
+            guess.acceleration -= train.amplitude * train.frequency.powi(2) * sin;
             guess.velocity +=
                 DVec3::new(train.chop.x * sin, -train.amplitude * cos, train.chop.y * sin) * train.frequency;
         }
@@ -256,4 +257,5 @@ struct Guess {
     jacobian: DMat2,
     height: f64,
     velocity: DVec3,
+    acceleration: f64,
 }

@@ -1,8 +1,8 @@
 //! Probes, buoyancy and splashes.
 
 use dryhull::hull::{BakeOptions, Hull, Up};
-use dryhull::scene::{Boat, Pose, World};
-use dryhull::sea::{Afloat, Body, DENSITY, GRAVITY, Sample, Splash, Trim};
+use dryhull::scene::{Boat, Camera, Pose, World};
+use dryhull::sea::{Afloat, Body, DENSITY, GRAVITY, Sample, Splash, Trim, Wave};
 use glam::{DMat4, DVec3, Vec3};
 
 use crate::support::awkward;
@@ -56,6 +56,18 @@ fn a_round_hull_floats_at_the_draught_of_its_volume() {
 }
 
 #[test]
+fn a_deep_box_follows_a_long_wave_and_does_not_overshoot_it() {
+    let mut world = World::new(Camera::default(), Vec::new());
+    world.set_waves(&[Wave { amplitude: 0.5, wavelength: 30.0, direction: 90.0, ..Wave::default() }]).unwrap();
+    world.launch(Boat { mass: Some(DENSITY * 8.0 * 0.7), ..Boat::floating(&CRATE, Pose::default()) });
+    for _ in 0..100 {
+        world.step(0.2);
+        let [x, y, z] = world.boats[0].pose.to_world([0.0, 0.7, 0.0]);
+        assert!((y - world.waves().height([x, z], world.time)).abs() < 0.04, "at {} s", world.time);
+    }
+}
+
+#[test]
 fn a_heeled_box_rights_itself() {
     for heel in [10.0, -45.0, 80.0] {
         let boat = after(20.0, Boat::floating(&CRATE, pose(-0.4, heel)));
@@ -95,8 +107,8 @@ fn a_host_brings_its_own_sea_axes_and_scale() {
     assert_eq!(forces(&|_| 99.0.into()).force, [0.0; 3]);
     // Higher water at +X lifts that end.
     assert!(forces(&|[x, _]| (101.0 + 0.1 * (x - place.x)).into()).torque[2] > 0.1 * lake.force[1]);
-    let [along, across] =
-        [Vec3::X, Vec3::Z].map(|flow| forces(&|_| Sample { height: 101.0, velocity: flow.into() }).force);
+    let [along, across] = [Vec3::X, Vec3::Z]
+        .map(|flow| forces(&|_| Sample { height: 101.0, velocity: flow.into(), acceleration: 0.0 }).force);
     assert!(along[0] > 0.0 && across[2] > 4.0 * along[0]);
 
     for bad in [DMat4::ZERO, DMat4::NAN, transform.transpose()] {

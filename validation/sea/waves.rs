@@ -45,6 +45,9 @@ fn queries_find_the_vertices_in_rough_chop_far_out_and_late() {
             let [before, later] = [-1e-3, 1e-3].map(|step| DVec3::from(waves.vertex(rests[at], time + step)));
             for sample in [waves.sample(places[at], time), batch[at]] {
                 assert!((sample.height - vertices[at][1]).abs() < 1e-3, "round {round}: {sample:?} {:?}", vertices[at]);
+                assert!(
+                    (f64::from(sample.acceleration) - (before.y + later.y - 2.0 * vertices[at][1]) / 1e-6).abs() < 0.05
+                );
                 assert!(Vec3::from(sample.velocity).as_dvec3().abs_diff_eq((later - before) / 2e-3, 5e-3));
             }
         }
