@@ -11,6 +11,15 @@ const THRUST: f64 = 0.1 * GRAVITY;
 /// The turning circle's radius at full rudder, in hull lengths.
 const TURNING_RADIUS: f64 = 1.2;
 
+/// Water that stands at one height.
+pub(super) struct Still(f64);
+
+impl Water for Still {
+    fn sample(&self, _: &[[f64; 2]], samples: &mut [Sample]) {
+        samples.fill(self.0.into());
+    }
+}
+
 impl World {
     /// Lets `seconds` pass. The clock moves in whole [ticks](Self::TICK), and the rest is carried
     /// over, so the result does not depend on how the time is divided among calls.
@@ -70,14 +79,29 @@ impl World {
         }
     }
 
+    /// The water around a boat that lies inside a fixed hull, such as a dock, which keeps the sea from it.
+    pub(super) fn docked(&self, boat: &Boat) -> Option<Still> {
+        let middle = boat.moves().then(|| boat.middle())?;
+        let docks = self.solver.still_boats_at(middle).filter_map(|index| self.boats.get(index));
+        docks.filter(|dock| !dock.moves() && dock.length() > boat.length()).find_map(|dock| {
+            let space = dock.asset.hull()?.volume().space_at(dock.pose.to_upright(middle.into()))?;
+            match self.floods(dock).into_iter().find(|flood| flood.space == space) {
+                None => Some(Still(f64::NEG_INFINITY)),
+                Some(flood) => (!flood.swamped).then_some(Still(flood.level)),
+            }
+        })
+    }
+
     fn move_boats(&mut self) {
         self.solver.enrol(&self.boats);
+        let docks: Vec<Option<Still>> = self.boats.iter().map(|boat| self.docked(boat)).collect();
         {
-            let (water, solver, time) = (self.waves.at(self.time), &self.solver, self.time);
+            let (sea, solver, time) = (self.waves.at(self.time), &self.solver, self.time);
             let (foam, spray) = (self.foam, self.spray && self.droplets.len() < Self::MAX_DROPLETS);
             let thrown = self.boats.par_iter_mut().enumerate().with_min_len(16).flat_map_iter(|(index, boat)| {
                 let seed = spray.then_some(((time / Self::TICK).round() as i64 as u64) << 20 ^ index as u64);
-                solver.trim(index).and_then(|trim| boat.feel_sea(&trim, &water, foam, seed)).unwrap_or_default()
+                let water = docks[index].as_ref().map_or(&sea as &dyn Water, |dock| dock);
+                solver.trim(index).and_then(|trim| boat.feel_sea(&trim, water, foam, seed)).unwrap_or_default()
             });
             self.droplets.par_extend(thrown);
             self.droplets.truncate(Self::MAX_DROPLETS);

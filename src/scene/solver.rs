@@ -10,7 +10,8 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3, Vec3};
 use rapier3d::math::Pose as Frame;
 use rapier3d::prelude::{
-    ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape,
+    Aabb, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, QueryFilter, RigidBodyBuilder,
+    RigidBodyHandle, SharedShape,
 };
 
 use super::{Asset, Boat, Seabed, World};
@@ -49,6 +50,12 @@ impl Slot {
     fn pivot(asset: &Asset, trim: Option<Trim>) -> DVec3 {
         trim.map_or(Vec3::from(asset.bounds().centre()).into(), |trim| trim.centre_of_mass.into())
     }
+
+    /// Where the body's origin is in the world, and the body's pose around `origin`.
+    fn frame(&self, boat: &Boat, origin: DVec3) -> (DVec3, Frame) {
+        let pivot = boat.pose.affine().transform_point3(Self::pivot(&self.asset, self.trim));
+        (pivot, Frame::from_parts((pivot - origin).as_vec3(), boat.pose.turn().as_quat()))
+    }
 }
 
 impl Solver {
@@ -83,13 +90,18 @@ impl Solver {
             if let Some(shape) = shape.clone() {
                 let offset = (Slot::pivot(asset, None) - Slot::pivot(asset, trim)) * scale;
                 let collider = ColliderBuilder::new(shape).translation(offset.as_vec3()).density(0.0).friction(0.3);
-                self.physics.insert_collider(collider, Some(body));
+                self.physics.insert_collider(collider.user_data(index as u128), Some(body));
             }
             let slot = Slot { asset: Arc::clone(asset), scale, mass, trim, body };
             match self.slots.get_mut(index) {
                 Some(old) => drop(self.physics.remove_body(std::mem::replace(old, slot).body)),
                 None => self.slots.push(slot),
             }
+        }
+        // A new dock must be known before the sea acts on what lies in it.
+        if shapes.keys().any(|&(_, _, moves)| !moves) {
+            self.place(boats);
+            self.physics.detect_collisions(&(), &());
         }
     }
 
@@ -98,20 +110,21 @@ impl Solver {
         self.slots[boat].trim
     }
 
-    /// Moves the enrolled boats at their velocities for one tick, as far as they do not collide.
-    pub fn advance(&mut self, boats: &mut [Boat], seabed: Option<Seabed>) {
+    /// The indices of the enrolled boats that stand still, and whose boxes hold a point.
+    pub fn still_boats_at(&self, point: DVec3) -> impl Iterator<Item = usize> {
+        let point = (point - self.origin).as_vec3();
+        let near = self.physics.intersect_aabb_conservative(Aabb::new(point, point), QueryFilter::only_fixed());
+        near.filter(|(_, collider)| collider.parent().is_some()).map(|(_, collider)| collider.user_data as usize)
+    }
+
+    /// Puts each body where its boat is, and at its speed.
+    fn place(&mut self, boats: &[Boat]) {
         let first = boats.iter().find(|boat| boat.moves()).map_or(self.origin, |boat| boat.pose.position.into());
         if first.distance(self.origin) > ORIGIN_REACH {
             self.origin = first;
         }
-        self.lay_seabed(seabed);
-
-        let frame = |boat: &Boat, slot: &Slot| {
-            let pivot = boat.pose.affine().transform_point3(Slot::pivot(&slot.asset, slot.trim));
-            (pivot, Frame::from_parts((pivot - self.origin).as_vec3(), boat.pose.turn().as_quat()))
-        };
         for (boat, slot) in boats.iter().zip(&self.slots) {
-            let (_, frame) = frame(boat, slot);
+            let (_, frame) = slot.frame(boat, self.origin);
             if slot.trim.is_some() || *self.physics.bodies[slot.body].position() != frame {
                 let body = &mut self.physics.bodies[slot.body];
                 body.set_position(frame, true);
@@ -119,11 +132,17 @@ impl Solver {
                 body.set_angvel(DVec3::from(boat.spin.map(f64::to_radians)).as_vec3(), true);
             }
         }
+    }
+
+    /// Moves the enrolled boats at their velocities for one tick, as far as they do not collide.
+    pub fn advance(&mut self, boats: &mut [Boat], seabed: Option<Seabed>) {
+        self.place(boats);
+        self.lay_seabed(seabed);
         self.physics.integration_parameters.dt = World::TICK as f32;
         self.physics.step();
 
         for (boat, slot) in boats.iter_mut().zip(&self.slots).filter(|(_, slot)| slot.trim.is_some()) {
-            let ((pivot, before), body) = (frame(boat, slot), &self.physics.bodies[slot.body]);
+            let ((pivot, before), body) = (slot.frame(boat, self.origin), &self.physics.bodies[slot.body]);
             let coasted = body.linvel().as_dvec3() * World::TICK;
             let moved = (body.translation() - before.translation).as_dvec3();
             let rounding = f64::from(8.0 * f32::EPSILON * before.translation.abs().max_element());

@@ -31,7 +31,7 @@ impl World {
         let mut world =
             Self { foam: true, spray: true, mount: Some(Mount::Follow(0)), ..Self::new(Camera::default(), Vec::new()) };
         let freeboard = trim.map_or(FREEBOARD, |trim| (f64::from(rim) - trim.waterline) * scale);
-        let speed = BREEZE.speed * (freeboard / FREEBOARD).clamp(0.0, 1.0);
+        let speed = BREEZE.speed * if freeboard > 0.0 { (freeboard / FREEBOARD).min(1.0) } else { 0.0 };
         world.set_wind(Some(Wind { speed, ..BREEZE })).expect("the breeze is within a wind's limits");
         // Downloaded models have gaps that nobody meant as windows.
         world.launch(Boat { sealed: true, ..Boat::floating(asset, pose) });

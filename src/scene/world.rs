@@ -8,7 +8,7 @@ use glam::{DVec3, Vec3};
 use super::history::Moment;
 use super::solver::Solver;
 use super::{Asset, Boat, Camera, Flood, Motion, Scene, Seabed, Sky, check};
-use crate::sea::{Afloat, Sample, Wave, WaveError, Waves, Wind};
+use crate::sea::{Afloat, Sample, Water, Wave, WaveError, Waves, Wind};
 
 /// A scene that is loaded, and can be drawn and stepped. Clones share their assets.
 #[derive(Clone, Debug)]
@@ -136,10 +136,11 @@ impl World {
 
     /// The water in a boat: one entry for each space that is not dry.
     pub fn floods(&self, boat: &Boat) -> Vec<Flood> {
-        let water = self.waves.at(self.time);
+        let (sea, dock) = (self.waves.at(self.time), self.docked(boat));
+        let water = dock.as_ref().map_or(&sea as &dyn Water, |dock| dock);
         let is_dry = !boat.moves() && boat.flood.iter().all(|&share| share <= 0.0);
         let hull = boat.asset.hull().filter(|_| !is_dry);
-        let Some((hull, Ok(afloat))) = hull.map(|hull| (hull, Afloat::new(hull, &boat.transform(), &water))) else {
+        let Some((hull, Ok(afloat))) = hull.map(|hull| (hull, Afloat::new(hull, &boat.transform(), water))) else {
             return Vec::new();
         };
         let levels = match boat.motion {

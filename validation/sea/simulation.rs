@@ -69,13 +69,19 @@ fn boats_do_not_pass_through_each_other() {
 }
 
 #[test]
-fn a_boat_floats_inside_a_fixed_dock() {
-    let dock = Boat::fixed(&TUB, Pose { scale: 5.0, ..pose(-3.0, 0.0) });
-    let mut world = alone(dock);
-    world.launch(Boat::floating(&ROWBOAT, Pose::default()));
-    let start = DVec3::from(world.boats[1].pose.position);
-    world.step(2.0);
-    assert!(start.abs_diff_eq(world.boats[1].pose.position.into(), 1e-3));
+fn a_boat_in_a_dock_feels_the_water_in_it_and_not_the_sea() {
+    let draught = ROWBOAT.trim().unwrap().waterline;
+    for (flood, keel) in [(0.0, -3.0), (0.3, -1.5 - draught), (1.0, -draught)] {
+        let mut world = alone(Boat { flood: vec![flood], ..Boat::fixed(&TUB, Pose { scale: 5.0, ..pose(-3.0, 0.0) }) });
+        world.spray = true;
+        world.launch(Boat::floating(&ROWBOAT, Pose::default()));
+        world.boats[1].pose.position[1] = keel + 0.05;
+        for _ in 0..20 {
+            world.step(0.25);
+            assert!(world.floods(&world.boats[1]).is_empty() && (flood > 0.0 || world.droplets.is_empty()));
+        }
+        assert!((world.boats[1].pose.position[1] - keel).abs() < 0.05, "{flood}: {:?}", world.boats[1].pose);
+    }
 }
 
 #[test]
