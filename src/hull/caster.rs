@@ -32,6 +32,12 @@ pub(crate) struct Hit {
     pub triangle: u32,
 }
 
+impl std::fmt::Debug for Caster {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Caster").finish_non_exhaustive()
+    }
+}
+
 impl Caster {
     /// The mesh must be finite, with its indices in range.
     pub fn new(mesh: &Mesh, up: Up) -> Self {

@@ -82,7 +82,7 @@ impl<'a> Escape<'a> {
         })
     }
 
-    /// Whether under an eighth of the rays get away.
+    /// Whether under a sixth of the rays get away.
     ///
     /// Anything from 3% to 35% would be a right threshold, so half of the rays settle it, and a clear
     /// trend fewer still.
@@ -90,10 +90,10 @@ impl<'a> Escape<'a> {
         let mut escaped = 0;
         for (cast, escapes) in (1..=RAYS / 2).zip(self.rays(point)) {
             escaped += usize::from(escapes);
-            if escaped >= (3 + cast / 8).min(RAYS / 16) {
+            if escaped >= (3 + cast / 6).min(8) {
                 return false;
             }
-            if matches!((cast, escaped), (18, 0) | (33, 1)) {
+            if matches!((cast, escaped), (18, 0) | (27, 1) | (36, ..=3)) {
                 break;
             }
         }

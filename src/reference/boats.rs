@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
-use crate::hull::caster::Caster;
 use crate::hull::escape::{Escape, RIM_MARGIN};
 use crate::hull::tree::Tree;
 use crate::hull::{Bounds, Shape};
@@ -29,7 +28,6 @@ pub(super) struct Boats {
 /// An asset's triangles and shapes.
 struct Solid {
     asset: Arc<Asset>,
-    caster: Caster,
     /// The upright box outside which the asset has no say.
     reach: Bounds,
 }
@@ -102,8 +100,7 @@ impl Solid {
         let options = asset.options();
         let upright = |bounds: Bounds| Bounds::around([bounds.min, bounds.max].map(|at| options.up.to_upright(at)));
         let all = options.shapes.iter().map(Shape::bounds).filter_map(upright).fold(asset.bounds(), Bounds::union);
-        let caster = Caster::new(&asset.model().mesh, options.up);
-        Self { asset: Arc::clone(asset), caster, reach: all.padded(SHELTER * all.length()) }
+        Self { asset: Arc::clone(asset), reach: all.padded(SHELTER * all.length()) }
     }
 
     /// Whether the rule, with the user's shapes, insists on `must` at a point of the upright frame.
@@ -120,8 +117,8 @@ impl Solid {
             }
         }
         match must {
-            Must::Dry => escape.must_be_dry(self.caster.to_local(point)),
-            Must::Sea => escape.must_be_sea(self.caster.to_local(point)),
+            Must::Dry => escape.must_be_dry(self.asset.caster().to_local(point)),
+            Must::Sea => escape.must_be_sea(self.asset.caster().to_local(point)),
         }
     }
 }
@@ -134,7 +131,8 @@ impl Passed<'_> {
     /// The distance to the first triangle beyond `near`, or infinity.
     pub fn first_hit(&self, near: f64) -> f64 {
         let hit = |ray: &UprightRay| {
-            let Solid { caster, reach, .. } = &self.boats.solids[ray.boat.solid];
+            let Solid { asset, reach } = &self.boats.solids[ray.boat.solid];
+            let caster = asset.caster();
             // Starting at the boat keeps the precision of a ray from far away.
             let entry = ray.span(*reach)?.0.max(near);
             let hit =
@@ -163,7 +161,7 @@ impl Passed<'_> {
 impl Probes<'_> {
     fn insists(&mut self, ray: &UprightRay, distance: f64, must: Must) -> bool {
         let solid = &self.solids[ray.boat.solid];
-        let escape = self.escapes[ray.boat.solid].get_or_insert_with(|| Box::new(Escape::new(&solid.caster)));
+        let escape = self.escapes[ray.boat.solid].get_or_insert_with(|| Box::new(Escape::new(solid.asset.caster())));
         solid.insists(escape, ray.at(distance), must)
     }
 }

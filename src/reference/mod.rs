@@ -5,6 +5,7 @@
 //! only if its answer survives moving its ray by a tenth of a pixel, and the sea up and down by
 //! half a millimetre, or by 2 cm with waves.
 
+mod berth;
 mod boats;
 mod surface;
 mod views;

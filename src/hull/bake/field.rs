@@ -3,17 +3,51 @@
 //! Near the boundary this is an implicit moving least squares surface (Kolluri, "Provably Good
 //! Moving Least Squares"), which is exact on a flat wall however it is cut into triangles.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
-use super::grid::{Grid, across};
+use super::grid::{Grid, Node, across};
 use super::skin::{Kind, Surfel};
 use crate::hull::Volume;
 
-pub(super) fn distances(grid: &Grid, inside: &[bool], surfels: &[Surfel]) -> Vec<f32> {
-    // For each node, the weighted sum of its distances to the surfels' planes, and the weights.
-    let mut sums = vec![[0.0f32; 2]; inside.len()];
-    for surfel in surfels {
+/// What one node gathers from the surfels around it.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    /// Of the signed distances to their planes.
+    distance: f32,
+    weight: f32,
+    /// Of the walls' normals with their distances, and of their offsets with their weights.
+    walls: [Vec4; 2],
+}
+
+impl Sums {
+    fn add(&mut self, surfel: &Surfel, offset: Vec3, sign: f32) {
+        let distance = offset.dot(surfel.normal);
         let trust = if surfel.kind == Kind::Vague { 0.002 } else { 1.0 };
+        // A plane that puts the node on the wrong side belongs to the other face of a corner.
+        let weight = trust * if sign * distance < 0.0 { 1e-4 } else { 1.0 } / (offset.length_squared() + 0.05).powi(2);
+        self.distance += weight * (distance.copysign(sign) + surfel.inset);
+        self.weight += weight;
+        if surfel.kind == Kind::Wall {
+            let weight = (offset.length_squared() + 0.5).recip();
+            self.walls[0] += weight * surfel.normal.extend(distance);
+            self.walls[1] += weight * offset.extend(1.0);
+        }
+    }
+
+    /// Interpolation fills in a crease where walls close around the sea, so the boundary draws back
+    /// there. The walls' normals lean toward each other in such a crease, and nowhere else.
+    fn distance(&self) -> f32 {
+        let [normal, offset] = self.walls.map(|sum| sum / self.walls[1].w.max(f32::MIN_POSITIVE));
+        let crease = normal.w - normal.truncate().dot(offset.truncate());
+        self.distance / self.weight + (0.7 * crease).clamp(0.0, 0.2)
+    }
+}
+
+pub(super) fn distances(grid: &Grid, inside: &[bool], surfels: &[Surfel]) -> Vec<f32> {
+    let sign = |node: Node| if inside[node] { -1.0 } else { 1.0 };
+    // Only the nodes near the boundary have sums. The others share the first, which stays empty.
+    let (mut slots, mut sums) = (vec![0u32; inside.len()], vec![Sums::default()]);
+    for surfel in surfels {
         let (axis, (u, v)) = (surfel.edge.axis, across(surfel.edge.axis));
         let start = grid.point(surfel.edge.low) - Vec3::AXES[u] - Vec3::AXES[v] - surfel.point;
         let first = surfel.edge.low - grid.strides[u] - grid.strides[v];
@@ -21,21 +55,21 @@ pub(super) fn distances(grid: &Grid, inside: &[bool], surfels: &[Surfel]) -> Vec
         for [i, j, k] in (0..18).map(|corner| [corner % 3, corner / 3 % 3, corner / 9]) {
             let node = first + i * grid.strides[u] + j * grid.strides[v] + k * grid.strides[axis];
             let offset = start + Vec3::AXES[u] * i as f32 + Vec3::AXES[v] * j as f32 + Vec3::AXES[axis] * k as f32;
-            let distance = offset.dot(surfel.normal) * if inside[node] { -1.0 } else { 1.0 };
-            // A plane that puts the node on the wrong side belongs to the other face of a corner.
-            let weight = trust * if distance < 0.0 { 1e-4 } else { 1.0 } / (offset.length_squared() + 0.05).powi(2);
-            sums[node][0] += weight * (distance.abs() + if inside[node] { -surfel.inset } else { surfel.inset });
-            sums[node][1] += weight;
+            if slots[node] == 0 {
+                slots[node] = sums.len() as u32;
+                sums.push(Sums::default());
+            }
+            sums[slots[node] as usize].add(surfel, offset, sign(node));
         }
     }
 
-    let steps = steps_to(grid, sums.iter().map(|&[_, weight]| weight > 0.0));
-    let distance = |((&[sum, weight], steps), &inside): ((&[f32; 2], u8), &bool)| {
+    let steps = steps_to(grid, slots.iter().map(|&slot| slot != 0));
+    let distance = |node: Node| match slots[node] {
         // A walk along the axes is at most this much longer than the straight line.
-        let magnitude = if weight > 0.0 { sum / weight } else { 0.5 + f32::from(steps) / 3f32.sqrt() };
-        if inside { -magnitude } else { magnitude }
+        0 => sign(node) * (0.5 + f32::from(steps[node]) / 3f32.sqrt()),
+        slot => sums[slot as usize].distance(),
     };
-    sums.iter().zip(steps).zip(inside).map(distance).collect()
+    grid.nodes().map(distance).collect()
 }
 
 /// For each node, the steps along the axes to the nearest marked one.

@@ -53,7 +53,8 @@ impl<'a> Region<'a> {
 
         let within = |point: Vec3| point.cmpge(Vec3::splat(2.0)).all() && point.cmplt(grid.size.as_vec3() - 2.0).all();
         tops.retain(|top| within(top.point));
-        spaces::drop_spars(&grid, &pockets, &mut inside);
+        let air = spaces::air(&grid, &pockets);
+        spaces::drop_spars(&grid, &pockets, &air, &mut inside);
         for pocket in &mut pockets {
             pocket.nodes.retain(|&node| {
                 inside[node] &= within(grid.point(node));
@@ -61,9 +62,10 @@ impl<'a> Region<'a> {
             });
         }
         let mut raised = inside.clone();
-        let surfels = skin::trace(caster, &grid, &mut raised, &tops);
+        let surfels = skin::trace(caster, &grid, &mut raised, &air, &tops);
         let mut field = field::distances(&grid, &raised, &surfels);
-        skin::fit_to_rim(caster, &grid, &raised, &tops, &mut field);
+        skin::fit_to_rim(caster, &grid, &inside, &raised, &tops, &mut field);
+        skin::fit_to_flare(caster, &grid, &raised, &tops, &mut field);
 
         if !options.shapes.is_empty() {
             shapes.carve(&grid, &mut field, &mut inside, &mut tops);

@@ -16,7 +16,7 @@ const ABOVE_DECK: f32 = 0.03;
 /// The most that an open top is raised, in cells.
 const MOST_RAISE: f32 = 1.5;
 /// About how far a fragment's sample rises when the camera is above it.
-const LEAST_RAISE: f32 = 0.85 * Volume::SEEN_OFFSET_CELLS;
+pub(super) const LEAST_RAISE: f32 = 0.85 * Volume::SEEN_OFFSET_CELLS;
 
 /// A place where a vertical line of nodes leaves the enclosed region through open air.
 #[derive(Clone, Copy)]
@@ -50,6 +50,11 @@ pub(super) fn classify(caster: &Caster, grid: &Grid) -> (Vec<bool>, Vec<Top>) {
     sides.settle(decks.iter().map(|&(edge, _)| grid.high(edge)).collect());
     let tops = sides.tops(decks);
     (sides.inside, tops)
+}
+
+/// The thickness, in cells, of the layer over a hull that may be either dry or sea.
+pub(super) fn margin(caster: &Caster, grid: &Grid) -> f32 {
+    RIM_MARGIN * caster.bounds().length() / grid.cell
 }
 
 impl Sides<'_> {
@@ -107,16 +112,11 @@ impl Sides<'_> {
         }
     }
 
-    /// The thickness, in cells, of the layer over a rim that may be either dry or sea.
-    fn margin(&self) -> f32 {
-        RIM_MARGIN * self.caster.bounds().length() / self.grid.cell
-    }
-
     /// From a node that is level with a gap between planks, every level ray gets away. Such a layer
     /// is too thin to be sea, so it takes the side of the nodes above and below it.
     fn caulk(&mut self) {
         let (grid, step) = (self.grid, self.grid.strides[1]);
-        let thickest = (self.margin() as usize).saturating_sub(1).clamp(1, 3);
+        let thickest = (margin(self.caster, grid) as usize).saturating_sub(1).clamp(1, 3);
         let exits = grid.edges_between(&self.inside).filter(|edge| edge.axis == 1 && self.inside[edge.low]);
         for Edge { low, .. } in exits.collect::<Vec<_>>() {
             let above = (low..).step_by(step).take_while(|&low| !grid.is_cut(Edge { low, axis: 1 }));
@@ -149,7 +149,7 @@ impl Sides<'_> {
         let open = grid.edges_between(&self.inside).filter(|&edge| edge.axis == 1 && !grid.is_cut(edge));
         starts.extend(open.map(|edge| (edge, grid.point(edge.low).y)));
         starts.retain(|&(edge, _)| !self.inside[grid.high(edge)]);
-        let margin = self.margin();
+        let margin = margin(self.caster, grid);
         Escape::map(self.caster, &starts, |escape, &(edge, mut low)| {
             let column = grid.point(edge.low);
             let floor = grid.line(edge).iter().rfind(|hit| hit.distance <= low).map_or(0.0, |hit| hit.distance);

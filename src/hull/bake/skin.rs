@@ -3,12 +3,15 @@
 use glam::Vec3;
 
 use super::grid::{Edge, Grid, Node};
-use super::sides::Top;
+use super::sides::{self, Top};
 use crate::hull::caster::{Caster, Hit};
 
 /// How far the boundary sinks into a wall that has a thickness, in cells. The field rounds off the
 /// corners under a gunwale or a lap, and would otherwise bulge into the sea there.
 const MOST_INSET: f32 = 0.16;
+
+/// How far a raised top stands back from the sea beside it, in cells.
+const SETBACK: f32 = 0.2;
 
 /// A piece of the boundary, in grid points.
 #[derive(Clone, Copy)]
@@ -60,7 +63,7 @@ impl Exit {
 
 /// Lifts each open top by its raise, or as far as the next triangle, and adds the nodes that
 /// this takes in to `inside`. The walls stay where they are.
-pub(super) fn trace(caster: &Caster, grid: &Grid, inside: &mut [bool], tops: &[Top]) -> Vec<Surfel> {
+pub(super) fn trace(caster: &Caster, grid: &Grid, inside: &mut [bool], air: &[bool], tops: &[Top]) -> Vec<Surfel> {
     let mut surfels = Vec::new();
     let mut topped = vec![false; inside.len()];
     for top in tops {
@@ -88,7 +91,10 @@ pub(super) fn trace(caster: &Caster, grid: &Grid, inside: &mut [bool], tops: &[T
         surfels.push(match exit.wall {
             Some(wall) => {
                 let normal = caster.triangles()[wall.triangle as usize].normal(exit.outward);
-                let inset = (0.5 * thickness(caster, grid.line(edge), wall, exit.outward)).min(MOST_INSET);
+                // Two faces with a room's air between them are a recess, not a wall.
+                let is_recess = air[exit.inner] && grid.cuts(edge).len() == 1;
+                let thickness = if is_recess { 0.0 } else { thickness(caster, grid.line(edge), wall, exit.outward) };
+                let inset = (0.5 * thickness).min(MOST_INSET);
                 Surfel { edge, point, normal, inset, kind: Kind::Wall }
             }
             None => Surfel { edge, point, normal: exit.outward, inset: 0.0, kind: Kind::Vague },
@@ -109,23 +115,34 @@ fn thickness(caster: &Caster, line: &[Hit], outer: Hit, outward: Vec3) -> f32 {
     inner.filter(|hit| normal(hit).dot(facing) > 0.7).map_or(0.0, depth)
 }
 
+/// The nodes that a top was raised over.
+fn raised_over(grid: &Grid, raised: &[bool], top: &Top) -> impl Iterator<Item = Node> {
+    let column = (grid.high(top.edge)..raised.len()).step_by(grid.strides[1]);
+    column.take_while(move |&node| raised[node] && grid.point(node).y < top.point.y + top.raise)
+}
+
 /// Ends the raised part of each top a little short of the outer face of the rim that it stands on.
 /// Beyond that face is sea that must be drawn, with no wall to stop a fragment's sample from
 /// reaching in. Over the rim itself anything is right, and samples from inside reach out there.
-pub(super) fn fit_to_rim(caster: &Caster, grid: &Grid, raised: &[bool], tops: &[Top], field: &mut [f32]) {
-    /// In cells. It grows to this over the first half cell above the rim.
-    const SETBACK: f32 = 0.2;
+pub(super) fn fit_to_rim(
+    caster: &Caster,
+    grid: &Grid,
+    inside: &[bool],
+    raised: &[bool],
+    tops: &[Top],
+    field: &mut [f32],
+) {
+    let margin = sides::margin(caster, grid);
     for top in tops {
         let under_rim = grid.to_local(top.point.with_y((top.point.y - 0.2).max(top.floor + 0.01)));
-        let column = (grid.high(top.edge)..raised.len()).step_by(grid.strides[1]);
-        for node in column.take_while(|&node| raised[node]) {
+        for node in raised_over(grid, raised, top) {
             let above = grid.point(node).y - top.point.y;
             for other in grid.passages(node).filter(|&other| !raised[other] && other.abs_diff(node) != grid.strides[1])
             {
                 let outward = grid.point(other) - grid.point(node);
                 let Some(wall) = caster.all_hits(under_rim, outward, 1.5 * grid.cell).pop() else { continue };
-                let is_over_hull = raised[grid.nearest(grid.point(other).with_y(top.point.y - 1.5))];
-                if is_over_hull {
+                let is_hull = |depth: f32| inside[grid.nearest(grid.point(other).with_y(top.point.y - depth))];
+                if is_hull(1.5) && is_hull(margin + 0.5) {
                     field[other] = field[other].min((above - top.raise).max(-0.1));
                     continue;
                 }
@@ -135,6 +152,23 @@ pub(super) fn fit_to_rim(caster: &Caster, grid: &Grid, raised: &[bool], tops: &[
                 field[node] = field[node].max(beyond);
                 field[other] = field[other].max(beyond + slant);
             }
+        }
+    }
+}
+
+/// Over a flared side or a raked end, the sea starts right above the rim. So a top is only raised
+/// fully where there is hull a whole margin under it.
+pub(super) fn fit_to_flare(caster: &Caster, grid: &Grid, raised: &[bool], tops: &[Top], field: &mut [f32]) {
+    let (margin, step) = (sides::margin(caster, grid), grid.strides[1]);
+    for top in tops {
+        let column = raised_over(grid, raised, top);
+        for node in column.flat_map(|node| grid.passages(node).filter(|&other| !raised[other]).chain([node])) {
+            let point = grid.point(node);
+            let height = (point.y - margin).max(0.0);
+            let low = grid.nearest(point.with_y(height.floor()));
+            let under = field[low] + (field[low + step] - field[low]) * height.fract();
+            let over = point.y - top.point.y - sides::LEAST_RAISE;
+            field[node] = field[node].max(over.min(under + SETBACK));
         }
     }
 }

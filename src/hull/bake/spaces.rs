@@ -39,12 +39,17 @@ pub(super) fn pockets(grid: &Grid, inside: &[bool], tops: &[Top]) -> Vec<Pocket>
     pockets
 }
 
+/// Whether each node is in a pocket of air.
+pub(super) fn air(grid: &Grid, pockets: &[Pocket]) -> Vec<bool> {
+    let mut air = vec![false; grid.nodes().len()];
+    pockets.iter().filter(|pocket| pocket.is_air).flat_map(|pocket| &pocket.nodes).for_each(|&node| air[node] = true);
+    air
+}
+
 /// Takes the insides of rails, spars and oars out of `inside`. Nobody sees into them, and they are
 /// too thin for the grid, so they would only put specks in the sea around them.
-pub(super) fn drop_spars(grid: &Grid, pockets: &[Pocket], inside: &mut [bool]) {
-    let mut air = vec![false; inside.len()];
-    pockets.iter().filter(|pocket| pocket.is_air).flat_map(|pocket| &pocket.nodes).for_each(|&node| air[node] = true);
-    let steps = steps_to(grid, air.into_iter());
+pub(super) fn drop_spars(grid: &Grid, pockets: &[Pocket], air: &[bool], inside: &mut [bool]) {
+    let steps = steps_to(grid, air.iter().copied());
     let is_spar = |node: Node| steps[node] > WALL_STEPS;
     let solids = pockets.iter().filter(|pocket| !pocket.is_air).flat_map(|pocket| pocket.nodes.iter().copied());
     let exposed: Vec<Node> =
