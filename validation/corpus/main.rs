@@ -2,6 +2,7 @@
 //!
 //! `DRYHULL_CORPUS` names a folder that holds `boats/` and `formats/`.
 
+mod boats;
 mod formats;
 
 use std::path::PathBuf;

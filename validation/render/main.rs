@@ -10,5 +10,6 @@ mod steps;
 mod studio;
 #[path = "../support/mod.rs"]
 pub mod support;
+mod surface;
 mod techniques;
 mod underwater;
