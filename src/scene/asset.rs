@@ -6,6 +6,7 @@ use glam::{DVec3, Vec3};
 
 use super::builtin::Role;
 use super::{Progress, Recipe, SceneError, builtin, check};
+use crate::hull::caster::Caster;
 use crate::hull::{BakeError, BakeOptions, Bounds, Hull, OpeningKind, Up};
 use crate::import::{self, Model, NodeRef, Part};
 use crate::sea::Trim;
@@ -24,6 +25,7 @@ pub struct Asset {
     /// The other vertical axis, if the model seems to lie on its side.
     likelier_up: Option<Up>,
     trim: OnceLock<Trim>,
+    caster: OnceLock<Caster>,
 }
 
 impl Asset {
@@ -92,7 +94,18 @@ impl Asset {
         let likelier_up = hull.as_ref().ok().filter(|_| is_users_bake).and_then(|hull| hull.likelier_up(&model.mesh));
         let corners = model.mesh.corners().flatten().map(|corner| options.up.to_upright(corner));
         let bounds = Bounds::around(corners).unwrap_or_default();
-        Ok(Self { name, recipe: None, model, options, hull, bounds, role, likelier_up, trim: OnceLock::new() })
+        Ok(Self {
+            name,
+            recipe: None,
+            model,
+            options,
+            hull,
+            bounds,
+            role,
+            likelier_up,
+            trim: OnceLock::new(),
+            caster: OnceLock::new(),
+        })
     }
 
     /// The model's path, or the name that it was given.
@@ -108,6 +121,11 @@ impl Asset {
     /// What is drawn and was baked: the model without its ignored nodes, in its own frame.
     pub fn model(&self) -> &Model {
         &self.model
+    }
+
+    /// Casts rays at the model.
+    pub(crate) fn caster(&self) -> &Caster {
+        self.caster.get_or_init(|| Caster::new(&self.model.mesh, self.options.up))
     }
 
     /// The options of the bake.

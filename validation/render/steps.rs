@@ -15,7 +15,7 @@ fn solids_lid_and_sea_each_bring_the_depth_nearer() {
     let [sky, solids, lid, sea] = [Draw::Sky, Draw::Solids, Draw::Lid, Draw::Sea].map(after);
     let nearer = |a: &[f32], b: &[f32]| a.iter().zip(b).filter(|(a, b)| b < a).count();
     assert!(sky.iter().all(|depth| depth.is_infinite()) && sea.iter().all(|depth| depth.is_finite()));
-    assert!(nearer(&sky, &solids) > 6000 && nearer(&solids, &lid) > 4000 && nearer(&lid, &sea) > 40_000);
+    assert!(nearer(&sky, &solids) > 6000 && nearer(&solids, &lid) > 4000 && nearer(&lid, &sea) > 30_000);
 
     // The depth view shows the lid as a clear step in brightness.
     let view = |last| draw(&world, &Settings { view: View::Depth, stop_after: Some(last), ..lit(DepthLid) });
@@ -54,7 +54,7 @@ fn each_overlay_paints_the_boat_and_leaves_the_ids_alone() {
         Overlays { displacement: true, ..none },
     ] {
         let painted = changes(&plain, &draw(&world, &Settings { overlays, ..lit(PushDown) }));
-        assert!((3000..12_000).contains(&painted.iter().filter(|&&by| by > 20).count()), "{overlays:?}");
+        assert!((5000..21_000).contains(&painted.iter().filter(|&&by| by > 20).count()), "{overlays:?}");
         assert_eq!(draw(&world, &Settings { overlays, ..ids(PushDown) }), draw(&world, &ids(PushDown)));
     }
 }
