@@ -67,6 +67,12 @@ impl<'a> Props<'a> {
         Ok(Self { meshes: tub.meshes().iter().map(upload).collect::<Result<_>>()?, setting, transform })
     }
 
+    /// The tub is masked and not drawn.
+    pub fn without_tub(mut self) -> Self {
+        self.meshes[0].count = 0;
+        self
+    }
+
     /// Tells the mask about the tub.
     pub fn place(&self, mask: &mut Mask, hull: HullId, technique: Technique) -> Result<()> {
         let lid = if let Technique::Lid(lid) = technique { Some(lid) } else { None };

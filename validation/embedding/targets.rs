@@ -30,12 +30,47 @@ fn a_combined_format_whose_stencil_is_not_attached() {
     check_pass(&Setup::default(), |gpu| Pass { stencil: Format::UNDEFINED, ..stencil_pass(gpu) });
 }
 
+/// SwiftShader takes a sample's depth from the far side of its pixel. So the view is magnified
+/// until the tub's wall is several pixels thick, and the next test covers finer walls.
 #[test]
 fn msaa_has_no_wrong_sample_with_reversed_z() {
-    check_pass(&Setup::default(), |gpu| Pass {
-        samples: vk::SampleCountFlags::TYPE_4,
-        reversed_z: true,
-        ..stencil_pass(gpu)
+    on_gpu(|gpu| {
+        let mut mask = new_mask(gpu, &MaskOptions::default());
+        let pass = Pass { samples: vk::SampleCountFlags::TYPE_4, reversed_z: true, ..stencil_pass(gpu) };
+        let viewport = vk::Viewport::default().x(-400.0).y(-170.0).width(640.0).height(360.0).max_depth(1.0);
+        Stage::new(gpu, &mask, pass)?.check(
+            &mut mask,
+            &LONG_TUB,
+            Setting { viewport: Some(viewport), ..<_>::default() },
+        )
+    });
+}
+
+/// With no tub to hide it, the hole in the sea is that of four pictures, each taken at one sample.
+#[test]
+fn msaa_masks_each_sample_where_it_lies() {
+    on_gpu(|gpu| {
+        let mut mask = new_mask(gpu, &MaskOptions::default());
+        let hull = mask.add_hull(LONG_TUB.hull.clone())?;
+        let pass = Pass { colors: &[Format::R8G8B8A8_UNORM], ..Pass::default() };
+        let single = Stage::new(gpu, &mask, pass)?;
+        let fourfold = Stage::new(gpu, &mask, Pass { samples: vk::SampleCountFlags::TYPE_4, ..pass })?;
+        let mut sea = |stage: &Stage, [x, y]: [f32; 2]| -> anyhow::Result<Vec<f32>> {
+            let viewport = vk::Viewport::default().x(0.5 - x).y(0.5 - y).width(160.0).height(90.0).max_depth(1.0);
+            let setting = Setting { viewport: Some(viewport), eyes: [vec3(2.1, 5.2, 3.0); 2], ..Setting::default() };
+            let props = Props::new(gpu, &LONG_TUB, setting)?.without_tub();
+            let picture = stage.shoot(&mut mask, hull, &props, Technique::Volume)?.picture()?;
+            Ok(picture.pixels.iter().map(|pixel| f32::from(pixel[2]) / 255.0).collect())
+        };
+        let (resolved, centres) = (sea(&fourfold, [0.5; 2])?, sea(&single, [0.5; 2])?);
+        let mut expected = vec![0.0; resolved.len()];
+        for sample in [[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]] {
+            expected.iter_mut().zip(sea(&single, sample)?).for_each(|(sum, sea)| *sum += sea / 4.0);
+        }
+        let wrong = |picture: &[f32]| picture.iter().zip(&expected).filter(|&(a, b)| (a - b).abs() > 0.1).count();
+        // A sample within rounding of an edge may fall either way.
+        assert!(wrong(&resolved) <= 8 && wrong(&centres) > 150, "{} and {}", wrong(&resolved), wrong(&centres));
+        Ok(())
     });
 }
 
