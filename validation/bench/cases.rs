@@ -30,12 +30,24 @@ pub struct Case {
     pub hulls: usize,
     pub size: [u32; 2],
     pub msaa: u32,
-    /// Whether the camera is so near that the first hull fills the picture.
-    pub close_up: bool,
+    pub camera: Vantage,
+}
+
+/// Where the camera is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Vantage {
+    /// Above the sea, with the boats before it
+    #[default]
+    Above,
+    /// So near that one hull fills the picture
+    CloseUp,
+    /// Under the sea, looking along the keels
+    Diver,
 }
 
 impl Case {
-    pub const ONE_BOAT: Self = Self { boats: 1, hulls: 1, size: [1280, 720], msaa: 1, close_up: false };
+    pub const ONE_BOAT: Self = Self { boats: 1, hulls: 1, size: [1280, 720], msaa: 1, camera: Vantage::Above };
     const UHD: [u32; 2] = [3840, 2160];
 
     /// Each thing that can vary does so at least once.
@@ -43,7 +55,7 @@ impl Case {
         let harbour = Self { boats: 100, hulls: 50, ..Self::ONE_BOAT };
         vec![
             Self::ONE_BOAT,
-            Self { close_up: true, ..Self::ONE_BOAT },
+            Self { camera: Vantage::CloseUp, ..Self::ONE_BOAT },
             Self { hulls: 1, ..harbour },
             harbour,
             Self { boats: 10_000, ..harbour },
@@ -54,21 +66,23 @@ impl Case {
 
     /// Every scene at every size and sample count.
     pub fn all() -> Vec<Self> {
-        let scenes =
-            [(1, 1, false), (1, 1, true), (100, 1, false), (100, 50, false), (10_000, 1, false), (10_000, 50, false)];
+        let fleets = [(1, 1), (100, 1), (100, 50), (10_000, 1), (10_000, 50)].map(|fleet| (fleet, Vantage::Above));
+        let scenes = fleets.into_iter().chain([((1, 1), Vantage::CloseUp), ((100, 50), Vantage::Diver)]);
         let targets = [Self::ONE_BOAT.size, Self::UHD].into_iter().flat_map(|size| [(size, 1), (size, 4)]);
-        targets
-            .flat_map(|(size, msaa)| scenes.map(|(boats, hulls, close_up)| Self { boats, hulls, size, msaa, close_up }))
-            .collect()
+        let at = |(size, msaa)| {
+            scenes.clone().map(move |((boats, hulls), camera)| Self { boats, hulls, size, msaa, camera })
+        };
+        targets.flat_map(at).collect()
     }
 
-    /// The boats on a flat sea. The camera is above x = z = 0, and looks toward -Z.
+    /// The boats on a flat sea. The camera is at x = z = 0, and looks toward -Z.
     pub fn world(&self, assets: &[Arc<Asset>]) -> World {
-        let (height, first, target) = match (self.close_up, self.boats) {
-            (true, _) => (1.15, 0.15, 0.15),
-            (false, 1) => (3.0, 3.3, 3.3),
+        let (height, first, target) = match (self.camera, self.boats) {
+            (Vantage::Diver, _) => (-1.5, 5.0, 20.0),
+            (Vantage::CloseUp, _) => (1.15, 0.15, 0.15),
+            (Vantage::Above, 1) => (3.0, 3.3, 3.3),
             // The horizon is just in the picture.
-            (false, _) => (10.0, 13.0, 27.0),
+            (Vantage::Above, _) => (10.0, 13.0, 27.0),
         };
         let (columns, mut random) = (self.boats.isqrt(), fastrand::Rng::with_seed(1));
         let boat = |index: usize| {
@@ -76,7 +90,7 @@ impl Case {
             let (column, row) = (index % columns, index / columns);
             let across = column.div_ceil(2) as f64 * if column % 2 == 0 { 1.0 } else { -1.0 };
             let mut position = dvec3(across, 0.0, -(row as f64)) * SPACING - DVec3::Z * first;
-            let mut heading = if self.close_up { 0.1 } else { 0.6 };
+            let mut heading = if self.camera == Vantage::CloseUp { 0.1 } else { 0.6 };
             if index > 0 {
                 position += dvec3(random.f64() - 0.5, 0.0, random.f64() - 0.5) * 2.0;
                 heading = random.f64() * std::f64::consts::TAU;
@@ -93,13 +107,17 @@ impl Case {
 
 impl fmt::Display for Case {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self { boats, hulls, size: [width, height], msaa, close_up } = *self;
+        let Self { boats, hulls, size: [width, height], msaa, camera } = *self;
         let count = |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         write!(formatter, "{}, {}, {width}x{height}", count(boats, "boat"), count(hulls, "hull"))?;
         if msaa > 1 {
             write!(formatter, ", {msaa}x MSAA")?;
         }
-        formatter.write_str(if close_up { ", close-up" } else { "" })
+        formatter.write_str(match camera {
+            Vantage::Above => "",
+            Vantage::CloseUp => ", close-up",
+            Vantage::Diver => ", from under water",
+        })
     }
 }
 

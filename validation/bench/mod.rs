@@ -23,7 +23,7 @@ use dryhull::scene::{Technique, World};
 use crate::device::DeviceFlags;
 use crate::{terminal, values};
 use bare::{Bare, Method};
-use cases::Case;
+use cases::{Case, Vantage};
 use report::{Report, Row, Score, Table};
 use timing::{Spread, Timer, milliseconds};
 
@@ -81,20 +81,22 @@ struct CaseFlags {
     /// Samples a pixel [default: 1]
     #[arg(long, value_name = "N", value_parser = values::samples)]
     msaa: Option<u32>,
-    /// Fill the picture with one hull
-    #[arg(long)]
-    close_up: bool,
+    /// Where the camera is [default: above]
+    #[arg(long, value_enum)]
+    camera: Option<Vantage>,
 }
 
 impl Args {
     fn cases(&self) -> Vec<Case> {
-        let CaseFlags { boats, hulls, size, msaa, close_up } = self.case;
+        let CaseFlags { boats, hulls, size, msaa, camera } = self.case;
         let [boats, hulls, msaa] = [boats, hulls, msaa].map(|count| count.unwrap_or(1));
         let (size, hulls) = (size.unwrap_or(Case::ONE_BOAT.size), hulls.min(boats) as usize);
         match (self.all, self.case == CaseFlags::default()) {
             (true, _) => Case::all(),
             (false, true) => Case::usual(),
-            (false, false) => vec![Case { boats: boats as usize, hulls, size, msaa, close_up }],
+            (false, false) => {
+                vec![Case { boats: boats as usize, hulls, size, msaa, camera: camera.unwrap_or_default() }]
+            }
         }
     }
 

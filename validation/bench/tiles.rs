@@ -37,7 +37,7 @@ impl Tiles {
         let (mut sea, frustum) =
             (Self { vertices: Vec::new(), indices: Vec::new(), tiles: Vec::new() }, view.frustum());
         // The innermost level reaches about as far as the camera is high.
-        let innermost = view.eye.y.log2().round().exp2();
+        let innermost = view.eye.y.abs().log2().round().exp2();
         for reach in std::iter::successors(Some(innermost), |&reach| (reach < DETAILED).then_some(2.0 * reach)) {
             for tile in square(TILES).map(|tile| tile - TILES / 2) {
                 if reach == innermost || tile.min_element() < -TILES / 4 || tile.max_element() >= TILES / 4 {

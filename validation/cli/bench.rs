@@ -6,7 +6,7 @@ const SMALL: &str = "bench --boats 4 --hulls 2 --size 240x135 --seconds 0 --vali
 
 #[test]
 fn each_method_is_timed_and_only_the_clip_texture_and_none_are_wrong() {
-    let report = Folder::new().run(&format!("{SMALL} --close-up --part sea,frame --json")).succeeds().json();
+    let report = Folder::new().run(&format!("{SMALL} --camera close-up --part sea,frame --json")).succeeds().json();
     assert!(report["driver"].as_str().is_some_and(|driver| !driver.is_empty()));
     let [sea, frame] = [0, 1].map(|table| report["tables"][table]["rows"].as_array().unwrap());
     let count = |row: usize, key: &str| sea[row][key].as_u64().unwrap();

@@ -1,5 +1,6 @@
-//! Hulls made of boxes, so that the right answer is known exactly.
+//! Hulls of plain shapes, so that the right answer is known exactly.
 
+use std::f32::consts::PI;
 use std::sync::{Arc, LazyLock};
 
 use dryhull::hull::{BakeOptions, Hull, Mesh, Up};
@@ -28,6 +29,16 @@ pub static TWO_CABINS: LazyLock<Arc<Hull>> = LazyLock::new(|| {
         [faces(-CABIN_HALF, CABIN_HALF.with_x(0.2)), faces((-CABIN_HALF).with_x(0.8), CABIN_HALF)].concat(),
         BakeOptions::default(),
     )
+});
+
+/// A closed, curved hull: the ellipsoid that fits in [`CABIN`].
+pub static POD: LazyLock<Arc<Hull>> = LazyLock::new(|| {
+    let point = |along: u32, around: u32| {
+        let [(girth, x), (y, z)] = [along, around % 128].map(|step| (step as f32 * PI / 64.0).sin_cos());
+        CABIN_HALF * vec3(x, girth * y, girth * z)
+    };
+    let panel = |(i, j)| quad([point(i, j), point(i + 1, j), point(i + 1, j + 1), point(i, j + 1)]);
+    bake((0..64 * 128).map(|at| (at / 128, at % 128)).flat_map(panel).collect(), BakeOptions::default())
 });
 
 impl Tub {

@@ -1,10 +1,10 @@
-//! The wet length of a ray, against exact boxes.
+//! The wet length of a ray, against exact shapes.
 
 use dryhull::mask::Boat;
 use glam::{DMat4, DQuat, DVec3, dvec3};
 use shaderc::SourceLanguage::{GLSL, HLSL};
 
-use crate::hulls::{CABIN, CABIN_HALF, TWO_CABINS, at, scatter};
+use crate::hulls::{CABIN, CABIN_HALF, POD, TWO_CABINS, at, scatter};
 use crate::on_gpu;
 use crate::probe::{Probe, Question};
 
@@ -54,6 +54,37 @@ fn the_wet_length_is_right_through_one_two_and_three_hulls() {
                 }
             }
             assert!(rays_through[1..].iter().all(|&rays| rays > 300), "{rays_through:?}");
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn the_wet_length_is_right_through_curved_hulls() {
+    on_gpu(|gpu| {
+        let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
+        let (hull, cell) = (probe.mask.add_hull(POD.clone())?, f64::from(POD.volume().cell()));
+        let random = &mut fastrand::Rng::with_seed(8);
+        for count in 1..=3 {
+            let pose = |index| {
+                let turn = DQuat::from_scaled_axis(3.0 * scatter(random));
+                DMat4::from_rotation_translation(turn, DVec3::X * 4.5 * f64::from(index))
+            };
+            let poses: Vec<_> = (0..count).map(pose).collect();
+            probe.mask.set_boats([0.0; 3], poses.iter().map(|pose| Boat::new(hull, pose.to_cols_array_2d())))?;
+            let mut end = |x: f64| DVec3::X * x + 0.45 * scatter(random);
+            let rays: Vec<_> = (0..400).map(|_| Question::new(end(-3.0), end(4.5 * f64::from(count) - 1.5))).collect();
+            for (ray, answer) in rays.iter().zip(probe.ask(&rays)?) {
+                // The share of the ray within a pod is that within the unit sphere, in the pod's own scale.
+                let share = |pose: &DMat4| {
+                    let [a, b] =
+                        [ray.point, ray.other].map(|at| pose.inverse().transform_point3(at) / CABIN_HALF.as_dvec3());
+                    2.0 * (1.0 - a.reject_from(b - a).length_squared()).sqrt() / a.distance(b)
+                };
+                let expected = ray.point.distance(ray.other) * (1.0 - poses.iter().map(share).sum::<f64>());
+                let error = (answer.wet_length - expected).abs();
+                assert!(error <= cell.max(0.02 * expected), "{count} hulls: {} for {expected}", answer.wet_length);
+            }
         }
         Ok(())
     });
