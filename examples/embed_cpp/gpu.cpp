@@ -37,18 +37,20 @@ void Gpu::create_instance(std::string &messages) {
     auto synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     VkValidationFeaturesEXT features{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &synchronization};
     VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_2};
-    VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, &features, 0, &application, 1, &layer, 2, extensions};
+    VkInstanceCreateInfo info{
+        VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, &features, 0, &application, 1, &layer, 2, extensions};
     if (volkInitialize() != VK_SUCCESS || vkCreateInstance(&info, nullptr, &instance) != VK_SUCCESS)
         throw std::runtime_error("cannot start Vulkan: install mesa-vulkan-drivers and vulkan-validationlayers");
     volkLoadInstance(instance);
     at_exit([this] { vkDestroyInstance(instance, nullptr); });
 
-    VkDebugUtilsMessengerCreateInfoEXT listener{
-        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
-        .pfnUserCallback = collect,
-        .pUserData = &messages};
+    VkDebugUtilsMessengerCreateInfoEXT listener{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+                                                .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                                                                   VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+                                                .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
+                                                               VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+                                                .pfnUserCallback = collect,
+                                                .pUserData = &messages};
     VkDebugUtilsMessengerEXT messenger;
     check(vkCreateDebugUtilsMessengerEXT(instance, &listener, nullptr, &messenger));
     at_exit([=, this] { vkDestroyDebugUtilsMessengerEXT(instance, messenger, nullptr); });
@@ -71,9 +73,13 @@ void Gpu::create_device() {
     at_exit([this] { vkDestroyDevice(device, nullptr); });
 
 #ifdef WITH_VMA
-    VmaVulkanFunctions functions{.vkGetInstanceProcAddr = vkGetInstanceProcAddr, .vkGetDeviceProcAddr = vkGetDeviceProcAddr};
-    VmaAllocatorCreateInfo allocator{.physicalDevice = physical_device, .device = device, .pVulkanFunctions = &functions,
-                                     .instance = instance, .vulkanApiVersion = VK_API_VERSION_1_2};
+    VmaVulkanFunctions functions{.vkGetInstanceProcAddr = vkGetInstanceProcAddr,
+                                 .vkGetDeviceProcAddr = vkGetDeviceProcAddr};
+    VmaAllocatorCreateInfo allocator{.physicalDevice = physical_device,
+                                     .device = device,
+                                     .pVulkanFunctions = &functions,
+                                     .instance = instance,
+                                     .vulkanApiVersion = VK_API_VERSION_1_2};
     check(vmaCreateAllocator(&allocator, &vma));
     at_exit([this] { vmaDestroyAllocator(vma); });
 #endif
@@ -86,7 +92,8 @@ static VkMemoryPropertyFlags properties(bool mapped) {
 
 #ifdef WITH_VMA
 VkResult Gpu::allocate(const VkMemoryRequirements &needs, bool mapped, Allocation &allocation) noexcept {
-    VmaAllocationCreateInfo info{.flags = mapped ? VMA_ALLOCATION_CREATE_MAPPED_BIT : 0u, .requiredFlags = properties(mapped)};
+    VmaAllocationCreateInfo info{.flags = mapped ? VMA_ALLOCATION_CREATE_MAPPED_BIT : 0u,
+                                 .requiredFlags = properties(mapped)};
     VmaAllocation token{};
     VmaAllocationInfo found{};
     VkResult result = vmaAllocateMemory(vma, &needs, &info, &token, &found);
@@ -102,7 +109,8 @@ VkResult Gpu::allocate(const VkMemoryRequirements &needs, bool mapped, Allocatio
     VkPhysicalDeviceMemoryProperties memory;
     vkGetPhysicalDeviceMemoryProperties(physical_device, &memory);
     for (uint32_t type = 0; type < memory.memoryTypeCount; type++) {
-        if (!(needs.memoryTypeBits >> type & 1) || properties(mapped) & ~memory.memoryTypes[type].propertyFlags) continue;
+        if (!(needs.memoryTypeBits >> type & 1) || properties(mapped) & ~memory.memoryTypes[type].propertyFlags)
+            continue;
         VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type};
         allocation = {};
         VkResult result = vkAllocateMemory(device, &info, nullptr, &allocation.memory);

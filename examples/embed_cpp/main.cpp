@@ -35,7 +35,9 @@ static DryhullMask *create_mask(Gpu &gpu) {
         *memory = {found.memory, found.offset, found.mapped, found.token};
         return result;
     };
-    host.free_memory = [](void *gpu, const DryhullMemory *memory) { static_cast<Gpu *>(gpu)->free({.token = memory->token}); };
+    host.free_memory = [](void *gpu, const DryhullMemory *memory) {
+        static_cast<Gpu *>(gpu)->free({.token = memory->token});
+    };
 #endif
     DryhullMask *mask;
     require(dryhull_mask_create(&host, nullptr, &mask));
@@ -98,8 +100,9 @@ static void draw_picture(Gpu &gpu, DryhullMask *mask, DryhullHullId hull, uint32
 
             // dryhull: after the solids and before the sea, draw the lids or bind the volume's set.
             DryhullLidView view{sizeof view, Canvas::viewport, Canvas::scissor, shot.view_projection[0]};
+            const auto graphics = VK_PIPELINE_BIND_POINT_GRAPHICS;
             if (lids) require(dryhull_mask_draw_lids(mask, commands, slot, lids, &view));
-            else vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, water.layout, 0, 1, &set, 0, nullptr);
+            else vkCmdBindDescriptorSets(commands, graphics, water.layout, 0, 1, &set, 0, nullptr);
 
             Canvas::draw(commands, water, shot, sea);
         });

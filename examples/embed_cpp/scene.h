@@ -14,7 +14,8 @@ template <class Surface> std::vector<Vec3> triangulate(int columns, int rows, Su
     constexpr int quad[6][2] = {{0, 0}, {1, 0}, {0, 1}, {1, 0}, {1, 1}, {0, 1}};
     std::vector<Vec3> corners;
     for (int cell = 0; cell < columns * rows; cell++)
-        for (auto &[i, j] : quad) corners.push_back(point(float(cell % columns + i) / columns, float(cell / columns + j) / rows));
+        for (auto &[i, j] : quad)
+            corners.push_back(point(float(cell % columns + i) / columns, float(cell / columns + j) / rows));
     return corners;
 }
 

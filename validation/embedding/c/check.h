@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CHECK(holds)                                                                                  \
-    do {                                                                                              \
-        if (!(holds)) {                                                                               \
-            fprintf(stderr, "%s:%d: %s\nlast error: %s\n", __FILE__, __LINE__, #holds, dryhull_last_error()); \
-            exit(1);                                                                                  \
-        }                                                                                             \
+#define CHECK(holds)                                                                                                   \
+    do {                                                                                                               \
+        if (!(holds)) {                                                                                                \
+            fprintf(stderr, "%s:%d: %s\nlast error: %s\n", __FILE__, __LINE__, #holds, dryhull_last_error());          \
+            exit(1);                                                                                                   \
+        }                                                                                                              \
     } while (0)
 #define OK(call) CHECK((call) == DRYHULL_OK)
 #define FAILS(call, code, words) CHECK((call) == DRYHULL_ERROR_##code && strstr(dryhull_last_error(), words))

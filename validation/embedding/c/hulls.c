@@ -14,7 +14,9 @@ static void bad_meshes_are_refused(void) {
     const DryhullMesh good = tub_mesh();
     DryhullMesh mesh;
     DryhullHull *hull = (DryhullHull *)&mesh;
-#define REFUSED(change, code, words) mesh = good, change; FAILS(dryhull_hull_bake(&mesh, NULL, &hull), code, words)
+#define REFUSED(change, code, words)                                                                                   \
+    mesh = good, change;                                                                                               \
+    FAILS(dryhull_hull_bake(&mesh, NULL, &hull), code, words)
     REFUSED(mesh.struct_size = 0, ARGUMENT, "struct_size");
     CHECK(hull == NULL);
     REFUSED(mesh.positions = NULL, ARGUMENT, "positions is null");
@@ -106,8 +108,15 @@ static void a_fleet_knows_what_is_dry(void) {
     FAILS(dryhull_fleet_set_boats(fleet, origin, boats, 3), BOAT, "boat 0");
     CHECK(!is_dry(fleet, 0, 0) && is_dry(fleet, 20, 0));
 
-    struct Older { size_t struct_size; DryhullHullId hull; double transform[16]; } older[2];
-    struct Newer { DryhullBoat boat; uint64_t added; } newer[2];
+    struct Older {
+        size_t struct_size;
+        DryhullHullId hull;
+        double transform[16];
+    } older[2];
+    struct Newer {
+        DryhullBoat boat;
+        uint64_t added;
+    } newer[2];
     memset(newer, 0, sizeof newer);
     for (int at = 0; at < 2; at++) {
         DryhullBoat boat = boat_at(id, 30 + 10 * at);

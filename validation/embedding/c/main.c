@@ -1,9 +1,11 @@
 #include "check.h"
 
 DryhullMesh tub_mesh(void) {
-    static const struct Vertex { float uv[2], position[3]; } vertices[8] = {
-        {{9, 9}, {-2, -0.5f, -1}}, {{9, 9}, {2, -0.5f, -1}}, {{9, 9}, {2, -0.5f, 1}}, {{9, 9}, {-2, -0.5f, 1}},
-        {{9, 9}, {-2, 0.5f, -1}},  {{9, 9}, {2, 0.5f, -1}},  {{9, 9}, {2, 0.5f, 1}},  {{9, 9}, {-2, 0.5f, 1}}};
+    static const struct Vertex {
+        float uv[2], position[3];
+    } vertices[8] = {{{9, 9}, {-2, -0.5f, -1}}, {{9, 9}, {2, -0.5f, -1}}, {{9, 9}, {2, -0.5f, 1}},
+                     {{9, 9}, {-2, -0.5f, 1}},  {{9, 9}, {-2, 0.5f, -1}}, {{9, 9}, {2, 0.5f, -1}},
+                     {{9, 9}, {2, 0.5f, 1}},    {{9, 9}, {-2, 0.5f, 1}}};
     static const uint16_t indices[30] = {0, 1, 2, 0, 2, 3, 0, 1, 5, 0, 5, 4, 1, 2, 6,
                                          1, 6, 5, 2, 3, 7, 2, 7, 6, 3, 0, 4, 3, 4, 7};
     DryhullMesh mesh = {sizeof mesh, vertices[0].position, 8, sizeof vertices[0], indices, 30, sizeof indices[0]};

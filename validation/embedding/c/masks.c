@@ -41,7 +41,9 @@ void test_masks(void) {
     const DryhullHost good = create_host();
     DryhullHost host;
     DryhullMask *mask;
-#define REFUSED(change, words) host = good, change; FAILS(dryhull_mask_create(&host, NULL, &mask), ARGUMENT, words)
+#define REFUSED(change, words)                                                                                         \
+    host = good, change;                                                                                               \
+    FAILS(dryhull_mask_create(&host, NULL, &mask), ARGUMENT, words)
     REFUSED(host.instance = NULL, "instance is null");
     REFUSED(host.physical_device = NULL, "physical device is null");
     REFUSED(host.device = NULL, "device is null");
@@ -82,7 +84,8 @@ void test_masks(void) {
 
     DryhullTarget target = {.struct_size = sizeof target, .depth_format = VK_FORMAT_D16_UNORM};
     DryhullLidPipeline *lids;
-    FAILS(dryhull_lid_pipeline_create(mask, DRYHULL_LID_STENCIL, &target, &lids), ARGUMENT, "needs a stencil attachment");
+    FAILS(dryhull_lid_pipeline_create(mask, DRYHULL_LID_STENCIL, &target, &lids), ARGUMENT,
+          "needs a stencil attachment");
     FAILS(dryhull_lid_pipeline_create(mask, DRYHULL_LID_NONE, &target, &lids), ARGUMENT, "lid is 0");
     FAILS(dryhull_mask_prepare(mask, VK_NULL_HANDLE, 0, NULL), ARGUMENT, "null");
     FAILS(dryhull_mask_draw_lids(mask, VK_NULL_HANDLE, 0, NULL, NULL), ARGUMENT, "null");
