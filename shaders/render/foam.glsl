@@ -16,7 +16,7 @@ float foam_cover(float amount, float lace) {
 }
 
 vec3 foam_colour(float sun) {
-    return 0.85 * ((1.0 + 0.8 * frame.overcast) * ambient(vec3(0, 1, 0)) + frame.sunlight * sun * max(frame.sun.y, 0.0));
+    return 0.85 * ((1.25 + 0.55 * frame.overcast) * ambient(vec3(0, 1, 0)) + frame.sunlight * mix(0.25, 1.0, sun) * max(frame.sun.y, 0.0));
 }
 
 // Its colour and opacity. Bubbles under the surface pale the water between the threads.

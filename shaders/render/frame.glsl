@@ -50,7 +50,7 @@ layout(set = 0, binding = 0, std140) uniform Globals {
     float foam_scale;
     float foam;             // 1 if the scene has foam.
     uint wave_count;
-    float padding;
+    float silt;             // How much of what is just under the surface it hides from above.
     vec2 shadow_step;       // One texel of the shadow map.
     vec4 breaking;          // One over the usual squeeze, the multiple of it that breaks, and how much foam lingers.
     vec4 layers[11];        // How each layer of noise is turned and scaled, then where it has drifted.

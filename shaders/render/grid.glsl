@@ -22,7 +22,8 @@ vec2 grid_vertex() {
     precise vec2 at = tile.xy + vec2(index) * tile.z;
     float coarse = 1.0 - clamp((tile.w - grid_distance(at + plane.anchor)) * morph.x, 0.0, 1.0);
     at -= vec2(index & 1) * tile.z * coarse;
-    vec2 on_edge = max(step(at, plane.edges.xy), step(plane.edges.zw, at));
-    precise vec2 placed = (at + plane.anchor) * (1.0 + on_edge * STRETCH);
+    // The outermost vertices go straight away from the eye, so no triangle spans a wide angle.
+    bool on_edge = any(lessThanEqual(at, plane.edges.xy)) || any(greaterThanEqual(at, plane.edges.zw));
+    precise vec2 placed = (at + plane.anchor) * (on_edge ? STRETCH : 1.0);
     return placed;
 }

@@ -51,14 +51,26 @@ float readable(float depth) {
     return 0.54 - 0.44 * beyond / (0.5 + abs(beyond)) + 0.06 * (fract(beyond * 10.0) - 0.5) / (1.0 + beyond * beyond);
 }
 
+float depth_at(ivec2 pixel) {
+    return texelFetch(scene_depth, clamp(pixel, ivec2(0), ivec2(1.0 / frame.per_pixel - 0.5)), 0).r;
+}
+
+// Across a plane the depth buffer is linear, so where it bends there is an edge or a crease.
+float outline(ivec2 pixel) {
+    float depth = depth_at(pixel);
+    float across = depth_at(pixel + ivec2(1, 0)) + depth_at(pixel - ivec2(1, 0)) - 2.0 * depth;
+    float down = depth_at(pixel + ivec2(0, 1)) + depth_at(pixel - ivec2(0, 1)) - 2.0 * depth;
+    return smoothstep(0.3, 3.0, (abs(across) + abs(down)) / max(depth * frame.pixel, 1e-20));
+}
+
 void main() {
     vec2 at = gl_FragCoord.xy * showing.scale;
     vec3 colour;
     if (ROLE == DEPTH_BITS) {
-        result = unpackUnorm4x8(floatBitsToUint(texelFetch(scene_depth, ivec2(at), 0).r));
+        result = unpackUnorm4x8(floatBitsToUint(depth_at(ivec2(at))));
         return;
     } else if (ROLE == DEPTH) {
-        colour = vec3(readable(texelFetch(scene_depth, ivec2(at), 0).r));
+        colour = vec3(readable(depth_at(ivec2(at))) * (1.0 - 0.55 * outline(ivec2(at))));
     } else if (ROLE == STENCIL) {
         colour = vec3(texelFetch(scene_stencil, ivec2(at), 0).r) / 128.0;
     } else {

@@ -33,7 +33,7 @@ void main() {
     if (dot(normal, face) < 0.0) normal = -normal;
     float facing = abs(dot(normal, direction));
     if (ROLE == OVERLAY) {
-        float alpha = base.a * (1.4 - 0.6 * facing);
+        float alpha = base.a * (0.9 + 2.2 * pow(max(1.0 - facing, 0.0), 3.0));
         result = vec4(base.rgb * (0.8 + 0.8 * facing) * alpha, alpha);
         return;
     }

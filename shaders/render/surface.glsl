@@ -106,6 +106,8 @@ vec4 shade_surface(Surface surface, bool by_hull, float murk) {
         body *= sunk_light(wet_length * abs(direction.y));
         body = through_water(body, water, wet_length);
     }
+    // Ten centimetres of clean water are all but invisible, and a flooded boat must look it.
+    body = mix(body, water * (1.0 + 4.0 * exp(-1.5 * thickness)), frame.silt * (1.0 - exp(-22.0 * thickness)));
     // Sunlight scatters in the first metres of water, and shines through a crest that faces the eye.
     float open = 1.0 - exp(-0.6 * thickness * murk);
     float crest = clamp(0.5 + 0.4 * (position.y - frame.sea_level) / frame.wave_height, 0.0, 1.2);

@@ -10,13 +10,14 @@ use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 
 use super::{Access, During, Gpu, GpuError, Owned};
 
-struct Memory {
+/// An allocation that is freed when it is dropped.
+pub(crate) struct Memory {
     gpu: Arc<Gpu>,
-    allocation: Allocation,
+    pub allocation: Allocation,
 }
 
 impl Memory {
-    fn new(
+    pub fn new(
         gpu: &Arc<Gpu>,
         name: &str,
         requirements: vk::MemoryRequirements,

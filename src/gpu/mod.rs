@@ -46,3 +46,4 @@ pub use {
 };
 
 pub(crate) use error::During;
+pub(crate) use memory::Memory;

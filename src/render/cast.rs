@@ -162,9 +162,10 @@ fn push_down(world: &World, boat: &Boat, hull: &Hull) -> mask::PushDown {
     let (figures, scale) = (hull.figures(), boat.pose.scale);
     let [length, _, width] = figures.bounds.size().map(|side| f64::from(side) * scale);
     let margin = 0.1 * f64::from(figures.rim_height - figures.floor_height) * scale;
-    mask::PushDown {
-        depth: boat.push_down.depth.unwrap_or_else(|| world.hover_lift(boat) + margin) as f32,
-        soft_edge: boat.push_down.softness.unwrap_or(0.08 * length.min(width)) as f32,
-        spread: 0.0,
-    }
+    let needed = world.hover_lift(boat) + margin;
+    let depth = boat.push_down.depth.unwrap_or(needed);
+    // A displacement mask is blurred, so the harder it presses, the further its skirt shows past the hull.
+    let spread = 0.5 * (depth - needed).max(0.0);
+    let soft_edge = boat.push_down.softness.unwrap_or(0.08 * length.min(width)) + spread;
+    mask::PushDown { depth: depth as f32, soft_edge: soft_edge as f32, spread: spread as f32 }
 }

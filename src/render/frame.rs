@@ -129,7 +129,7 @@ impl Kit {
         commands.retire(outdated);
         let targets = match &mut self.targets {
             Some(targets) => targets,
-            empty => empty.insert(Targets::new(commands.gpu(), shape)?),
+            empty => empty.insert(Targets::new(commands, shape)?),
         };
 
         commands.begin_label("uploads");

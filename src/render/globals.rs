@@ -50,7 +50,7 @@ pub struct Globals {
     foam_scale: f32,
     foam: f32,
     wave_count: u32,
-    padding: f32,
+    silt: f32,
     shadow_step: Vec2,
     breaking: Vec4,
     layers: [Vec4; LAYERS.len()],
@@ -100,7 +100,8 @@ impl Globals {
             foam_scale: 1.0 / foam.reach,
             foam: f32::from(u8::from(world.foam)),
             wave_count: detail.waves.len() as u32,
-            padding: 0.0,
+            // Water with a bed to look at is clearer. It fades as the eye comes down, so that diving has no pop.
+            silt: if world.seabed.is_some() { 0.35 } else { 0.78 } * (5.0 * stage.eye_height).clamp(0.0, 1.0),
             // Crests start to break in a gentle breeze, and the more often the harder it blows.
             breaking: Vec4::new(
                 1.0 / squeeze.max(0.04),

@@ -44,12 +44,12 @@ impl Governor {
         }
     }
 
-    /// `settings`, lowered as far as needed for a window of this size.
+    /// `settings`, lowered as far as needed for a window of this size, or for their area of it.
     pub fn lower(&self, settings: &Settings, window: [u32; 2]) -> Settings {
         if !self.is_software {
             return settings.clone();
         }
-        let size = window.map(|side| (side as f32 * SCALES[self.step]).ceil() as u32);
+        let size = settings.area.unwrap_or(window).map(|side| (side as f32 * SCALES[self.step]).ceil() as u32);
         Settings { size: Some(size), quality: Quality::Low, ..settings.clone() }
     }
 }

@@ -177,12 +177,9 @@ impl Grid {
     pub fn rest_bounds(&self, tile: &Tile) -> (Vec3, Vec3) {
         let Plane { edges, anchor, level, .. } = self.plane;
         let (low, high) = (tile.corner, tile.corner + tile.cell * tile.cells as f32);
-        let place = |at: Vec2, is_edge| {
-            let at = (at + anchor) * Vec2::select(is_edge, Vec2::splat(1.0 + STRETCH), Vec2::ONE);
-            Vec3::new(at.x, level, at.y)
-        };
-        let (on_low, on_high) = (low.cmple(Vec2::new(edges.x, edges.y)), high.cmpge(Vec2::new(edges.z, edges.w)));
-        (place(low, on_low), place(high, on_high))
+        let on_edge = low.cmple(Vec2::new(edges.x, edges.y)).any() || high.cmpge(Vec2::new(edges.z, edges.w)).any();
+        let (low, high, stretch) = (low + anchor, high + anchor, if on_edge { STRETCH } else { 1.0 });
+        [low.min(low * stretch), high.max(high * stretch)].map(|at| Vec3::new(at.x, level, at.y)).into()
     }
 }
 

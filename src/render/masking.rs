@@ -1,17 +1,20 @@
 //! The renderer as a host of [`Mask`]: all that it takes to embed the library is here.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use ash::vk;
+use gpu_allocator::MemoryLocation;
 
 use super::RenderError;
 use super::assets::key;
 use super::cast::Actor;
 use super::stage::Stage;
 use super::targets::LIGHT_FORMAT;
-use crate::gpu::{Commands, Gpu};
-use crate::mask::{Host, HullId, LidKind, LidPipeline, LidView, Mask, MaskError, MaskOptions, Target};
+use crate::gpu::{self, Commands, Gpu};
+use crate::mask::{
+    Allocator, Host, HullId, LidKind, LidPipeline, LidView, Mask, MaskError, MaskOptions, Memory, MemoryRequest, Target,
+};
 use crate::scene::Asset;
 
 const FIRST_ATLAS_BYTES: u64 = 8 << 20;
@@ -34,6 +37,7 @@ impl Masking {
     fn with_atlas(gpu: &Arc<Gpu>, atlas_bytes: u64) -> Result<Self, MaskError> {
         let mut host = Host::new(gpu.instance(), gpu.physical_device(), gpu.device());
         host.debug_utils = gpu.has_debug_utils();
+        host.allocator = Some(Arc::new(Lender { gpu: Arc::clone(gpu), lent: Mutex::default() }));
         // SAFETY: `gpu` is kept, and the renderer waits for its frames before it drops a mask.
         let mask = unsafe { Mask::new(&host, &MaskOptions { atlas_bytes, ..MaskOptions::default() }) }?;
         Ok(Self { lids: HashMap::new(), mask, hulls: HashMap::new(), atlas_bytes, gpu: Arc::clone(gpu) })
@@ -93,5 +97,29 @@ impl Masking {
         };
         // SAFETY: the commands are inside the scene's pass, which the target describes.
         unsafe { self.mask.draw_lids(commands.raw(), commands.slot(), pipeline, &view) }
+    }
+}
+
+/// Gives the mask its memory from the renderer's own allocator.
+struct Lender {
+    gpu: Arc<Gpu>,
+    lent: Mutex<HashMap<(vk::DeviceMemory, u64), gpu::Memory>>,
+}
+
+// SAFETY: each allocation meets its request, and is kept until it is freed.
+unsafe impl Allocator for Lender {
+    fn allocate(&self, request: &MemoryRequest) -> Result<Memory, vk::Result> {
+        let location = if request.mapped { MemoryLocation::CpuToGpu } else { MemoryLocation::GpuOnly };
+        let held = gpu::Memory::new(&self.gpu, request.name, request.requirements, location, request.linear);
+        let held = held.map_err(|_| vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)?;
+        let mapped = held.allocation.mapped_ptr().map_or(std::ptr::null_mut(), |mapped| mapped.as_ptr());
+        // SAFETY: the mask only binds the block, and never frees or maps it.
+        let (memory, offset) = (unsafe { held.allocation.memory() }, held.allocation.offset());
+        self.lent.lock().unwrap_or_else(PoisonError::into_inner).insert((memory, offset), held);
+        Ok(Memory { memory, offset, mapped, token: 0 })
+    }
+
+    unsafe fn free(&self, memory: &Memory) {
+        self.lent.lock().unwrap_or_else(PoisonError::into_inner).remove(&(memory.memory, memory.offset));
     }
 }

@@ -123,15 +123,16 @@ impl Renderer {
         window: [u32; 2],
         interface: impl FnOnce(vk::CommandBuffer, vk::Extent2D),
     ) -> Result<bool, RenderError> {
-        if window.contains(&0) {
+        let area = settings.area.unwrap_or(window);
+        if window.contains(&0) || area.contains(&0) {
             return Ok(false);
         }
-        let size = self.check(world, settings, window)?;
+        let size = self.check(world, settings, area)?;
         let encoding = if swapchain.is_srgb() { Encoding::Linear } else { Encoding::Srgb };
         let shown = self.guarded(|renderer| {
             let commands = renderer.frames.begin()?;
             let Some(target) = swapchain.acquire(commands.slot(), window)? else { return Ok(false) };
-            let output = Output { image: target.image, encoding, from: 0.0 };
+            let output = Output { image: target.image, area: settings.area, encoding, from: 0.0 };
             let (mut commands, wait) =
                 renderer.draw_sides(commands, world, settings, size, output, Some(target.ready))?;
             let [width, height] = target.image.desc.size;
@@ -206,7 +207,7 @@ impl Renderer {
                 (image, Buffer::new(&self.gpu, "picture readback", bytes, usage, MemoryLocation::GpuToCpu)?)
             }
         };
-        let output = Output { image: &image, encoding, from: 0.0 };
+        let output = Output { image: &image, area: None, encoding, from: 0.0 };
         let submitted = self.frames.begin().map_err(Into::into).and_then(|commands| {
             let (commands, _) = self.draw_sides(commands, world, settings, size, output, None)?;
             commands.download_image(&image, &buffer);

@@ -204,12 +204,8 @@ fn create(
         depth_stencil: vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(depth != Depth::Ignored)
             .depth_write_enable(depth == Depth::Written)
-            // Depth is reversed. A model's second draw ties with its first, and the sea loses a tie with a floor.
-            .depth_compare_op(if input == Input::Models {
-                vk::CompareOp::GREATER_OR_EQUAL
-            } else {
-                vk::CompareOp::GREATER
-            })
+            // Depth is reversed. A model's second draw ties with its first, and the horizon with the cleared 0.
+            .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL)
             .stencil_test_enable(stencil != Stencilled::No)
             .front(stencil.state())
             .back(stencil.state()),

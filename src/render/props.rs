@@ -25,9 +25,9 @@ impl Prop {
                 let rise = (figures.rim_height - figures.floor_height) * f32::from(step) / Self::FLOOR_STEPS;
                 (planks(hull, figures.floor_height + rise), [0.36, 0.22, 0.11, 1.0])
             }
-            Self::Lid(shape) => (hull.lid(shape).clone().into(), [1.4, 1.1, 0.02, 0.5]),
-            Self::Volume => (hull.volume().surface().into(), [0.02, 1.0, 1.3, 0.25]),
-            Self::Probes => (balls(hull).into(), [1.8, 0.42, 0.02, 0.35]),
+            Self::Lid(shape) => (hull.lid(shape).clone().into(), [0.75, 0.6, 0.01, 0.3]),
+            Self::Volume => (hull.volume().surface().into(), [0.01, 0.45, 0.6, 0.14]),
+            Self::Probes => (balls(hull).into(), [0.7, 0.16, 0.01, 0.07]),
         };
         surface.mesh = surface.mesh.mapped(|position| hull.up().to_model(position));
         let materials = vec![Material { base_colour, ..Material::default() }];

@@ -12,7 +12,7 @@ pub enum View {
     Color,
     /// The same draws and masks with flat colours. See [`Id`].
     Id,
-    /// The depth buffer: brighter is nearer, with contours around the nearest boat.
+    /// The depth buffer: brighter is nearer, with contours and outlines.
     Depth,
     /// The stencil buffer: white under a stencil lid, and grey under a window mask.
     Stencil,
@@ -78,6 +78,8 @@ pub struct Split {
 pub struct Settings {
     /// The size to draw at, in place of the world's or the window's. A window scales it to fit.
     pub size: Option<[u32; 2]>,
+    /// The pixels at the top left of a window that the picture fills, if not all of them.
+    pub area: Option<[u32; 2]>,
     /// Samples a pixel: one of [`DeviceInfo::samples`](crate::gpu::DeviceInfo::samples).
     pub msaa: u32,
     /// What the picture shows.
@@ -104,6 +106,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             size: None,
+            area: None,
             msaa: 1,
             view: View::default(),
             technique: None,

@@ -1,11 +1,9 @@
 //! The images that a frame draws into.
 
-use std::sync::Arc;
-
 use ash::vk;
 
 use super::Quality;
-use crate::gpu::{Attachment, Gpu, GpuError, Image, ImageDesc, Owned};
+use crate::gpu::{Attachment, Commands, GpuError, Image, ImageDesc, Owned};
 
 pub const LIGHT_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 pub const SHADOW_FORMAT: vk::Format = vk::Format::D16_UNORM;
@@ -43,8 +41,9 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub fn new(gpu: &Arc<Gpu>, shape: Shape) -> Result<Self, GpuError> {
+    pub fn new(commands: &Commands, shape: Shape) -> Result<Self, GpuError> {
         use vk::ImageUsageFlags as Usage;
+        let gpu = commands.gpu();
         let Shape { size, samples, .. } = shape;
         let (side, half) = (shape.map_side(), size.map(|side| side.div_ceil(2)));
         let [color, depth] = [Usage::COLOR_ATTACHMENT, Usage::DEPTH_STENCIL_ATTACHMENT];
@@ -52,7 +51,7 @@ impl Targets {
             Image::new(gpu, name, ImageDesc { samples, ..ImageDesc::new(size, format, usage | Usage::SAMPLED) })
         };
         let scene_depth = image("scene depth and stencil", size, gpu.depth_format(), depth, samples)?;
-        Ok(Self {
+        let targets = Self {
             shape,
             color: image("scene colour", size, LIGHT_FORMAT, color, samples)?,
             behind: image("behind the sea", size, LIGHT_FORMAT, color, 1)?,
@@ -63,7 +62,18 @@ impl Targets {
             depth_view: scene_depth.aspect_view(gpu, "scene depth", vk::ImageAspectFlags::DEPTH)?,
             stencil_view: scene_depth.aspect_view(gpu, "scene stencil", vk::ImageAspectFlags::STENCIL)?,
             depth: scene_depth,
-        })
+        };
+        // Shaders bind these even in a frame that has nothing to draw into them.
+        for (color, depth) in [
+            (cleared(&targets.behind), None),
+            (cleared(&targets.foam), None),
+            (cleared(&targets.reflection), None),
+            (None, cleared(&targets.shadow)),
+        ] {
+            commands.begin_rendering(color, depth);
+            commands.end_rendering();
+        }
+        Ok(targets)
     }
 }
 

@@ -72,10 +72,11 @@ fn memory_stays_flat_as_models_and_sizes_come_and_go() {
         for (step, world) in (0..12).zip(worlds.iter().cycle()) {
             renderer.render(world, &Settings { size: Some([16 + step % 4, 16]), ..ids(Technique::Volume) }).unwrap();
         }
-        gpu.allocator().lock().unwrap().generate_report().total_allocated_bytes
+        let report = gpu.allocator().lock().unwrap().generate_report();
+        (report.allocations.len(), report.total_capacity_bytes)
     };
-    let bytes: Vec<_> = (0..6).map(|_| cycle()).collect();
-    assert_eq!(bytes[1..], [bytes[1]; 5]);
+    let held: Vec<_> = (0..6).map(|_| cycle()).collect();
+    assert_eq!(held[1..], [held[1]; 5]);
     assert_eq!(gpu.messages().take(), [""; 0]);
 }
 

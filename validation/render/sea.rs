@@ -1,7 +1,7 @@
 //! The drawn sea against the wave formula.
 
 use dryhull::render::{Id, Quality, Settings};
-use dryhull::scene::{Boat, Camera, Pose, Technique, World};
+use dryhull::scene::{Boat, Camera, Pose, Seabed, Technique, World};
 use dryhull::sea::{Wave, Wind};
 use glam::{DVec3, Vec3Swizzles, dvec3};
 
@@ -55,6 +55,29 @@ fn a_flat_sea_is_flat_and_reaches_the_horizon() {
     // All that is left is the rasteriser's snapping of vertices, by up to half a step, 30 m away.
     let snap = 30.0 * 2.0 * 25_f64.to_radians().tan() / f64::from(SIZE[1]) * subpixel() / 2.0;
     assert!(worst_error(&open_sea(&[], Camera::new([0.3, 3.0, 0.7], [5.0, 0.0, 3.0]))) < snap);
+}
+
+#[test]
+fn the_last_row_under_the_horizon_is_whole_from_any_camera() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let size = [320, 24];
+    let mut wrong = Vec::new();
+    for round in 0..300 {
+        let height = 0.1 * 300_f64.powf(random.f64());
+        let eye = dvec3(500.0 * random.f64(), height, 500.0 * random.f64());
+        let heading = glam::DVec2::from_angle(7.0 * random.f64());
+        let target = eye + dvec3(heading.x, 0.05 * (random.f64() - 0.5), heading.y);
+        let mut world =
+            open_sea(&[], Camera { fov_y: 4.0 + 4.0 * random.f64(), ..Camera::new(eye.into(), target.into()) });
+        world.seabed = (round % 2 == 1).then(|| Seabed { depth: 0.5 + 10.0 * random.f64() });
+        let falls = |row: u32, nudge: f64| world.camera.ray(size, [0.0, f64::from(row) + 0.5 + nudge])[1] < 0.0;
+        let picture = draw(&world, &Settings { size: Some(size), ..ids(Technique::None) });
+        let is_wrong = |&(pixel, id): &(u32, Id)| {
+            if id == Id::Sea { !falls(pixel / size[0], 0.1) } else { falls(pixel / size[0], -0.1) }
+        };
+        wrong.extend((0..).zip(picture.ids()).find(is_wrong).map(|(_, id)| (round, id)));
+    }
+    assert_eq!(wrong, []);
 }
 
 #[test]

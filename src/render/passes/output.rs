@@ -23,6 +23,8 @@ pub enum Encoding {
 #[derive(Clone, Copy)]
 pub struct Output<'a> {
     pub image: &'a Image,
+    /// The pixels at its top left to fill, if not all.
+    pub area: Option<[u32; 2]>,
     pub encoding: Encoding,
     /// The share of the width that is left as it is, for the other side of a split.
     pub from: f32,
@@ -48,7 +50,7 @@ pub struct Fit {
     linear: u32,
 }
 
-pub fn draw(painter: &mut Painter, Output { image, encoding, from }: Output) -> Recorded {
+pub fn draw(painter: &mut Painter, Output { image, area, encoding, from }: Output) -> Recorded {
     let stage = painter.stage;
     let showing = match stage.settings.view {
         _ if encoding == Encoding::DepthBits => Showing::DepthBits,
@@ -59,13 +61,14 @@ pub fn draw(painter: &mut Painter, Output { image, encoding, from }: Output) -> 
     };
     let (focus, radius) =
         stage.focus().map_or((10.0, 10.0), |actor| (actor.centre().length().max(0.4 * actor.radius), actor.radius));
+    let area = UVec2::from(image.desc.size).min(area.map_or(UVec2::MAX, UVec2::from));
     let fit = Fit {
-        scale: UVec2::from(stage.eye.size).as_vec2() / UVec2::from(image.desc.size).as_vec2(),
+        scale: UVec2::from(stage.eye.size).as_vec2() / area.as_vec2(),
         focus,
         gain: 1.0 / (1.0 + radius / focus).log2(),
         linear: (encoding == Encoding::Linear).into(),
     };
-    let [width, height] = image.desc.size;
+    let [width, height] = area.into();
     let left = ((from * width as f32).round() as u32).min(width);
     painter.labelled("output", |painter| {
         painter.commands.transition(&painter.targets.color, Access::SAMPLED);
