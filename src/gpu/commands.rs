@@ -159,8 +159,7 @@ impl Commands {
         let depth = depth.map(|depth| describe(depth, Access::DEPTH));
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
         self.begin(Rendering { area, color, depth, has_stencil });
-        let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
-        unsafe { self.device().cmd_set_viewport(self.raw, 0, &[viewport]) };
+        self.viewport(vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0));
         self.scissor(area);
     }
 
@@ -181,6 +180,10 @@ impl Commands {
     pub fn end_rendering(&self) {
         self.rendering.set(None);
         unsafe { self.device().cmd_end_rendering(self.raw) };
+    }
+
+    pub fn viewport(&self, viewport: vk::Viewport) {
+        unsafe { self.device().cmd_set_viewport(self.raw, 0, &[viewport]) };
     }
 
     pub fn scissor(&self, area: vk::Rect2D) {

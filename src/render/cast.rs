@@ -17,7 +17,7 @@ pub struct Actor<'a> {
     pub lid: LidShape,
     /// How far above its pose it is drawn.
     pub lift: f64,
-    /// A sphere around its model, relative to the eye.
+    /// A sphere around its model and its hull, relative to the eye.
     centre: Vec3,
     pub radius: f32,
     pub is_seen: bool,
@@ -43,7 +43,9 @@ pub struct Instance {
 
 impl<'a> Actor<'a> {
     pub fn new(world: &World, settings: &Settings, eye: &Eye, boat: &'a Boat) -> Self {
-        let (pose, bounds, hull) = (&boat.pose, boat.asset.bounds(), boat.asset.hull());
+        let (pose, model, hull) = (&boat.pose, boat.asset.bounds(), boat.asset.hull());
+        // A shape that was made dry may reach beyond the model.
+        let bounds = hull.map_or(model, |hull| model.union(hull.figures().bounds.padded(hull.volume().cell())));
         let wanted = settings.technique.unwrap_or(boat.technique);
         let with = |technique| hull.filter(|_| wanted == technique);
         let cabin = with(Technique::WindowMask).and_then(|hull| cabin(hull, pose.to_upright(eye.position.into())));

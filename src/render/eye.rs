@@ -1,5 +1,6 @@
 //! The camera as the device sees it: at the origin, with reversed depth and no far plane.
 
+use ash::vk;
 use glam::{DVec3, Mat4, Vec2, Vec3, Vec4};
 
 use crate::scene::Camera;
@@ -15,23 +16,36 @@ pub struct Eye {
     /// Half the picture's width and height, one metre ahead.
     pub reach: Vec2,
     pub size: [u32; 2],
+    /// How many times wider and higher than the picture the viewport is.
+    guard: f32,
     /// The inward normals of the four sides of the view.
     sides: [Vec3; 4],
 }
 
 impl Eye {
-    pub fn new(camera: &Camera, size: [u32; 2]) -> Self {
+    /// `most` is the longest side that a viewport may have.
+    pub fn new(camera: &Camera, size: [u32; 2], most: u32) -> Self {
         let [right, up, forward] = camera.axes().map(|axis| DVec3::from(axis).as_vec3());
         let half_height = (camera.fov_y.to_radians() / 2.0).tan() as f32;
         let reach = Vec2::new(half_height * size[0] as f32 / size[1] as f32, half_height);
         let sides = [(right, reach.x), (-right, reach.x), (up, reach.y), (-up, reach.y)]
             .map(|(across, reach)| (forward * reach + across).normalize());
-        Self { position: camera.eye.into(), right, up, forward, reach, size, sides }
+        // Near the horizon triangles are far thinner than a pixel, and clipping them can open cracks.
+        // A guard band moves that out of sight. An odd factor keeps the viewport on whole pixels.
+        let guard = if 3 * size[0].max(size[1]) <= most { 3.0 } else { 1.0 };
+        Self { position: camera.eye.into(), right, up, forward, reach, size, guard, sides }
     }
 
     pub fn view_projection(&self) -> Mat4 {
-        let [x, y] = [self.right / self.reach.x, -self.up / self.reach.y].map(|row| row.extend(0.0));
+        let [x, y] = [self.right / self.reach.x, -self.up / self.reach.y].map(|row| (row / self.guard).extend(0.0));
         Mat4::from_cols(x, y, Vec4::W * NEAR, self.forward.extend(0.0)).transpose()
+    }
+
+    /// The viewport that goes with [`view_projection`](Self::view_projection), for a target of this size.
+    pub fn viewport(&self, size: [u32; 2]) -> vk::Viewport {
+        let [[x, width], [y, height]] =
+            size.map(|side| [(1.0 - self.guard) / 2.0, self.guard].map(|by| by * side as f32));
+        vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }
     }
 
     /// The angle of one pixel, in the middle of the picture.

@@ -7,6 +7,7 @@ use ash::vk;
 use super::assets::Assets;
 use super::bindings::{Bindings, MASK_SET};
 use super::detail::DrawnWave;
+use super::eye::Eye;
 use super::globals::Globals;
 use super::masking::Masking;
 use super::painter::{Painter, Recorded};
@@ -37,7 +38,7 @@ fn record(painter: &mut Painter, cascades: &Cascades, foam: &FoamMap, output: Ou
     painter.labelled("scene", |painter| {
         let background = if stage.is_lit() { ABYSS } else { [0.0; 4] };
         painter.commands.transition(&targets.behind, Access::SAMPLED);
-        painter.commands.begin_rendering(cleared_to(&targets.color, background), cleared(&targets.depth));
+        painter.begin_view(cleared_to(&targets.color, background), cleared(&targets.depth));
         sky::draw(painter)?;
         window::draw_mask(painter)?;
         if early_lid {
@@ -122,7 +123,7 @@ impl Kit {
         size: [u32; 2],
         output: Output<'_>,
     ) -> Result<Report, RenderError> {
-        let stage = &Stage::new(world, settings, size);
+        let stage = &Stage::new(world, settings, Eye::new(&world.camera, size, commands.gpu().info().max_size));
         let shape = Shape { size, samples: settings.msaa, quality: settings.quality };
         commands.begin_label("frame");
         let outdated = self.targets.take_if(|targets| targets.shape != shape);

@@ -126,5 +126,5 @@ impl Globals {
 crate::render::twins::twin_test! {
     Globals in "sky.vert" as Globals; view_projection cascades right near up pixel forward overcast sun sea_level
     sunlight eye_height zenith wave_height horizon ripple per_pixel shadow_texels foam_centre foam_scale foam
-    wave_count padding shadow_step breaking layers leading
+    wave_count silt shadow_step breaking layers leading
 }

@@ -92,7 +92,7 @@ impl Masking {
         let [width, height] = stage.eye.size;
         let view = LidView {
             view_projections: &[stage.eye.view_projection().to_cols_array_2d()],
-            viewport: vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0),
+            viewport: stage.eye.viewport(stage.eye.size),
             scissor: vk::Extent2D { width, height }.into(),
         };
         // SAFETY: the commands are inside the scene's pass, which the target describes.

@@ -11,7 +11,7 @@ use super::stage::Stage;
 use super::stream::Stream;
 use super::targets::Targets;
 use super::{Draw, RenderError};
-use crate::gpu::{Buffer, Commands};
+use crate::gpu::{Attachment, Buffer, Commands};
 
 pub type Recorded = Result<(), RenderError>;
 
@@ -42,6 +42,14 @@ impl Painter<'_> {
         record(self)?;
         self.commands.end_label();
         Ok(())
+    }
+
+    /// Begins rendering what the eye sees.
+    pub fn begin_view(&self, color: Option<Attachment<'_>>, depth: Option<Attachment<'_>>) {
+        self.commands.begin_rendering(color, depth);
+        if let Some(color) = color {
+            self.commands.viewport(self.stage.eye.viewport(color.image.desc.size));
+        }
     }
 
     pub fn bind(&mut self, pipeline: Pipeline) -> Recorded {

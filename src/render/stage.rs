@@ -25,8 +25,7 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(world: &'a World, settings: &'a Settings, size: [u32; 2]) -> Self {
-        let eye = Eye::new(&world.camera, size);
+    pub fn new(world: &'a World, settings: &'a Settings, eye: Eye) -> Self {
         let mut boats: Vec<_> = world.boats.iter().collect();
         // By first appearance and not by address, so that surfaces that tie are drawn alike in every run.
         let places: std::collections::HashMap<_, _> = world.assets().map(key).zip(0_usize..).collect();
@@ -47,8 +46,9 @@ impl<'a> Stage<'a> {
                 actor.lift += f64::from(share * (excess - excess.clamp(-0.01, 0.01)));
             }
         }
-        let seen = actors.iter().enumerate().filter(|(_, actor)| actor.is_seen);
-        let focus = seen.max_by(|a, b| a.1.prominence().total_cmp(&b.1.prominence())).map(|(index, _)| index);
+        // A boat just out of view still has its shadow and its wake in it.
+        let claim = |&index: &usize| actors[index].prominence() * if actors[index].is_seen { 1.0 } else { 0.1 };
+        let focus = (0..actors.len()).max_by(|a, b| claim(a).total_cmp(&claim(b)));
         let eye_height = (eye.position.y - world.waves().height(eye.position.xz().into(), world.time)) as f32;
         Self { world, settings, eye, actors, detail, eye_height, focus }
     }

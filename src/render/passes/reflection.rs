@@ -24,7 +24,7 @@ pub fn draw(painter: &mut Painter) -> Recorded {
             instance.mirror = mirror(stage, actor);
             (actor, Part::Whole, instance)
         });
-        painter.commands.begin_rendering(cleared(&targets.reflection), cleared(&targets.reflection_depth));
+        painter.begin_view(cleared(&targets.reflection), cleared(&targets.reflection_depth));
         painter.draw(Draw::Reflection, |painter| {
             models::draw(painter, mirrored, |material| {
                 (!material.translucent).then_some(Pipeline::Solid(Role::Mirrored))

@@ -26,6 +26,6 @@ pub fn draw(painter: &mut Painter) -> Recorded {
     })?;
     painter.commands.end_rendering();
     painter.commands.transition(&targets.behind, Access::SAMPLED);
-    painter.commands.begin_rendering(Some((&targets.color).into()), Some((&targets.depth).into()));
+    painter.begin_view(Some((&targets.color).into()), Some((&targets.depth).into()));
     Ok(())
 }
