@@ -5,7 +5,7 @@ use dryhull::render::{Id, Picture};
 use crate::folder::{Folder, TUB, count, difference};
 
 const MANUAL: &str = include_str!("../../docs/command-line.md");
-const SMALL: &str = "--size 160x90";
+const SMALL: &str = "--size 256x144";
 
 /// The id pictures of a listed command, and of the same with `volume` and no mistakes.
 #[track_caller]

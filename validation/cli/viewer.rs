@@ -125,7 +125,9 @@ fn render_reproduces_a_saved_scene() {
     let folder = Folder::new();
     let mut viewer = Viewer::start(&folder, "--size 240x160 --quality low --msaa 1 --hide-controls");
     viewer.input("key space keydown Right key --repeat 40 --delay 1 Up period");
-    viewer.input("key c c 4 l F1 p k keyup Right");
+    viewer.input("key c c l F1 4");
+viewer.is_titled("depth-lid");
+viewer.input("key p k");
     viewer.says("saved dryhull-1.png");
     viewer.says("saved dryhull-1.toml");
     let log = viewer.log();

@@ -9,6 +9,8 @@ mod panel;
 mod picture_area;
 mod screen;
 mod state;
+#[cfg(target_os = "linux")]
+mod xcb;
 
 use std::time::{Duration, Instant};
 

@@ -58,9 +58,12 @@ impl Screen {
     ) -> Result<Self> {
         let attributes = Window::default_attributes().with_title("dryhull").with_inner_size(size);
         let window = Arc::new(events.create_window(attributes).context("the window cannot be opened")?);
-        let gpu = Gpu::for_window(&flags.options(), window.clone())?;
+        let handles = Arc::clone(&window);
+        #[cfg(target_os = "linux")]
+        let handles = Arc::new(super::xcb::ByXcb(handles));
+        let gpu = Gpu::for_window(&flags.options(), handles.clone())?;
         *validation = Validation::of(&gpu);
-        let swapchain = Swapchain::new(&gpu, window.clone())?;
+        let swapchain = Swapchain::new(&gpu, handles)?;
         let (gui, renderer) = (Gui::new(&gpu, &window, &swapchain)?, Renderer::new(&gpu)?);
         let (governor, judge) = (Governor::new(gpu.info()), Judge::default());
         let (last_frame, settling, title, warnings) = Default::default();
