@@ -74,6 +74,27 @@ fn the_pointer_moves_the_divider_and_the_camera_and_works_the_panel() {
 }
 
 #[test]
+fn sliders_change_the_wind_the_load_the_flooding_and_the_clock() {
+    let folder = Folder::new();
+    let mut viewer = Viewer::start(&folder, &format!("{PLAIN} --view id --size 640x480"));
+    // Pause, close "Draws", open "Sea and boat", and see its last slider before using any.
+    viewer.input("key space mousemove 440 234 click 1");
+    let is_rail = |window: &Picture, y| pixel(window, [480, y]) != pixel(window, [630, y]);
+    viewer.shows("no draws", |window| (320..470).all(|y| !is_rail(window, y)));
+    viewer.input("mousemove 440 255 click 1");
+    viewer.shows("the sliders", |window| is_rail(window, 381) && (395..410).any(|y| is_rail(window, y)));
+    viewer.input("mousemove 420 276 click 1 mousemove 420 360 click 1 mousemove 450 381 click 1");
+    viewer.shows("water in the boat", |window| pixel(window, [195, 180]) == SEA);
+    viewer.input("mousemove 250 376 click 1 mousemove 200 100 key k");
+    viewer.says("saved dryhull-1.toml");
+    viewer.close();
+    viewer.ends_well();
+
+    let scene = Scene::load(folder.path("dryhull-1.toml")).unwrap();
+    assert!(scene.wind.unwrap().speed > 2.0 && scene.boats[0].load > 500.0 && scene.time > 10.0, "{scene:?}");
+}
+
+#[test]
 fn it_survives_resizing_minimising_a_new_scale_and_a_lost_surface() {
     let folder = Folder::new();
     let mut viewer = Viewer::start(&folder, &format!("{PLAIN} --view id --hide-controls"));
@@ -126,8 +147,8 @@ fn render_reproduces_a_saved_scene() {
     let mut viewer = Viewer::start(&folder, "--size 240x160 --quality low --msaa 1 --hide-controls");
     viewer.input("key space keydown Right key --repeat 40 --delay 1 Up period");
     viewer.input("key c c l F1 4");
-viewer.is_titled("depth-lid");
-viewer.input("key p k");
+    viewer.is_titled("depth-lid");
+    viewer.input("key p k");
     viewer.says("saved dryhull-1.png");
     viewer.says("saved dryhull-1.toml");
     let log = viewer.log();

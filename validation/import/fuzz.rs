@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use dryhull::hull::{BakeOptions, Hull, LidShape, Mesh};
 use dryhull::import::{self, Model};
+use dryhull::sea::{Afloat, Body, Leaks, Trim};
 use fastrand::Rng;
 
 use crate::{binary_stl, mutate, seeds, text_formats};
@@ -137,6 +138,13 @@ fn use_hull(random: &mut Rng, hull: &Hull, bytes: &[u8]) {
     let is_whole = |mesh: &Mesh| mesh.corners().flatten().flatten().all(f32::is_finite);
     assert!(is_whole(hull.lid(LidShape::Flat)) && is_whole(hull.lid(LidShape::Sheer)));
     assert!(hull.to_glb().starts_with(b"glTF"));
+    if random.u32(..10) == 0 {
+        assert!(hull.probes().iter().all(|probe| (probe.space as usize) < hull.spaces().len()));
+        let (sea, mut fill) = (|_: [f64; 2]| 0.5, [0.3]);
+        let afloat = Afloat::new(hull, &glam::DMat4::IDENTITY.to_cols_array_2d(), &sea).expect("a regular transform");
+        afloat.flood(&mut fill, &Leaks::default(), 0.02);
+        std::hint::black_box((Trim::natural(hull), afloat.forces(&Body::default(), &fill, 0.02), afloat.levels(&fill)));
+    }
     for _ in 0..16 {
         let point = [(); 3].map(|()| 4.0 * random.f32() - 2.0);
         assert!(hull.volume().space_at(point).is_none_or(|space| space < hull.spaces().len()));

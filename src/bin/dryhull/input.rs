@@ -103,9 +103,17 @@ pub enum Kind {
 }
 
 impl Input {
-    pub fn new(path: PathBuf, up: Up) -> Self {
-        let up = is_model(&path).then_some(up);
-        Self { path: Some(path), hull: None, overrides: Overrides { up, ..Overrides::default() } }
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()), ..Self::default() }
+    }
+
+    /// The vertical axis, if this is a model.
+    pub fn up(&self) -> Option<Up> {
+        is_model(self.path()).then(|| self.overrides.up.unwrap_or_default())
+    }
+
+    pub fn with_up(&self, up: Up) -> Self {
+        Self { overrides: Overrides { up: Some(up), ..self.overrides.clone() }, ..self.clone() }
     }
 
     fn help() -> String {
@@ -170,7 +178,7 @@ impl Input {
 }
 
 /// Whether a path names a model: a file, or one that is built in.
-pub fn is_model(path: &Path) -> bool {
+fn is_model(path: &Path) -> bool {
     import::is_model(path) || path.to_str().is_some_and(|path| path.starts_with(BUILT_IN_MODEL))
 }
 

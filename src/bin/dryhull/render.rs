@@ -50,7 +50,7 @@ pub struct Show {
     #[command(flatten)]
     pub stage: Stage,
     #[command(flatten)]
-    input: Input,
+    pub input: Input,
     #[command(flatten)]
     pub device: DeviceFlags,
 }

@@ -8,6 +8,7 @@ use egui::{Context, Event, Key};
 
 use super::camera::{self, Mode};
 use super::state::State;
+use crate::input::Input;
 use crate::look::{Overlay, Shown};
 
 pub struct Binding {
@@ -61,6 +62,7 @@ pub const BINDINGS: &[Binding] = &[
     list("Drag, wheel", "look"),
     list("WASDQE", "fly"),
     list("Arrows", "steer"),
+    list("Drop", "a model"),
     bind("P", "screenshot", &[Key::P], |state, _, _| state.wanted.screenshot = true),
     bind("K", "keep scene", &[Key::K], |state, _, _| state.save_scene()),
     bind("F9", "RenderDoc", &[Key::F9], |state, _, _| state.wanted.capture = true),
@@ -77,7 +79,7 @@ pub fn from_keys(context: &Context, state: &mut State, draws: &[Draw], seconds: 
     let was_typing = context.data_mut(|data| std::mem::take(data.get_temp_mut_or_default::<bool>(typing())));
     let input = context.input(Clone::clone);
     if let Some(file) = input.raw.dropped_files.first() {
-        state.open(file.path().into());
+        state.open(Input::new(file.path()));
     }
     if !was_typing && !context.text_edit_focused() {
         for event in &input.events {

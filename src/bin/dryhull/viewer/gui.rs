@@ -126,12 +126,13 @@ impl Gui {
     }
 }
 
-/// How many of these events one frame should see. egui looks only at where the pointer ends up, so
-/// moves and buttons that fall within one slow frame would make a drag jump, or miss its widget.
+/// How many of these events one frame should see. egui looks only at how the pointer ends up, so a
+/// press, moves and a release within one slow frame would make a drag jump, or miss its widget.
 fn one_frame_of(events: &[Event]) -> usize {
-    let first_move = events.iter().position(|event| matches!(event, Event::PointerMoved(_)));
-    let first_button = events.iter().position(|event| matches!(event, Event::PointerButton { .. }));
-    first_move.zip(first_button).map_or(events.len(), |(a, b)| a.max(b))
+    let is_button = |event: &Event| matches!(event, Event::PointerButton { .. });
+    let mut pointer = events.iter().enumerate().filter(|(_, it)| is_button(it) || matches!(it, Event::PointerMoved(_)));
+    let starts_with_button = pointer.next().is_some_and(|(_, event)| is_button(event));
+    pointer.find(|(_, event)| starts_with_button || is_button(event)).map_or(events.len(), |(index, _)| index)
 }
 
 impl Drop for Gui {

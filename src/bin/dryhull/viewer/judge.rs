@@ -1,12 +1,15 @@
 //! The view of wrong pixels. The reference casts its rays on another thread, while the picture stands still.
 
-use std::thread::{self, JoinHandle};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Weak};
+use std::thread;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use dryhull::reference::{Reference, Verdict};
 use dryhull::render::{Renderer, Settings};
 use dryhull::scene::Camera;
 use egui::{ColorImage, Context, TextureHandle, TextureOptions};
+use winit::window::Window;
 
 use super::state::State;
 use crate::look::{self, Look, Shown};
@@ -34,52 +37,49 @@ pub struct Finding<Paint> {
     pub at_stake: usize,
 }
 
-#[derive(Default)]
 pub struct Judge {
-    running: Option<(Subject, JoinHandle<Finding<ColorImage>>)>,
+    /// Woken when a count is ready.
+    window: Weak<Window>,
+    running: Option<(Subject, Receiver<Finding<ColorImage>>)>,
     done: Option<(Subject, Finding<TextureHandle>)>,
-    is_busy: bool,
 }
 
 impl Judge {
-    /// Takes in a finished count, and starts the next if the picture has changed. With `waits`, it ends here.
-    pub fn update(
-        &mut self,
-        gui: &Context,
-        state: &State,
-        renderer: &mut Renderer,
-        settings: &Settings,
-        waits: bool,
-    ) -> Result<()> {
+    pub fn new(window: &Arc<Window>) -> Self {
+        Self { window: Arc::downgrade(window), running: None, done: None }
+    }
+
+    /// Starts a count if the picture has changed, and has come to rest.
+    pub fn start(&mut self, state: &State, renderer: &mut Renderer, settings: &Settings) -> Result<()> {
         let is_wanted = state.look.view == Shown::Errors && state.is_paused;
-        self.is_busy = is_wanted && self.finding(state).is_none();
-        if self.is_busy && self.running.is_none() && !gui.input(|input| input.pointer.any_down()) {
-            let id = renderer.render(&state.world, &look::for_judging(settings))?;
-            let world = state.world.clone();
-            let count = thread::spawn(move || {
-                let (reference, mut paint) = (Reference::new(&world, id.size), vec![0; id.rgba.len()]);
-                let verdict = reference.paint(&id.rgba, &mut paint);
-                let paint = ColorImage::from_rgba_unmultiplied(id.size.map(|side| side as usize), &paint);
-                Finding { paint, verdict, at_stake: reference.at_stake() }
-            });
-            self.running = Some((Subject::of(state), count));
+        if !is_wanted || self.running.is_some() || self.finding(state).is_some() {
+            return Ok(());
         }
-        if let Some((subject, count)) = self.running.take_if(|(_, count)| waits || count.is_finished()) {
-            let Finding { paint, verdict, at_stake } =
-                count.join().map_err(|_| anyhow!("counting wrong pixels failed"))?;
-            let paint = gui.load_texture("wrong pixels", paint, TextureOptions::NEAREST);
-            self.done = Some((subject, Finding { paint, verdict, at_stake }));
-        }
+        let id = renderer.render(&state.world, &look::for_judging(settings))?;
+        let (world, window, (sender, receiver)) = (state.world.clone(), self.window.clone(), mpsc::channel());
+        thread::spawn(move || {
+            let (reference, mut paint) = (Reference::new(&world, id.size), vec![0; id.rgba.len()]);
+            let verdict = reference.paint(&id.rgba, &mut paint);
+            let paint = ColorImage::from_rgba_unmultiplied(id.size.map(|side| side as usize), &paint);
+            let is_sent = sender.send(Finding { paint, verdict, at_stake: reference.at_stake() }).is_ok();
+            window.upgrade().filter(|_| is_sent).inspect(|window| window.request_redraw());
+        });
+        self.running = Some((Subject::of(state), receiver));
         Ok(())
+    }
+
+    /// Takes in a count that is ready, or with `waits` any that was started.
+    pub fn collect(&mut self, gui: &Context, waits: bool) {
+        let ready =
+            self.running.as_ref().and_then(|(_, count)| if waits { count.recv().ok() } else { count.try_recv().ok() });
+        if let Some(Finding { paint, verdict, at_stake }) = ready {
+            let paint = gui.load_texture("wrong pixels", paint, TextureOptions::NEAREST);
+            self.done = self.running.take().map(|(subject, _)| (subject, Finding { paint, verdict, at_stake }));
+        }
     }
 
     /// What was found in the picture as it is now.
     pub fn finding(&self, state: &State) -> Option<&Finding<TextureHandle>> {
         self.done.as_ref().filter(|(subject, _)| *subject == Subject::of(state)).map(|(_, finding)| finding)
-    }
-
-    /// Whether a count is still to be shown.
-    pub fn is_busy(&self) -> bool {
-        self.is_busy
     }
 }

@@ -12,7 +12,7 @@ pub struct Loading {
     pub name: String,
     /// The bits of the share that is done.
     progress: Arc<AtomicU32>,
-    thread: JoinHandle<Result<Loaded>>,
+    thread: JoinHandle<Result<(Input, Loaded)>>,
 }
 
 impl Loading {
@@ -23,7 +23,7 @@ impl Loading {
         let thread = thread::spawn(move || {
             let loaded = input.load(&|share| reported.store(share.to_bits(), Ordering::Relaxed))?;
             loaded.decode_textures();
-            Ok(loaded)
+            Ok((input, loaded))
         });
         Self { name, progress, thread }
     }
@@ -36,7 +36,7 @@ impl Loading {
         self.thread.is_finished()
     }
 
-    pub fn finish(self) -> Result<Loaded> {
+    pub fn finish(self) -> Result<(Input, Loaded)> {
         self.thread.join().map_err(|_| anyhow!("{}: loading it failed unexpectedly", self.name))?
     }
 }

@@ -41,7 +41,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let start = Instant::now();
-    let state = State::new(args.show.open()?, args.show.look.clone(), !args.hide_controls);
+    let state = State::new(args.show.input.clone(), args.show.open()?, args.show.look.clone(), !args.hide_controls);
     ensure!(info::has_display(), "there is no display. {WITHOUT_DISPLAY}");
     let events =
         EventLoop::new().with_context(|| format!("the display cannot be opened. {WITHOUT_DISPLAY}. The cause"))?;

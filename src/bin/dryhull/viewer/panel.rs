@@ -11,6 +11,7 @@ use egui::{CollapsingHeader, ComboBox, DragValue, Grid, Key, Panel, RichText, Sc
 use super::actions::{self, BINDINGS};
 use super::camera::Mode;
 use super::state::State;
+use crate::input::Input;
 use crate::look::{self, Shown};
 use crate::values;
 
@@ -19,6 +20,7 @@ const WIDTH: f32 = 250.0;
 pub fn show(ui: &mut Ui, state: &mut State, renderer: &Renderer, device: &DeviceInfo) {
     Panel::right("controls").exact_size(WIDTH).resizable(false).show(ui, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            vertical_axis(ui, state);
             section(ui, "Technique", true, |ui| techniques(ui, state));
             section(ui, "View", true, |ui| view(ui, state));
             section(ui, "Draws and GPU time", true, |ui| draws(ui, state, renderer));
@@ -52,6 +54,19 @@ pub fn show(ui: &mut Ui, state: &mut State, renderer: &Renderer, device: &Device
 
 fn section(ui: &mut Ui, title: &str, is_open: bool, content: impl FnOnce(&mut Ui)) {
     CollapsingHeader::new(RichText::new(title).strong()).default_open(is_open).show_unindented(ui, content);
+}
+
+/// A dropped model cannot say which way is up.
+fn vertical_axis(ui: &mut Ui, state: &mut State) {
+    let Some(chosen) = state.input.up() else { return };
+    ui.horizontal(|ui| {
+        ui.label("This model has");
+        for (up, name) in [(Up::Y, "Y up"), (Up::Z, "Z up")] {
+            if ui.selectable_label(up == chosen, name).clicked() && up != chosen {
+                state.open(state.input.with_up(up));
+            }
+        }
+    });
 }
 
 fn techniques(ui: &mut Ui, state: &mut State) {
@@ -178,8 +193,9 @@ fn boat(ui: &mut Ui, state: &mut State) -> bool {
     let mut is_edited = ui.add(slider(&mut boat.throttle, -1.0, 1.0, "throttle")).changed()
         | ui.add(slider(&mut boat.rudder, -1.0, 1.0, "rudder")).changed()
         | ui.add(slider(&mut boat.load, 0.0, (room * DENSITY).ceil(), "load").suffix(" kg")).changed();
-    for share in boat.flood.iter_mut().take(SPACES_LISTED) {
-        is_edited |= ui.add(slider(share, 0.0, 1.0, "flood").fixed_decimals(2)).changed();
+    for (space, share) in boat.flood.iter_mut().enumerate().take(SPACES_LISTED) {
+        let name = if space == 0 { "flood".into() } else { format!("space {space}") };
+        is_edited |= ui.add(slider(share, 0.0, 1.0, &name).fixed_decimals(2)).changed();
     }
     ui.horizontal(|ui| {
         let (mut floats, mut bails) = (boat.motion == Motion::Float, boat.bail > 0.0);
@@ -202,19 +218,15 @@ fn files(ui: &mut Ui, state: &mut State) {
     ui.horizontal_wrapped(|ui| {
         for name in Scene::built_in_names() {
             if ui.selectable_label(state.name == name, name).clicked() {
-                state.open(name.into());
+                state.open(Input::new(name));
             }
         }
     });
     let field = ui.add(TextEdit::singleline(&mut state.typed_path).hint_text("Drop a file, or type its path"));
     if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !state.typed_path.trim().is_empty() {
-        state.open(state.typed_path.trim().trim_matches(['"', '\'']).into());
+        state.open(Input::new(state.typed_path.trim().trim_matches(['"', '\''])));
     }
-    ui.horizontal(|ui| {
-        ui.label("next model is");
-        ui.selectable_value(&mut state.up, Up::Y, "Y up");
-        ui.selectable_value(&mut state.up, Up::Z, "Z up");
-    });
+
     ui.horizontal(|ui| {
         state.wanted.screenshot |= ui.button("Screenshot").clicked();
         if ui.button("Save scene").clicked() {

@@ -15,16 +15,18 @@ const SHADE: Color32 = Color32::from_black_alpha(190);
 const MARGIN: f32 = 8.0;
 
 pub fn show(ui: &mut Ui, state: &mut State, judge: &Judge, warnings: &[String]) {
-    // The picture fills the window, and the controls cover a part of it.
-    let (window, free) = (ui.ctx().viewport_rect(), ui.available_rect_before_wrap());
+    // The picture fills what the controls leave free.
+    let free = ui.available_rect_before_wrap();
+    let pixels = free.size() * ui.pixels_per_point();
+    state.world.size = [pixels.x, pixels.y].map(|side| side.round().max(1.0) as u32);
     if let Some(finding) = judge.finding(state) {
         let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-        ui.painter().with_clip_rect(free).image(finding.paint.id(), window, whole, Color32::WHITE);
+        ui.painter().image(finding.paint.id(), free, whole, Color32::WHITE);
     }
     let area = ui.interact(free, Id::new("picture"), Sense::DRAG);
     let scroll = if area.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };
     state.camera.point(&mut state.world.camera, &area, scroll);
-    divider(ui, state, window, free);
+    divider(ui, state, free);
 
     let mut lines = if state.has_controls { caption(state, judge, warnings) } else { Vec::new() };
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
@@ -35,7 +37,7 @@ pub fn show(ui: &mut Ui, state: &mut State, judge: &Judge, warnings: &[String]) 
     }
     if let Some(loading) = &state.loading {
         card(ui, "progress", free, Align2::CENTER_CENTER, |ui| {
-            ui.label(format!("Baking {}", loading.name));
+            ui.label(format!("{} {}", if loading.progress() > 0.0 { "Baking" } else { "Reading" }, loading.name));
             ui.add(ProgressBar::new(loading.progress()).desired_width(240.0).show_percentage());
         });
     }
@@ -73,14 +75,14 @@ fn caption(state: &State, judge: &Judge, warnings: &[String]) -> Vec<RichText> {
     lines
 }
 
-fn divider(ui: &mut Ui, state: &mut State, window: Rect, free: Rect) {
+fn divider(ui: &mut Ui, state: &mut State, free: Rect) {
     let Some(right) = state.look.versus else { return };
-    let x_of = |share: f64| window.left() + window.width() * share as f32;
+    let x_of = |share: f64| free.left() + free.width() * share as f32;
     let grip =
         Rect::from_x_y_ranges(x_of(state.look.divider) - MARGIN..=x_of(state.look.divider) + MARGIN, free.y_range());
     let grip = ui.interact(grip, Id::new("divider"), Sense::DRAG).on_hover_cursor(CursorIcon::ResizeHorizontal);
     if let Some(pointer) = grip.interact_pointer_pos() {
-        let share = (pointer.x.max(free.left()).min(free.right()) - window.left()) / window.width();
+        let share = ((pointer.x - free.left()) / free.width().max(1.0)).clamp(0.0, 1.0);
         state.look.divider = (f64::from(share) * 1000.0).round() / 1000.0;
     }
 

@@ -23,7 +23,7 @@ use crate::picture;
 use crate::terminal::Warnings;
 
 /// How often to look at work on other threads, or at a window that cannot be drawn to.
-const POLL: Duration = Duration::from_millis(100);
+const POLL: Duration = Duration::from_millis(150);
 /// A slower frame slows the clock down, so that a stall never throws the boats about.
 const LONGEST_STEP: f64 = 0.25;
 
@@ -65,7 +65,7 @@ impl Screen {
         *validation = Validation::of(&gpu);
         let swapchain = Swapchain::new(&gpu, handles)?;
         let (gui, renderer) = (Gui::new(&gpu, &window, &swapchain)?, Renderer::new(&gpu)?);
-        let (governor, judge) = (Governor::new(gpu.info()), Judge::default());
+        let (governor, judge) = (Governor::new(gpu.info()), Judge::new(&window));
         let (last_frame, settling, title, warnings) = Default::default();
         Ok(Self { gui, renderer, swapchain, gpu, window, governor, judge, last_frame, settling, title, warnings })
     }
@@ -84,8 +84,8 @@ impl Screen {
         }
         let now = Instant::now();
         let seconds = last_frame.map_or(0.0, |last| if is_counted { World::TICK } else { (now - last).as_secs_f64() });
-        state.world.size = size;
         state.advance(seconds.min(LONGEST_STEP));
+        self.judge.collect(self.gui.context(), is_counted);
 
         let (mut is_held, old_look) = (false, state.look.clone());
         let repaint = self.gui.run(&self.window, |ui| {
@@ -97,16 +97,18 @@ impl Screen {
         })?;
         self.serve_requests(state);
         let settings = state.look.settings(self.gpu.info());
-        self.judge.update(self.gui.context(), state, &mut self.renderer, &settings, is_counted)?;
+        if !is_held {
+            self.judge.start(state, &mut self.renderer, &settings)?;
+        }
 
         let is_moving = !state.is_paused || is_held;
-        let settings = self.lowered(settings, state, is_moving);
+        let settings = Settings { area: Some(state.world.size), ..self.lowered(settings, state, is_moving) };
         let was_shown = if std::mem::take(&mut state.wanted.capture) {
-            let (was_shown, file) = device::capture(|| self.present(&state.world, &settings));
+            let (was_shown, file) = device::capture(|| self.present(&state.world, &settings, size));
             state.report(file.map(|file| format!("captured {}", file.display())).map_err(anyhow::Error::msg));
             was_shown?
         } else {
-            self.present(&state.world, &settings)?
+            self.present(&state.world, &settings, size)?
         };
         if was_shown && is_moving {
             self.governor.observe(now.elapsed());
@@ -118,7 +120,7 @@ impl Screen {
 
         let goes_on = was_shown && (is_moving || is_counted);
         self.last_frame = goes_on.then_some(now);
-        let is_waiting = !was_shown || self.settling > 0 || state.is_busy() || self.judge.is_busy();
+        let is_waiting = !was_shown || self.settling > 0 || state.loading.is_some();
         let next = [goes_on.then_some(Duration::ZERO), is_waiting.then_some(POLL), state.notice_left(), repaint];
         Ok(Frame { was_shown, next: next.into_iter().flatten().min() })
     }
@@ -133,12 +135,11 @@ impl Screen {
         Settings { size, msaa: state.look.msaa.unwrap_or(1), ..lowered }
     }
 
-    fn present(&mut self, world: &World, settings: &Settings) -> Result<bool> {
+    fn present(&mut self, world: &World, settings: &Settings, window: [u32; 2]) -> Result<bool> {
         let mut drawn = Ok(());
-        let was_shown =
-            self.renderer.present(world, settings, &mut self.swapchain, world.size, |commands, extent| {
-                drawn = self.gui.draw(commands, extent);
-            })?;
+        let was_shown = self.renderer.present(world, settings, &mut self.swapchain, window, |commands, extent| {
+            drawn = self.gui.draw(commands, extent);
+        })?;
         drawn.map(|()| was_shown)
     }
 

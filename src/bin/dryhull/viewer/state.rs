@@ -1,10 +1,8 @@
 //! What the viewer shows, apart from any window.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use dryhull::hull::Up;
 use dryhull::scene::{Boat, Technique, World};
 
 use super::camera::Mode;
@@ -16,6 +14,8 @@ use crate::{output, terminal};
 const NOTICE_TIME: Duration = Duration::from_secs(8);
 
 pub struct State {
+    /// What the world was loaded from.
+    pub input: Input,
     pub name: String,
     pub world: World,
     /// The world as it was loaded.
@@ -31,8 +31,7 @@ pub struct State {
     /// Counts changes to the world other than to its clock and its camera.
     pub edits: u64,
     pub typed_path: String,
-    /// The vertical axis of the next model that is opened.
-    pub up: Up,
+
     pub loading: Option<Loading>,
     pub notice: Option<Notice>,
     pub wanted: Requests,
@@ -54,23 +53,31 @@ pub struct Notice {
     since: Instant,
 }
 
+impl Notice {
+    fn new(text: String, is_error: bool) -> Self {
+        Self { text, is_error, since: Instant::now() }
+    }
+}
+
 impl State {
-    pub fn new(Loaded { name, world, .. }: Loaded, look: Look, has_controls: bool) -> Self {
+    pub fn new(input: Input, Loaded { name, world, .. }: Loaded, look: Look, has_controls: bool) -> Self {
         Self {
+            input,
             name,
             camera: Mode::of(&world),
             boat: first_hull(&world),
             is_paused: look.view == Shown::Errors,
             furthest: world.time,
+            notice: Some(warnings(&world)).filter(|text| !text.is_empty()).map(|text| Notice::new(text, false)),
             start: world.clone(),
             world,
             look,
             has_controls,
             edits: 0,
             typed_path: String::new(),
-            up: Up::Y,
+
             loading: None,
-            notice: None,
+
             wanted: Requests::default(),
         }
     }
@@ -78,7 +85,7 @@ impl State {
     /// Takes in a finished load, and moves the clock on unless it is paused.
     pub fn advance(&mut self, seconds: f64) {
         if let Some(loading) = self.loading.take_if(|loading| loading.is_finished()) {
-            let opened = loading.finish().map(|loaded| self.replace(loaded));
+            let opened = loading.finish().map(|(input, loaded)| self.replace(input, loaded));
             self.report(opened);
         }
         self.notice.take_if(|notice| !notice.is_error && notice.since.elapsed() >= NOTICE_TIME);
@@ -89,20 +96,19 @@ impl State {
     }
 
     /// Starts to load a model or a scene. One that is still loading is forgotten.
-    pub fn open(&mut self, path: PathBuf) {
-        self.loading = Some(Loading::start(Input::new(path, self.up)));
+    pub fn open(&mut self, input: Input) {
+        self.loading = Some(Loading::start(input));
     }
 
-    fn replace(&mut self, Loaded { name, mut world, kind, .. }: Loaded) -> String {
+    fn replace(&mut self, input: Input, Loaded { name, mut world, kind, .. }: Loaded) -> String {
         if kind == Kind::Model {
             world.size = self.world.size;
             world.frame();
         }
-        let lines: Vec<_> =
-            [format!("opened {name}")].into_iter().chain(world.warnings().into_iter().take(5)).collect();
-        (self.name, self.start) = (name, world);
+        let text = format!("opened {name}\n{}", warnings(&world)).trim_end().into();
+        (self.input, self.name, self.start) = (input, name, world);
         self.restart();
-        lines.join("\n")
+        text
     }
 
     pub fn restart(&mut self) {
@@ -156,11 +162,7 @@ impl State {
         } else {
             terminal::note(&text)
         }
-        self.notice = Some(Notice { text, is_error, since: Instant::now() });
-    }
-
-    pub fn is_busy(&self) -> bool {
-        self.loading.is_some()
+        self.notice = Some(Notice::new(text, is_error));
     }
 
     /// How soon the notice on screen goes.
@@ -177,4 +179,10 @@ impl State {
 
 fn first_hull(world: &World) -> usize {
     world.boats.iter().position(|boat| boat.asset.hull().is_some()).unwrap_or(0)
+}
+
+/// As many as a notice has room for. The last of an asset's are those about its hull.
+fn warnings(world: &World) -> String {
+    let all = world.warnings();
+    all[all.len().saturating_sub(4)..].join("\n")
 }
