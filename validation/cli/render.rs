@@ -28,10 +28,12 @@ fn the_id_view_has_flat_colours_unless_msaa_is_asked_for() {
 }
 
 #[test]
-fn a_model_alone_is_framed_at_any_size() {
+fn a_boat_with_no_camera_is_framed_at_any_size() {
     let folder = Folder::new();
-    for (size, [width, height]) in [("160x90", [160, 90]), ("60x160", [60, 160])] {
-        let picture = folder.render(&format!("tub.obj --cells 32 --view id --size {size}"));
+    folder.write("bare.toml", "[[boat]]\nmodel = 'tub.obj'\ncells = 32\n");
+    let (wide, tall) = ([160, 90], [60, 160]);
+    for (input, [width, height]) in [("tub.obj --cells 32", wide), ("tub.obj --cells 32", tall), ("bare.toml", tall)] {
+        let picture = folder.render(&format!("{input} --view id --size {width}x{height}"));
         assert!(count(&picture, Id::Solid) > 500);
         assert!((0..height).all(|y| [0, width - 1].iter().all(|&x| pixel(&picture, [x, y]) != SOLID)), "it is cut off");
     }

@@ -21,6 +21,7 @@ fn wrong_usage_exits_with_2_and_names_the_mistake() {
         ("render -o a.jpg", ".png"),
         ("render tub.toml -o a.png --eye 0,0,0", "eye and its target"),
         ("render tub.toml -o a.png --up z", "tub.toml is a scene"),
+        ("info tub.toml", "is a scene"),
         ("bake tub.obj", "--output"),
         ("bake tub.obj -o a.dryhull --up x", "--up"),
         ("bake tub.obj -o a.dryhull --wet-sphere 0,0,0,0", "radius"),

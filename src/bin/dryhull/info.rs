@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use dryhull::ash::vk::PhysicalDeviceType;
 use dryhull::gpu::{self, GpuError};
 use dryhull::hull::{Bounds, Hull};
@@ -11,7 +11,7 @@ use dryhull::import;
 use serde::Serialize;
 
 use crate::bake::{self, Findings};
-use crate::terminal;
+use crate::{WrongUsage, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,6 +25,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     match &args.file {
         Some(path) if import::is_model(path) => terminal::print(&ModelReport::of(path)?, args.json),
+        Some(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) => {
+            bail!(WrongUsage(format!("{} is a scene. Name a model or a .dryhull file", path.display())))
+        }
         Some(path) => terminal::print(&Findings::of(&Hull::load(path)?), args.json),
         None => {
             let machine = Machine::survey();

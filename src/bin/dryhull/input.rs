@@ -78,6 +78,8 @@ pub struct Loaded {
     pub name: String,
     pub world: World,
     pub kind: Kind,
+    /// Whether its camera was placed to fit its boats, and so depends on the picture's size.
+    pub is_framed: bool,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
 }
@@ -138,16 +140,16 @@ impl Input {
 
     pub fn load(&self, progress: Progress) -> Result<Loaded> {
         let path = self.path();
-        let (world, kind) = if is_model(path) {
+        let (world, kind, is_framed) = if is_model(path) {
             let recipe = Recipe { hull: self.hull.clone(), ..self.overrides.recipe(path) };
-            (World::around(&Asset::load(&recipe, progress)?), Kind::Model)
+            (World::around(&Asset::load(&recipe, progress)?), Kind::Model, true)
         } else {
             let (scene, kind) = self.scene()?;
-            (World::load(&scene, progress)?, kind)
+            (World::load(&scene, progress)?, kind, scene.camera.is_none())
         };
         let scene_file = (kind == Kind::SceneFile).then(|| path.to_owned());
         let files = world.assets().flat_map(files_of).chain(scene_file).collect();
-        Ok(Loaded { name: path.display().to_string(), world, kind, files })
+        Ok(Loaded { name: path.display().to_string(), world, kind, is_framed, files })
     }
 
     fn scene(&self) -> Result<(Scene, Kind)> {

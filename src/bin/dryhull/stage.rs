@@ -6,7 +6,7 @@ use dryhull::scene::{Boat, Motion, World};
 use dryhull::sea::Wind;
 use glam::{DQuat, DVec3};
 
-use crate::input::{Kind, Loaded};
+use crate::input::Loaded;
 use crate::{WrongUsage, values};
 
 #[derive(Clone, clap::Args)]
@@ -58,12 +58,19 @@ impl Stage {
             let view = situations(loaded)?.into_iter().find(|view| view.name == name);
             world = view.context("there is no such situation")?.world;
             world.size = loaded.world.size;
-        } else if let Some(size) = self.size.filter(|_| loaded.kind == Kind::Model) {
-            world.size = size;
-            world.frame();
+        } else {
+            self.reframe(loaded, &mut world);
         }
         self.apply(&mut world)?;
         Ok(world)
+    }
+
+    /// Fits a camera that the input left out to the size that the flags give.
+    pub fn reframe(&self, loaded: &Loaded, world: &mut World) {
+        if let Some(size) = self.size.filter(|_| loaded.is_framed) {
+            world.size = size;
+            world.frame();
+        }
     }
 
     pub fn apply(&self, world: &mut World) -> Result<()> {

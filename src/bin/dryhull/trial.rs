@@ -48,7 +48,9 @@ impl Setup {
     pub fn situations(&self, loaded: &Loaded, is_thorough: bool, size: [u32; 2]) -> Result<Vec<Situation>> {
         let mut situations = Vec::new();
         if loaded.kind != Kind::Model && self.situation.is_empty() {
-            situations.push((OWN, loaded.world.clone()));
+            let mut world = loaded.world.clone();
+            self.stage.reframe(loaded, &mut world);
+            situations.push((OWN, world));
         }
         if is_thorough || situations.is_empty() {
             let is_wanted = |name| self.situation.is_empty() || self.situation.contains(&name);

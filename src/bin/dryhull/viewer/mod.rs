@@ -14,7 +14,7 @@ mod xcb;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::{StartCause, WindowEvent};
@@ -43,8 +43,14 @@ pub fn run(args: &Args) -> Result<()> {
     let start = Instant::now();
     let state = State::new(args.show.input.clone(), args.show.open()?, args.show.look.clone(), !args.hide_controls);
     ensure!(info::has_display(), "there is no display. {WITHOUT_DISPLAY}");
-    let events =
-        EventLoop::new().with_context(|| format!("the display cannot be opened. {WITHOUT_DISPLAY}. The cause"))?;
+    let events = EventLoop::new().map_err(|error| {
+        // winit starts its message with a place in its own source.
+        let text = error.to_string();
+        anyhow!(
+            "the display cannot be opened ({}). {WITHOUT_DISPLAY}",
+            text.split_once(": ").map_or(&*text, |parts| parts.1)
+        )
+    })?;
     let (validation, result) = (Validation::default(), Ok(()));
     let mut viewer = Viewer { show: &args.show, state, screen: None, validation, result, drawn: 0, start, first: None };
     let ended = events.run_app(&mut viewer).context("the display was lost");

@@ -7,7 +7,7 @@ use dryhull::scene::{Boat, Technique, World};
 
 use super::camera::Mode;
 use super::loading::Loading;
-use crate::input::{Input, Kind, Loaded};
+use crate::input::{Input, Loaded};
 use crate::look::{self, Look, Shown};
 use crate::{output, terminal};
 
@@ -100,8 +100,8 @@ impl State {
         self.loading = Some(Loading::start(input));
     }
 
-    fn replace(&mut self, input: Input, Loaded { name, mut world, kind, .. }: Loaded) -> String {
-        if kind == Kind::Model {
+    fn replace(&mut self, input: Input, Loaded { name, mut world, is_framed, .. }: Loaded) -> String {
+        if is_framed {
             world.size = self.world.size;
             world.frame();
         }
