@@ -1,11 +1,13 @@
 //! The drawn sea against the wave formula.
 
+use dryhull::hull::BakeOptions;
 use dryhull::render::{Id, Quality, Settings};
 use dryhull::scene::{Boat, Camera, Pose, Seabed, Technique, World};
 use dryhull::sea::{Wave, Wind};
 use glam::{DVec3, Vec3Swizzles, dvec3};
 
 use crate::studio::*;
+use crate::support::{awkward, hulls::cuboid};
 
 fn wave(amplitude: f64, wavelength: f64, direction: f64, steepness: f64) -> Wave {
     Wave { amplitude, wavelength, direction, phase: 40.0, steepness }
@@ -104,11 +106,13 @@ fn levels_of_detail_leave_no_crack() {
     let mut random = fastrand::Rng::with_seed(9);
     let mut world = open_sea(&[wave(0.3, 8.0, 20.0, 0.5)], Camera::default());
     world.set_wind(Some(Wind { speed: 7.0, steepness: 0.4, ..Wind::default() })).unwrap();
+    // No wave tops it, and the tiles around it are split and masked.
+    let tub = awkward::asset(cuboid([-2.0, -4.0, -1.0], [2.0, 4.0, 1.0], false), BakeOptions::default());
     for round in 0..8 {
         let eye = dvec3(1e3 * random.f64(), 3.0 * 1.6_f64.powi(round), 1e3 * random.f64());
         let heading = glam::DVec2::from_angle(7.0 * random.f64());
         world.camera = Camera::new(eye.into(), (eye + dvec3(heading.x, -0.52, heading.y)).into());
-        world.boats = vec![moored(&ROWBOAT, [eye.x + 2.0 * eye.y * heading.x, 0.0, eye.z + 2.0 * eye.y * heading.y])];
+        world.boats = vec![moored(&tub, [eye.x + 2.0 * eye.y * heading.x, 0.0, eye.z + 2.0 * eye.y * heading.y])];
         let quality = [Quality::Low, Quality::High][round as usize % 2];
         let picture = draw(&world, &Settings { size: Some([640, 360]), quality, ..ids(Technique::Volume) });
         assert_eq!(count(&picture, Id::Sky), 0, "round {round}");
