@@ -1,6 +1,7 @@
 //! What each asset has on the device. Parts are made when first needed, and go with the asset.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -61,7 +62,6 @@ impl Assets {
         stage: &Stage,
         troupe: &[Actor],
     ) -> Result<(), GpuError> {
-        use std::collections::hash_map::Entry;
         let asset = &troupe[0].boat.asset;
         let (name, model) = (asset.name(), asset.model());
         let resident = match self.residents.entry(key(asset)) {

@@ -52,27 +52,29 @@ impl<'a> Actor<'a> {
         let is_possible = hull.is_some() && (wanted != Technique::WindowMask || cabin.is_some());
         let lift = with(Technique::Hover).map_or(0.0, |_| world.hover_lift(boat));
 
-        let floods = world.floods(boat);
+        let centre = eye.relative(pose.to_world(bounds.centre()));
+        let radius = Vec3::from(bounds.size()).length() / 2.0 * pose.scale.abs() as f32;
+        let is_seen = eye.sees_sphere(centre + Vec3::Y * lift as f32, radius);
+
+        let floods = if is_seen { world.floods(boat) } else { Vec::new() };
         let mut levels = vec![f64::NEG_INFINITY; floods.iter().map(|flood| flood.space + 1).max().unwrap_or(0)];
         floods
             .iter()
             .for_each(|flood| levels[flood.space] = if flood.swamped { f64::INFINITY } else { flood.level + lift });
-        let mut actor = Self {
+        Self {
             boat,
             technique: if is_possible { wanted } else { Technique::None },
             lid: settings.lid.unwrap_or(boat.lid),
             lift,
-            centre: eye.relative(pose.to_world(bounds.centre())),
-            radius: Vec3::from(bounds.size()).length() / 2.0 * pose.scale.abs() as f32,
-            is_seen: false,
+            centre,
+            radius,
+            is_seen,
             cabin,
             false_floor: with(Technique::FalseFloor).map(|hull| false_floor(boat, hull)),
             push_down: with(Technique::PushDown).map(|hull| push_down(world, boat, hull)),
             floods,
             levels,
-        };
-        actor.is_seen = eye.sees_sphere(actor.centre(), actor.radius);
-        actor
+        }
     }
 
     pub fn centre(&self) -> Vec3 {

@@ -1,5 +1,7 @@
 //! What every shader knows of a frame.
 
+use std::f64::consts::TAU;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
@@ -8,6 +10,7 @@ use super::eye::NEAR;
 use super::passes::foam::FoamMap;
 use super::passes::shadows::Cascades;
 use super::stage::Stage;
+use crate::sea::Wave;
 
 /// For each layer of noise: its side in metres, its angle to the wind, and its speed along itself.
 const LAYERS: [(f64, f64, f64); 11] = [
@@ -65,15 +68,14 @@ impl Globals {
         let air = 1.0 / (sun.y.max(0.0) + 0.06);
         let daylight = (0.35 + 2.5 * sun.y).clamp(0.02, 1.0);
         let sunlight = 1.85 * (Vec3::new(-0.05, -0.11, -0.22) * air).exp() * (1.0 + 20.0 * sun.y).clamp(0.0, 1.0);
-        let dusk = (1.0 - 4.0 * sun.y).clamp(0.0, 1.0);
-        let horizon = Vec3::new(0.54, 0.83, 1.12).lerp(Vec3::new(1.2, 0.72, 0.45), dusk);
+        let dusk = (1.25 - 4.0 * sun.y).clamp(0.0, 1.0);
+        let horizon = Vec3::new(0.54, 0.83, 1.12).lerp(Vec3::new(1.5, 0.85, 0.4), dusk);
 
         let waves = world.waves().list();
-        let deviation = |of: fn(&crate::sea::Wave) -> f64| {
-            (waves.iter().map(|wave| of(wave).powi(2)).sum::<f64>() / 2.0).sqrt() as f32
-        };
-        let squeeze = deviation(|wave| wave.steepness * wave.amplitude * std::f64::consts::TAU / wave.wavelength);
-        let slope = deviation(|wave| wave.amplitude * std::f64::consts::TAU / wave.wavelength);
+        let deviation =
+            |of: fn(&Wave) -> f64| (waves.iter().map(|wave| of(wave).powi(2)).sum::<f64>() / 2.0).sqrt() as f32;
+        let squeeze = deviation(|wave| wave.steepness * wave.amplitude * TAU / wave.wavelength);
+        let slope = deviation(|wave| wave.amplitude * TAU / wave.wavelength);
         let wind = world.wind().map_or(30.0 * slope, |wind| wind.speed as f32);
         let heading =
             world.wind().map(|wind| wind.direction).or(waves.first().map(|wave| wave.direction)).unwrap_or(0.0);

@@ -8,7 +8,7 @@ use crate::gpu::DeviceInfo;
 /// The shares of the window's width and height to draw at.
 const SCALES: [f32; 5] = [1.0, 0.75, 0.6, 0.45, 0.33];
 /// The longest that a frame should take.
-const BUDGET: Duration = Duration::from_millis(66);
+const BUDGET: Duration = Duration::from_millis(50);
 /// Frames to take the median of, so that one that builds a pipeline changes nothing.
 const WINDOW: usize = 5;
 
@@ -71,7 +71,7 @@ mod tests {
             assert!(widths[30..].iter().all(|width| *width == widths[59]), "it hunts: {widths:?}");
             widths[59]
         };
-        assert!((590..=610).contains(&settle(300)));
+        assert!((590..=610).contains(&settle(250)));
         assert_eq!(settle(50), 1000);
     }
 }

@@ -1,6 +1,7 @@
 //! The renderer as a host of [`Mask`]: all that it takes to embed the library is here.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ash::vk;
@@ -76,7 +77,6 @@ impl Masking {
     }
 
     pub fn draw_lids(&mut self, commands: &Commands, stage: &Stage, kind: LidKind) -> Result<(), MaskError> {
-        use std::collections::hash_map::Entry;
         let samples = stage.settings.msaa;
         let pipeline = match self.lids.entry((kind, samples)) {
             Entry::Occupied(entry) => entry.into_mut(),

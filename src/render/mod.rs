@@ -1,7 +1,7 @@
 //! The reference renderer: a [`World`] in, a picture or a window's image out.
 //!
 //! It embeds [`mask`](crate::mask) as any host would. `frame.rs` is the frame from top to bottom,
-//! `passes/` has one file for each of its draws, and `pipelines.rs` has their states side by side.
+//! `stage.rs` is what it knows beforehand, `passes/` has its draws, and `pipelines.rs` has their states side by side.
 
 mod assets;
 mod bindings;

@@ -1,6 +1,8 @@
 //! All that a frame knows before it records anything.
 
-use glam::{Vec3, Vec3Swizzles};
+use std::collections::HashMap;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::assets::key;
 use super::cast::{Actor, Instance};
@@ -18,7 +20,7 @@ pub struct Stage<'a> {
     /// Those that share an asset stand together.
     pub actors: Vec<Actor<'a>>,
     pub detail: Detail,
-    /// Above the sea's surface.
+    /// Above the sea's surface as it is drawn.
     pub eye_height: f32,
     /// The actor that looks largest. Shadows and foam are finest around it.
     focus: Option<usize>,
@@ -28,7 +30,7 @@ impl<'a> Stage<'a> {
     pub fn new(world: &'a World, settings: &'a Settings, eye: Eye) -> Self {
         let mut boats: Vec<_> = world.boats.iter().collect();
         // By first appearance and not by address, so that surfaces that tie are drawn alike in every run.
-        let places: std::collections::HashMap<_, _> = world.assets().map(key).zip(0_usize..).collect();
+        let places: HashMap<_, _> = world.assets().map(key).zip(0_usize..).collect();
         if places.len() > 1 {
             boats.sort_by_cached_key(|boat| places[&key(&boat.asset)]);
         }
@@ -49,7 +51,8 @@ impl<'a> Stage<'a> {
         // A boat just out of view still has its shadow and its wake in it.
         let claim = |&index: &usize| actors[index].prominence() * if actors[index].is_seen { 1.0 } else { 0.1 };
         let focus = (0..actors.len()).max_by(|a, b| claim(a).total_cmp(&claim(b)));
-        let eye_height = (eye.position.y - world.waves().height(eye.position.xz().into(), world.time)) as f32;
+        let surface = world.waves().height(eye.position.xz().into(), world.time);
+        let eye_height = (eye.position.y - surface) as f32 - detail.excess(Vec2::ZERO);
         Self { world, settings, eye, actors, detail, eye_height, focus }
     }
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use glam::{DVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::gpu::Access;
-use crate::hull::Hull;
+use crate::hull::{Hull, Volume};
 use crate::render::Draw;
 use crate::render::assets::Assets;
 use crate::render::cast::Actor;
@@ -15,6 +15,7 @@ use crate::render::pipelines::Pipeline;
 use crate::render::stage::Stage;
 use crate::render::targets::cleared;
 use crate::scene::WakePoint;
+use crate::sea::GRAVITY;
 
 /// How many of a hull's points lie along its length.
 const POINTS_ALONG: f32 = 40.0;
@@ -28,7 +29,7 @@ fn spacing(hull: &Hull) -> f32 {
 /// Evenly spread points on the hull's walls, in the upright frame.
 pub fn skin(hull: &Hull) -> Vec<Vec3> {
     let (volume, mut taken) = (hull.volume(), HashSet::new());
-    let is_on_skin = |(_, code): &(_, &u8)| crate::hull::Volume::decode(f32::from(**code)).abs() < 0.5;
+    let is_on_skin = |(_, code): &(_, &u8)| Volume::decode(f32::from(**code)).abs() < 0.5;
     let is_wall = |point: &Vec3| volume.distance((*point + Vec3::NEG_Y * volume.cell()).into()) > -0.7 * volume.cell();
     let points =
         volume.nodes().zip(volume.codes()).filter(is_on_skin).map(|(node, _)| Vec3::from(volume.position(node)));
@@ -109,11 +110,11 @@ impl FoamMap {
 
 /// A hull churns the water more where it drives into it.
 fn hull_blots(stage: &Stage, actor: &Actor, hull: &Hull, skin: &[Vec3]) -> impl Iterator<Item = [Vec4; 2]> {
-    let (pose, velocity) = (actor.pose(), glam::DVec3::from(actor.boat.velocity).as_vec3().with_y(0.0));
+    let (pose, velocity) = (actor.pose(), DVec3::from(actor.boat.velocity).as_vec3().with_y(0.0));
     let spacing = spacing(hull) * pose.scale as f32;
     let band = stage.world.waves().max_height() as f32 + 1.5 * spacing;
     // The Froude number, which is 0.4 for a hull at its full speed.
-    let haste = (velocity.length() / (9.81 * spacing * POINTS_ALONG).sqrt() / 0.3).min(1.0);
+    let haste = (velocity.length() / (GRAVITY as f32 * spacing * POINTS_ALONG).sqrt() / 0.3).min(1.0);
     let points =
         skin.iter().map(move |&point| pose.to_world(point.into())).filter(move |point| point[1].abs() < band.into());
     points.map(move |point| {
