@@ -5,25 +5,33 @@
 #[path = "../engine/mod.rs"]
 pub mod engine;
 mod screen;
+#[path = "../../src/bin/dryhull/viewer/xcb.rs"]
+mod xcb;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use dryhull::hull::{BakeOptions, Hull, Mesh};
 use dryhull::mask::{Boat, Host, HullId, Mask, MaskOptions, SHADER_INCLUDE};
 use engine::{Canvas, Gpu, Objects, Pass, Pipeline, Scene, Setup, Shaders, Shot, boat_mesh};
-use raw_window_handle::HasDisplayHandle;
+use raw_window_handle::{HasDisplayHandle, RawDisplayHandle, XcbDisplayHandle};
 use screen::{Frame, Screen};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
+use xcb::ByXcb;
 
 fn main() -> Result<()> {
     let limit =
         std::env::args().nth(1).map(|frames| frames.parse()).transpose().context("usage: embed_window [FRAMES]")?;
     let events = EventLoop::new().context("this example needs a display")?;
-    let window_extensions = ash_window::enumerate_required_extensions(events.display_handle()?.as_raw())?;
+    let display = match events.display_handle()?.as_raw() {
+        RawDisplayHandle::Xlib(xlib) => XcbDisplayHandle::new(None, xlib.screen).into(),
+        other => other,
+    };
+    let window_extensions = ash_window::enumerate_required_extensions(display)?;
     Gpu::with(&Setup { window_extensions, ..Setup::default() }, |gpu| {
         let mut objects = Objects::new(gpu);
         let frames = [Frame::new(&mut objects)?, Frame::new(&mut objects)?];
@@ -86,7 +94,7 @@ impl<'a> Game<'a> {
 
 struct App<'a> {
     screen: Option<Screen<'a>>,
-    window: Option<Window>,
+    window: Option<Arc<Window>>,
     game: Game<'a>,
     frames: [Frame; 2],
     drawn: usize,
@@ -113,7 +121,7 @@ impl App<'_> {
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         match events.create_window(Window::default_attributes().with_title("dryhull: embed_window")) {
-            Ok(window) => self.window = Some(window),
+            Ok(window) => self.window = Some(window.into()),
             Err(error) => self.outcome = Err(error.into()),
         }
     }

@@ -1,5 +1,7 @@
 //! A window's surface and swapchain. Nothing here is dryhull's.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
 use ash::khr::{surface, swapchain};
 use ash::vk;
@@ -7,6 +9,7 @@ use ash::vk::ImageLayout as Layout;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use winit::window::Window;
 
+use crate::ByXcb;
 use crate::engine::{Canvas, Gpu, Objects, Pass};
 
 pub struct Screen<'a> {
@@ -21,8 +24,9 @@ pub struct Screen<'a> {
 }
 
 impl<'a> Screen<'a> {
-    pub fn new(gpu: &'a Gpu, window: &Window, pass: Pass) -> Result<Self> {
-        let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+    pub fn new(gpu: &'a Gpu, window: &Arc<Window>, pass: Pass) -> Result<Self> {
+        let handles = ByXcb(window.clone());
+        let (display, handle) = (handles.display_handle()?.as_raw(), handles.window_handle()?.as_raw());
         let surfaces = surface::Instance::new(&gpu.entry, &gpu.instance);
         let surface = unsafe { ash_window::create_surface(&gpu.entry, &gpu.instance, display, handle, None) }?;
         let presents =
