@@ -165,6 +165,23 @@ impl Bare {
         Ok(Cost { device: stamped.map_or(waited, |pass| pass.time), record })
     }
 
+    /// About how long a frame of the loop would take, from trials with a few boats. With thousands
+    /// it takes minutes on some drivers, and a GPU's watchdog would end it.
+    pub fn loop_forecast(&mut self, timer: &Timer) -> Result<Duration> {
+        const FEW: usize = 8;
+        let mut trial = |cap| {
+            self.hull_loop.cap = cap;
+            // The first draw may compile the shader.
+            let time = self.draw(Method::Loop, timer)?.device.min(self.draw(Method::Loop, timer)?.device);
+            self.hull_loop.cap = usize::MAX;
+            anyhow::Ok(time)
+        };
+        let (base, few) = (trial(0)?, trial(FEW)?);
+        let frustum = self.engine.view.frustum();
+        let seen = self.boats.iter().filter(|boat| frustum.sees(boat.centre, boat.radius)).count();
+        Ok(base + few.saturating_sub(base).mul_f64(seen.max(FEW) as f64 / FEW as f64))
+    }
+
     /// The last frame's pixels. It must have one sample.
     pub fn picture(&mut self) -> Result<Vec<u8>> {
         let bytes = 4 * self.color.desc.size.iter().product::<u32>() as usize;

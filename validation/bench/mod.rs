@@ -29,6 +29,8 @@ use timing::{Spread, Timer, milliseconds};
 
 /// The most rows of the picture in which wrong pixels are counted.
 const SCORED_HEIGHT: u32 = 270;
+/// The loop is left out where one frame of it would take longer.
+const LONGEST_LOOP: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -139,27 +141,36 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn bare_sea(gpu: &Arc<Gpu>, timer: &Timer, world: &World, msaa: u32) -> Result<Table> {
-    let scores = score(gpu, timer, world)?;
     let mut bare = Bare::new(gpu, world, msaa, false)?;
-    let mut records = Method::ALL.map(|_| Vec::new());
-    let timings = timer.interleave(Method::ALL.len(), |at| {
-        let cost = bare.draw(Method::ALL[at], timer)?;
+    let loop_forecast = Some(bare.loop_forecast(timer)?).filter(|&forecast| forecast > LONGEST_LOOP);
+    let methods: Vec<_> =
+        Method::ALL.into_iter().filter(|&method| method != Method::Loop || loop_forecast.is_none()).collect();
+    let mut records = vec![Vec::new(); methods.len()];
+    let timings = timer.interleave(methods.len(), |at| {
+        let cost = bare.draw(methods[at], timer)?;
         records[at].push(milliseconds(cost.record));
         Ok(cost.device)
     })?;
-    let rows = Method::ALL.into_iter().map(|method| Row {
-        record_milliseconds: Some(Spread::of(records[method as usize].iter().copied())),
-        score: Some(scores[method as usize]),
-        ..Row::new(method.name(), timings[method as usize])
+    let least_added = |among: &[Method]| {
+        let timings = methods.iter().zip(&timings).filter(|(method, _)| among.contains(method));
+        timings.map(|(_, timing)| timing.ratio.median - 1.0).fold(f64::INFINITY, f64::min)
+    };
+    let baseline = least_added(&[Method::Loop, Method::ClipTexture]);
+    let scores = score(gpu, timer, world, &methods)?;
+    let rows = records.into_iter().enumerate().map(|(at, records)| Row {
+        record_milliseconds: Some(Spread::of(records)),
+        score: Some(scores[at]),
+        ..Row::new(methods[at].name(), timings[at])
     });
-    let added = |method: Method| timings[method as usize].ratio.median - 1.0;
-    let baseline = added(Method::Loop).min(added(Method::ClipTexture));
-    let added_over_baseline = (baseline > 0.0).then(|| added(Method::Volume) / baseline);
-    Ok(Table { added_over_baseline, ..Table::new("sea and mask", rows) })
+    Ok(Table {
+        added_over_baseline: (baseline > 0.0).then(|| least_added(&[Method::Volume]) / baseline),
+        loop_forecast_seconds: loop_forecast.map(|forecast| forecast.as_secs_f64()),
+        ..Table::new("sea and mask", rows)
+    })
 }
 
 /// The wrong pixels of each method, in a small picture of the same view on a flat sea.
-fn score(gpu: &Arc<Gpu>, timer: &Timer, world: &World) -> Result<Vec<Score>> {
+fn score(gpu: &Arc<Gpu>, timer: &Timer, world: &World, methods: &[Method]) -> Result<Vec<Score>> {
     let mut world = world.clone();
     let height = world.size[1].min(SCORED_HEIGHT);
     world.size = [(world.size[0] * height / world.size[1]).max(1), height];
@@ -169,7 +180,7 @@ fn score(gpu: &Arc<Gpu>, timer: &Timer, world: &World) -> Result<Vec<Score>> {
         let Verdict { leaks, holes } = reference.judge(&bare.picture()?);
         Ok(Score { leaks, holes })
     };
-    Method::ALL.into_iter().map(judge).collect()
+    methods.iter().copied().map(judge).collect()
 }
 
 /// From the world to the finished picture: the CPU's work, the device's, and reading it back.

@@ -25,6 +25,9 @@ pub struct Table {
     /// The time that `volume` adds, over the time that the better baseline adds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub added_over_baseline: Option<f64>,
+    /// If the loop was left out, about how long one frame of it would take.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loop_forecast_seconds: Option<f64>,
     pub rows: Vec<Row>,
 }
 
@@ -49,7 +52,7 @@ pub struct Score {
 
 impl Table {
     pub fn new(measure: &'static str, rows: impl Iterator<Item = Row>) -> Self {
-        Self { measure, case: None, added_over_baseline: None, rows: rows.collect() }
+        Self { measure, case: None, added_over_baseline: None, loop_forecast_seconds: None, rows: rows.collect() }
     }
 }
 
@@ -82,6 +85,9 @@ impl fmt::Display for Table {
             if let (Some(record), Some(Score { leaks, holes })) = (record_milliseconds, score) {
                 write!(formatter, "{:>11.3}{leaks:>7}{holes:>7}", record.median)?;
             }
+        }
+        if let Some(seconds) = self.loop_forecast_seconds {
+            write!(formatter, "\n  loop is left out: a trial with a few boats forecasts {seconds:.0} s a frame")?;
         }
         match self.added_over_baseline {
             Some(share) => write!(formatter, "\n  volume adds {share:.2} of what the better baseline adds"),

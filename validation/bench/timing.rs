@@ -10,8 +10,6 @@ const LEAST_ROUNDS: usize = 3;
 const MOST_ROUNDS: usize = 2000;
 /// A variant that is this many times slower than the first sits out after the least rounds.
 const HOPELESS: f64 = 3.0;
-/// One that takes this long, and 20 times as long as the first, runs once. Its warm-up is then its figure.
-const GLACIAL: Duration = Duration::from_secs(2);
 
 /// How long to measure for, and by which clock.
 #[derive(Clone, Copy)]
@@ -61,11 +59,9 @@ impl Timer {
     /// Runs each variant once a round, in shuffled order, until the budget is spent. A first round
     /// warms caches and compiles shaders, and is not counted.
     pub fn interleave(&self, variants: usize, mut run: impl FnMut(usize) -> Result<Duration>) -> Result<Vec<Timing>> {
-        let warm_up = (0..variants).map(&mut run).collect::<Result<Vec<_>>>()?;
+        let mut order: Vec<usize> = (0..variants).collect();
+        order.iter().try_for_each(|&variant| run(variant).map(drop))?;
         let (mut runs, mut random) = (vec![Vec::new(); variants], fastrand::Rng::with_seed(1));
-        let (mut order, once): (Vec<_>, _) =
-            (0..variants).partition(|&at| warm_up[at] < (20 * warm_up[0]).max(GLACIAL));
-        once.into_iter().for_each(|variant| runs[variant].push(milliseconds(warm_up[variant])));
         let timing = |runs: &[f64], first: &[f64]| Timing {
             runs: runs.len(),
             milliseconds: Spread::of(runs.iter().copied()),
