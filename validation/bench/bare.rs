@@ -2,7 +2,7 @@
 //! it hides nothing.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use ash::vk;
@@ -155,9 +155,7 @@ impl Bare {
 
         let mut commands = self.frames.begin()?;
         commands.begin_label("sea and mask");
-        let start = Instant::now();
-        self.record(&commands, method)?;
-        let record = start.elapsed();
+        let record = timer.time(|| self.record(&commands, method))?;
         commands.end_label();
         let waited = timer.time(|| self.finish(commands))?;
         // A driver on the CPU is timed on the CPU, since its timestamps need not bracket its threads.
