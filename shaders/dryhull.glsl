@@ -198,7 +198,7 @@ bool dryhull_dry(vec3 p) {
 bool dryhull_dry_seen(vec3 p, vec3 eye) {
     bool dry = false;
     uint at = dh_first_link(p);
-    // Drivers on a CPU skip an `if` that no lane takes, but run the rest of a loop that all have left.
+    // Recent lavapipe skips an `if` that no lane takes, but runs the rest of a loop that all have left.
     if (at != 0u) {
         uint square = dh_square(dh_level(p));
         do {
