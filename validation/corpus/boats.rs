@@ -5,7 +5,7 @@ use dryhull::hull::Up;
 use dryhull::import::NodeRef;
 use dryhull::reference::{Reference, hard_views};
 use dryhull::render::{Renderer, Settings, View};
-use dryhull::scene::{Asset, Recipe, Technique};
+use dryhull::scene::{Asset, Recipe, Technique, World};
 
 use crate::corpus;
 
@@ -57,6 +57,11 @@ fn real_boats_are_dry() {
                 from_above = reference.at_stake();
                 lids = [Technique::DepthLid, Technique::StencilLid].map(Some).map(judge);
             }
+        }
+        let mut afloat = World::around(&asset);
+        for _ in 0..50 {
+            afloat.step(0.2);
+            assert!(afloat.floods(&afloat.boats[0]).is_empty(), "{boat} ships water when it is shown alone");
         }
         println!("| {boat} | {at_stake} | {wrong} | {from_above} | {} | {} |", lids[0], lids[1]);
         let allowed = if boat.starts_with("old-rowboat") { 0 } else { at_stake / 10_000 };

@@ -44,8 +44,9 @@ impl<'a> Region<'a> {
             let grid = lay_grid(caster, bounds, options.cells);
             let (inside, tops) = sides::classify(caster, &grid);
             let pockets = spaces::pockets(&grid, &inside, &tops);
-            match outgrown(&grid, &pockets, bounds) {
-                Some(larger) if attempts.next().is_some() => bounds = larger,
+            let finer = || tighter(&grid, &pockets, &tops, bounds, options.cells).filter(|_| options.shapes.is_empty());
+            match outgrown(&grid, &pockets, bounds).or_else(finer) {
+                Some(better) if attempts.next().is_some() => bounds = better,
                 _ => break (grid, inside, tops, pockets),
             }
         };
@@ -110,15 +111,20 @@ impl<'a> Region<'a> {
     }
 }
 
-fn lay_grid(caster: &Caster, bounds: Bounds, cells: Option<u32>) -> Grid {
+/// The side of a cell, and the nodes along each axis.
+fn spacing(bounds: Bounds, cells: Option<u32>) -> (f32, UVec3) {
     let extent = Vec3::from(bounds.size());
     let size = |cells: u32| (extent * cells as f32 / extent.max_element()).ceil().as_uvec3() + 2 * MARGIN + 1;
     let fits = |cells: &u32| (size(*cells) - MARGIN).as_vec3().element_product() <= NODE_BUDGET;
     let cells = cells.or_else(|| (1..=MOST_CELLS).rfind(fits)).unwrap_or(1);
-    let cell = extent.max_element() / cells as f32;
+    (extent.max_element() / cells as f32, size(cells))
+}
+
+fn lay_grid(caster: &Caster, bounds: Bounds, cells: Option<u32>) -> Grid {
+    let (cell, size) = spacing(bounds, cells);
     // Off any round number, so that no wall of a box lies exactly on a plane of nodes.
     let origin = Vec3::from(bounds.min) - cell * (Vec3::new(0.137, 0.291, 0.419) + MARGIN as f32);
-    Grid::new(caster, origin, cell, size(cells))
+    Grid::new(caster, origin, cell, size)
 }
 
 /// Larger bounds, if the survey missed a part of a space so that it runs into the grid's margin.
@@ -134,6 +140,17 @@ fn outgrown(grid: &Grid, pockets: &[Pocket], bounds: Bounds) -> Option<Bounds> {
     let growth = |contact: UVec3| Vec3::from(contact.cmpge(UVec3::splat(LEAST_CONTACT))) * 0.08 * bounds.length();
     let (min, max) = (Vec3::from(bounds.min) - growth(below), Vec3::from(bounds.max) + growth(above));
     Some(Bounds { min: min.into(), max: max.into() }).filter(|larger| *larger != bounds)
+}
+
+/// Smaller bounds, if the survey took in so much more than the spaces that a second bake is worth it.
+fn tighter(grid: &Grid, pockets: &[Pocket], tops: &[Top], bounds: Bounds, cells: Option<u32>) -> Option<Bounds> {
+    let nodes = pockets.iter().filter(|pocket| pocket.is_air).flat_map(|pocket| &pocket.nodes);
+    let trays = tops.iter().filter(|top| top.point.y - top.floor > 0.3);
+    let points = nodes.map(|&node| grid.point(node)).chain(trays.map(|top| top.point));
+    let found = Bounds::around(points.map(|point| grid.to_local(point)))?.padded(grid.cell);
+    let (min, max) = (Vec3::from(found.min).max(bounds.min.into()), Vec3::from(found.max).min(bounds.max.into()));
+    let found = Bounds { min: min.into(), max: max.into() };
+    (min.cmplt(max).all() && spacing(found, cells).0 < 0.8 * grid.cell).then_some(found)
 }
 
 /// The user's shapes, seen from the caster's frame.

@@ -115,6 +115,14 @@ fn thickness(caster: &Caster, line: &[Hit], outer: Hit, outward: Vec3) -> f32 {
     inner.filter(|hit| normal(hit).dot(facing) > 0.7).map_or(0.0, depth)
 }
 
+/// Where a top meets a wall, a dry node's distance is to the nearer of them, which pulls the other
+/// one in. This weakens the wet neighbour until the boundary is `share` of the way to it.
+fn sharpen(field: &mut [f32], dry: Node, wet: Node, share: f32) {
+    if field[dry] < 0.0 && share > 0.0 && share < 1.0 {
+        field[wet] = field[wet].min((-field[dry] * (1.0 - share) / share).max(0.02));
+    }
+}
+
 /// The nodes that a top was raised over.
 fn raised_over(grid: &Grid, raised: &[bool], top: &Top) -> impl Iterator<Item = Node> {
     let column = (grid.high(top.edge)..raised.len()).step_by(grid.strides[1]);
@@ -151,6 +159,7 @@ pub(super) fn fit_to_rim(
                 let beyond = SETBACK * (2.0 * above).min(1.0) - slant * wall.distance / grid.cell;
                 field[node] = field[node].max(beyond);
                 field[other] = field[other].max(beyond + slant);
+                sharpen(field, node, other, -beyond / slant);
             }
         }
     }
@@ -170,5 +179,10 @@ pub(super) fn fit_to_flare(caster: &Caster, grid: &Grid, raised: &[bool], tops: 
             let over = point.y - top.point.y - sides::LEAST_RAISE;
             field[node] = field[node].max(over.min(under + SETBACK));
         }
+    }
+    for top in tops {
+        let height = (top.point.y + sides::LEAST_RAISE).min(grid.size.y as f32 - 2.0);
+        let low = grid.nearest(top.point.with_y(height.floor()));
+        sharpen(field, low, low + step, height.fract());
     }
 }
