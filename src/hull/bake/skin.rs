@@ -118,8 +118,10 @@ fn thickness(caster: &Caster, line: &[Hit], outer: Hit, outward: Vec3) -> f32 {
 /// Where a top meets a wall, a dry node's distance is to the nearer of them, which pulls the other
 /// one in. This weakens the wet neighbour until the boundary is `share` of the way to it.
 fn sharpen(field: &mut [f32], dry: Node, wet: Node, share: f32) {
+    /// A few codes, since a driver may filter the volume in whole codes.
+    const WEAKEST: f32 = 0.08;
     if field[dry] < 0.0 && share > 0.0 && share < 1.0 {
-        field[wet] = field[wet].min((-field[dry] * (1.0 - share) / share).max(0.02));
+        field[wet] = field[wet].min((-field[dry] * (1.0 - share) / share).max(WEAKEST));
     }
 }
 
