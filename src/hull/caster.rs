@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec4};
 
-use super::tree::{Tree, WIDTH};
+use super::tree::{Tree, WIDTH, spread};
 use super::{Bounds, Mesh, Up};
 
 /// A bounding volume hierarchy over a mesh, in its *local frame*: upright, centred and about one
@@ -176,7 +176,7 @@ impl Packet {
         let cross =
             |[ax, ay, az]: Vectors, [bx, by, bz]: Vectors| [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
         let dot = |[ax, ay, az]: Vectors, [bx, by, bz]: Vectors| ax * bx + ay * by + az * bz;
-        let direction = [Vec4::splat(direction.x), Vec4::splat(direction.y), Vec4::splat(direction.z)];
+        let direction = spread(direction);
         let offset = [from.x - self.corner[0], from.y - self.corner[1], from.z - self.corner[2]];
         let [side_u, side_v] = self.sides;
         let (across, lift) = (cross(direction, side_v), cross(offset, side_u));

@@ -99,11 +99,11 @@ impl Tree {
     #[inline]
     pub fn walk(&self, from: Vec3, direction: Vec3, mut reach: f32, mut meet: impl FnMut(usize, &mut f32)) {
         // Finite, so that a ray that lies in a plane gives no NaN.
-        let inverse = direction.recip().clamp(Vec3::splat(-1e30), Vec3::splat(1e30)).to_array();
+        let inverse = direction.recip().clamp(Vec3::splat(-1e30), Vec3::splat(1e30));
         let ray = Ray {
-            from: from.to_array().map(Vec4::splat),
-            inverse: inverse.map(Vec4::splat),
-            is_backward: inverse.map(f32::is_sign_negative),
+            from: spread(from),
+            inverse: spread(inverse),
+            is_backward: [inverse.x < 0.0, inverse.y < 0.0, inverse.z < 0.0],
         };
         self.descend(0, &ray, &mut reach, &mut meet);
     }
@@ -128,6 +128,12 @@ impl Tree {
             }
         }
     }
+}
+
+/// A vector in every lane.
+#[inline]
+pub(super) fn spread(vector: Vec3) -> [Vec4; 3] {
+    [Vec4::splat(vector.x), Vec4::splat(vector.y), Vec4::splat(vector.z)]
 }
 
 struct Ray {

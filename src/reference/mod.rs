@@ -10,6 +10,8 @@ mod boats;
 mod surface;
 mod views;
 
+use std::sync::OnceLock;
+
 use glam::DVec3;
 use rayon::prelude::*;
 
@@ -56,6 +58,8 @@ pub struct Reference {
     rays: Rays,
     /// For each pixel, whether it has sea that must not be drawn.
     at_stake: Vec<bool>,
+    /// For each pixel, whether it must show sea. It is worked out when a picture first lacks sea there.
+    needs_sea: Vec<OnceLock<bool>>,
 }
 
 impl Reference {
@@ -69,7 +73,7 @@ impl Reference {
             boats: Boats::new(world),
         };
         let at_stake = rays.each_pixel(|probes, pixel| rays.insists(probes, pixel, Must::Dry));
-        Self { rays, at_stake }
+        Self { rays, needs_sea: vec![OnceLock::new(); at_stake.len()], at_stake }
     }
 
     /// The pixels that would leak with no mask.
@@ -113,7 +117,9 @@ impl Reference {
                 // Spray may rightly fly in front of anything.
                 FOAM => None,
                 _ if self.at_stake[pixel] => None,
-                _ => self.rays.insists(probes, pixel, Must::Sea).then_some(Must::Sea),
+                _ => self.needs_sea[pixel]
+                    .get_or_init(|| self.rays.insists(probes, pixel, Must::Sea))
+                    .then_some(Must::Sea),
             }
         })
     }
