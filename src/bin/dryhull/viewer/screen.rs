@@ -84,6 +84,7 @@ impl Screen {
         }
         let now = Instant::now();
         let seconds = last_frame.map_or(0.0, |last| if is_counted { World::TICK } else { (now - last).as_secs_f64() });
+        state.take_in(&mut self.renderer);
         state.advance(seconds.min(LONGEST_STEP));
         self.judge.collect(self.gui.context(), is_counted);
 

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use dryhull::render::{Renderer, Settings, View};
 use dryhull::scene::{Boat, Technique, World};
 
 use super::camera::Mode;
@@ -31,7 +32,6 @@ pub struct State {
     /// Counts changes to the world other than to its clock and its camera.
     pub edits: u64,
     pub typed_path: String,
-
     pub loading: Option<Loading>,
     pub notice: Option<Notice>,
     pub wanted: Requests,
@@ -75,19 +75,24 @@ impl State {
             has_controls,
             edits: 0,
             typed_path: String::new(),
-
             loading: None,
-
             wanted: Requests::default(),
         }
     }
 
-    /// Takes in a finished load, and moves the clock on unless it is paused.
+    /// Takes in a finished load, unless the renderer refuses it.
+    pub fn take_in(&mut self, renderer: &mut Renderer) {
+        let Some(loading) = self.loading.take_if(|loading| loading.is_finished()) else { return };
+        let opened = loading.finish().and_then(|(input, loaded)| {
+            let trial = Settings { size: Some([16, 16]), view: View::Id, ..Settings::default() };
+            renderer.render(&loaded.world, &trial).with_context(|| loaded.name.clone())?;
+            Ok(self.replace(input, loaded))
+        });
+        self.report(opened);
+    }
+
+    /// Moves the clock on unless it is paused.
     pub fn advance(&mut self, seconds: f64) {
-        if let Some(loading) = self.loading.take_if(|loading| loading.is_finished()) {
-            let opened = loading.finish().map(|(input, loaded)| self.replace(input, loaded));
-            self.report(opened);
-        }
         self.notice.take_if(|notice| !notice.is_error && notice.since.elapsed() >= NOTICE_TIME);
         if !self.is_paused && seconds > 0.0 {
             self.world.step(seconds);
