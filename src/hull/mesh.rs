@@ -98,6 +98,14 @@ pub enum Up {
 }
 
 impl Up {
+    /// Its name in scene files and on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Up::Y => "y",
+            Up::Z => "z",
+        }
+    }
+
     /// Maps a point or a direction from the model's frame to the upright frame.
     pub fn to_upright(self, [x, y, z]: [f32; 3]) -> [f32; 3] {
         match self {

@@ -1,5 +1,7 @@
 //! What a user may tell the bake. The defaults need nothing but the triangles.
 
+use std::ops::RangeInclusive;
+
 use glam::{Quat, Vec3};
 
 use super::{Bounds, Mesh, Up};
@@ -9,7 +11,7 @@ use super::{Bounds, Mesh, Up};
 pub struct BakeOptions {
     /// The model's vertical axis.
     pub up: Up,
-    /// Cells along the longest side of the enclosed region. By default, as many as fit in 512 KiB.
+    /// Cells along the longest side of the enclosed region. The default stays within 512 KiB.
     pub cells: Option<u32>,
     /// The indices of the triangles that are glass. They keep the sea out, and become windows.
     pub translucent: Vec<u32>,
@@ -19,6 +21,11 @@ pub struct BakeOptions {
     pub dry_mesh: Option<Mesh>,
     /// Regions made dry or wet. Where they overlap, the last one wins.
     pub shapes: Vec<Shape>,
+}
+
+impl BakeOptions {
+    /// What [`cells`](Self::cells) may be.
+    pub const CELLS: RangeInclusive<u32> = 8..=246;
 }
 
 /// A region that is dry or wet whatever the model encloses.

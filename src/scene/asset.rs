@@ -52,7 +52,7 @@ impl Asset {
         };
         let hull = recipe.hull.as_ref().map(Hull::load).transpose()?;
         if let Some((hull, path)) = hull.as_ref().zip(recipe.hull.as_ref()).filter(|(hull, _)| hull.up() != recipe.up) {
-            let cause = format!("it was baked with {} up, so its boat needs up = \"{0}\"", axis_name(hull.up()));
+            let cause = format!("it was baked with {} up, so its boat needs up = \"{0}\"", hull.up().name());
             return Err(SceneError::file(path, cause));
         }
         let asset = Self::assemble(recipe.model.display().to_string(), model, role, options, hull, progress)?;
@@ -178,23 +178,35 @@ impl Asset {
         axis * axis.dot(Vec3::from(self.hull_bounds().centre()) - DVec3::from(trim.centre_of_mass).as_vec3()).signum()
     }
 
+    /// Why a hull from a file does not seem to belong to this model and these shapes.
+    fn stale_hull(&self) -> Option<String> {
+        let (path, hull) = (self.recipe.as_ref()?.hull.as_ref()?, self.hull()?);
+        let (BakeOptions { up, shapes, .. }, found) = (&self.options, hull.figures().bounds);
+        let room = self.bounds.padded(0.25 * self.bounds.length());
+        let fits = room.union(found) == room && found.length() > 0.02 * room.length();
+        let is_dry_by_shapes = |point| shapes.iter().rfind(|shape| shape.distance(point) < 0.0).map(|shape| shape.dry);
+        let is_baked_in = |point| is_dry_by_shapes(point) == Some(hull.volume().is_dry(up.to_upright(point)));
+        let cause = if !shapes.iter().all(|shape| is_baked_in(shape.centre)) {
+            "was baked without these dry or wet shapes"
+        } else if !fits && shapes.is_empty() {
+            "does not fit the model, and may be from another one or in other units"
+        } else {
+            return None;
+        };
+        Some(format!("{} {cause}; bake it again", path.display()))
+    }
+
     /// What the user should know, one sentence each, starting with the model's name.
     pub fn warnings(&self) -> Vec<String> {
-        let advice = |up| format!("; try `--up {0}`, or up = \"{0}\" in a scene file", axis_name(up));
+        let advice = |up: Up| format!("; try `--up {0}`, or up = \"{0}\" in a scene file", up.name());
         let hollow = self.hull.as_ref().err().filter(|_| self.role != Some(Role::Scenery)).map(|try_up| {
             let advice = try_up.map(advice).unwrap_or_default();
             format!("the model encloses nothing, so it keeps no water out and does not float{advice}")
         });
         let fallen = self.likelier_up.map(|up| format!("the model seems to lie on its side{}", advice(up)));
-        let all = self.model.warnings.iter().chain(&hollow).chain(&fallen);
+        let stale = self.stale_hull();
+        let all = self.model.warnings.iter().chain(&hollow).chain(&fallen).chain(&stale);
         all.map(|warning| format!("{}: {warning}", self.name)).collect()
-    }
-}
-
-fn axis_name(up: Up) -> &'static str {
-    match up {
-        Up::Y => "y",
-        Up::Z => "z",
     }
 }
 

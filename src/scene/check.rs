@@ -69,7 +69,7 @@ pub(super) fn sea(listed: &[Wave], wind: Option<Wind>) -> Result<Waves, WaveErro
 }
 
 pub(super) fn scene(scene: &Scene) -> Checked {
-    within("size", scene.size, 1.0..=16384.0)?;
+    within("size", scene.size, 1.0..=Scene::MAX_SIDE.into())?;
     within("time", [scene.time], -1e10..=1e10)?;
     within("warm_up", [scene.warm_up], 0.0..=World::LONGEST_STEP)?;
     within("droplets", scene.droplets.iter().flatten().copied(), PLACE)?;

@@ -15,6 +15,9 @@ use crate::hull::write_atomically;
 const MAX_BYTES: u64 = 64 << 20;
 
 impl Scene {
+    /// The most pixels along a side of a picture.
+    pub const MAX_SIDE: u32 = 16_384;
+
     /// Reads and checks a scene file. Its paths come back joined to the file's folder.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let path = path.as_ref();

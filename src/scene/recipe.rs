@@ -32,6 +32,9 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// What the name of a built-in model starts with.
+    pub const BUILT_IN: &str = builtin::PREFIX;
+
     /// A model with no overrides.
     pub fn new(model: impl Into<PathBuf>) -> Self {
         Self { model: model.into(), ..Self::default() }

@@ -41,8 +41,26 @@ fn the_exit_code_is_that_of_the_chosen_technique() {
             + "position = [0, 0, -2.2]\ntechnique = 'none'\n",
     );
     let report = folder.run("check mixed.toml --json").ends(1, &["wrong pixels"]).json();
-    assert_eq!(report["technique"], "scene");
+    assert_eq!(report["technique"], "mixed");
     assert!((1..wrong(&report, "scene", "none", "leaks")).contains(&report["leaks"].as_u64().unwrap()));
+}
+
+#[test]
+fn the_hard_views_keep_the_boats_own_technique() {
+    let folder = Folder::new();
+    folder.write("lidded.toml", format!("{SCENE}technique = 'stencil-lid'\n"));
+    folder.run("check lidded.toml --situation sunk --size 96x54").ends(1, &["stencil-lid has wrong pixels"]);
+}
+
+#[test]
+fn a_hull_that_does_not_match_its_model_is_pointed_out() {
+    let folder = Folder::new();
+    folder.run("bake builtin:ship --cells 16 -o ship.dryhull").succeeds();
+    folder.run("bake tub.obj --cells 16 -o tub.dryhull").succeeds();
+    let render = |flags: &str| folder.run(&format!("render tub.obj -o a.png --view id --size 16x16 --hull {flags}"));
+    render("ship.dryhull").ends(0, &["ship.dryhull does not fit"]);
+    render("tub.dryhull --wet-sphere 0,0,0,0.3").ends(0, &["tub.dryhull was baked without"]);
+    assert_eq!(render("tub.dryhull").succeeds().stderr, "");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::input::{self, Overrides};
 use crate::output::{self, Output};
-use crate::{terminal, values};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -111,7 +111,7 @@ impl Findings {
         };
         let figures = hull.figures();
         Self {
-            up: values::up_name(hull.up()),
+            up: hull.up().name(),
             size: figures.bounds.size(),
             rim_height: figures.rim_height,
             floor_height: figures.floor_height,

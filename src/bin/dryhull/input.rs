@@ -11,14 +11,12 @@ use rayon::prelude::*;
 
 use crate::{WrongUsage, terminal, values};
 
-const BUILT_IN_MODEL: &str = "builtin:";
-
 /// How to bake a model. In a scene file, each boat has keys for the same things.
 #[derive(Clone, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Baking a model")]
 pub struct Overrides {
     /// The model's vertical axis [default: y]
-    #[arg(long, value_name = "AXIS", ignore_case = true, value_parser = values::one_of(&[Up::Y, Up::Z], values::up_name))]
+    #[arg(long, value_name = "AXIS", ignore_case = true, value_parser = values::one_of(&[Up::Y, Up::Z], Up::name))]
     up: Option<Up>,
     /// Leave out a node, by name or index, with all under it. `dryhull info MODEL` lists them
     #[arg(long, value_name = "NODE")]
@@ -41,8 +39,8 @@ pub struct Overrides {
     /// Make a sphere wet
     #[arg(long, value_name = "X,Y,Z,RADIUS", allow_hyphen_values = true, value_parser = values::sphere_region)]
     wet_sphere: Vec<Region>,
-    /// Cells along the dry volume's longest side [default: as many as fit in 512 KiB]
-    #[arg(long, value_name = "N")]
+    /// Cells along the dry volume's longest side [default: within 512 KiB]
+    #[arg(long, value_name = "N", value_parser = values::cells())]
     cells: Option<u32>,
 }
 
@@ -181,7 +179,7 @@ impl Input {
 
 /// Whether a path names a model: a file, or one that is built in.
 fn is_model(path: &Path) -> bool {
-    import::is_model(path) || path.to_str().is_some_and(|path| path.starts_with(BUILT_IN_MODEL))
+    import::is_model(path) || path.to_str().is_some_and(|path| path.starts_with(Recipe::BUILT_IN))
 }
 
 pub fn files_of(asset: &Arc<Asset>) -> Vec<PathBuf> {

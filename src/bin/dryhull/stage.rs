@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use dryhull::reference::{HardView, hard_views};
-use dryhull::scene::{Boat, Motion, World};
+use dryhull::scene::{Boat, Motion, PushDown, World};
 use dryhull::sea::Wind;
 use glam::{DQuat, DVec3};
 
@@ -25,7 +25,7 @@ pub struct Stage {
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = values::point::<3>)]
     target: Option<[f64; 3]>,
     /// Its vertical field of view
-    #[arg(long, value_name = "DEGREES", value_parser = values::between(1.0, 179.0))]
+    #[arg(long, value_name = "DEGREES", value_parser = values::between(0.01, 179.0))]
     fov: Option<f64>,
     /// The wind that raises the sea, in metres a second
     #[arg(long, value_name = "SPEED", value_parser = values::between(0.0, 100.0))]
@@ -108,11 +108,18 @@ fn hold(boat: &mut Boat, pitch: f64, sink: f64) {
     boat.motion = Motion::Fixed;
 }
 
-/// The hard views of the input's first boat that has a hull.
+/// The hard views of the input's first boat that has a hull, masked as that boat is.
 pub fn situations(loaded: &Loaded) -> Result<Vec<HardView>> {
-    let assets = || loaded.world.assets();
-    let asset = assets().find(|asset| asset.hull().is_some()).or_else(|| assets().next());
-    let asset = asset.with_context(|| format!("{}: the scene has no boat", loaded.name))?;
-    asset.require_hull()?;
-    Ok(hard_views(asset))
+    let boats = &loaded.world.boats;
+    let first = boats.iter().find(|boat| boat.asset.hull().is_some()).or(boats.first());
+    let first = first.with_context(|| format!("{}: the scene has no boat", loaded.name))?;
+    first.asset.require_hull()?;
+    let mut views = hard_views(&first.asset);
+    for boat in views.iter_mut().flat_map(|view| &mut view.world.boats) {
+        let resized = |metres: Option<f64>| metres.map(|metres| metres * boat.pose.scale / first.pose.scale);
+        boat.push_down =
+            PushDown { depth: resized(first.push_down.depth), softness: resized(first.push_down.softness) };
+        (boat.technique, boat.lid, boat.see_through) = (first.technique, first.lid, first.see_through);
+    }
+    Ok(views)
 }

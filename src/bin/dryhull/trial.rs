@@ -16,8 +16,10 @@ use crate::stage::{self, Stage};
 use crate::terminal::count;
 use crate::{WrongUsage, values};
 
-/// The name of a scene's own view, and of its boats' own techniques where they differ.
+/// The name of a scene's own view.
 const OWN: &str = "scene";
+/// The name of its boats' own techniques, where they differ.
+const MIXED: &str = "mixed";
 
 /// The flags that `check` and `compare` share.
 #[derive(clap::Args)]
@@ -136,7 +138,7 @@ impl Row {
                 Some(picture) => reference.paint(&id.rgba, &mut picture.rgba),
                 None => reference.judge(&id.rgba),
             };
-            Ok(Cell { name: settings.technique.map_or(OWN, Technique::name), leaks, holes, picture })
+            Ok(Cell { name: settings.technique.map_or(MIXED, Technique::name), leaks, holes, picture })
         });
         let cells = cells.collect::<Result<_>>()?;
         Ok(Self { name, size: world.size, at_stake: reference.at_stake(), cells })

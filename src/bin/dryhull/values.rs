@@ -1,13 +1,12 @@
 //! The values that flags take.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use dryhull::hull::{Form, LidShape, Up};
+use dryhull::hull::{BakeOptions, Form, LidShape};
 use dryhull::reference::HardView;
 use dryhull::render::Draw;
-use dryhull::scene::{Region, Technique};
+use dryhull::scene::{Region, Scene, Technique};
 
-/// No device takes a larger picture.
-const MAX_SIDE: u32 = 32_768;
+const MAX_SIDE: u32 = Scene::MAX_SIDE;
 
 /// One of `all`, by its name. Help and errors list the names.
 pub fn one_of<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> + use<T>
@@ -22,13 +21,6 @@ where
 
 pub fn technique() -> impl TypedValueParser<Value = Technique> {
     one_of(&Technique::ALL, Technique::name)
-}
-
-pub fn up_name(up: Up) -> &'static str {
-    match up {
-        Up::Y => "y",
-        Up::Z => "z",
-    }
 }
 
 pub fn lid_name(shape: LidShape) -> &'static str {
@@ -69,6 +61,11 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or_else(|| format!("expected WIDTHxHEIGHT, such as 1280x720, each from 1 to {MAX_SIDE}"))
+}
+
+pub fn cells() -> impl TypedValueParser<Value = u32> {
+    let (least, most) = BakeOptions::CELLS.into_inner();
+    clap::value_parser!(u32).range(i64::from(least)..=i64::from(most))
 }
 
 pub fn samples(text: &str) -> Result<u32, String> {

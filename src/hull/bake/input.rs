@@ -2,7 +2,6 @@
 
 use glam::{Quat, Vec3};
 
-use super::region::MOST_CELLS;
 use crate::hull::{BakeOptions, Form, Hull, Mesh, Shape, Up};
 
 /// Why a bake failed.
@@ -10,11 +9,9 @@ use crate::hull::{BakeOptions, Form, Hull, Mesh, Shape, Up};
 #[non_exhaustive]
 pub enum BakeError {
     /// Nothing in the model could keep water out.
-    #[error("the model encloses nothing that could be dry{}", match try_up {
-        Some(Up::Y) => "; it does with its Y axis up, so try `--up y`",
-        Some(Up::Z) => "; it does with its Z axis up, so try `--up z`",
-        None => "",
-    })]
+    #[error("the model encloses nothing that could be dry{}", try_up.map_or(String::new(), |up| {
+        format!("; it does with its {up:?} axis up, so try `--up {}`", up.name())
+    }))]
     EnclosesNothing {
         /// The other vertical axis, if the model would enclose something that way up.
         try_up: Option<Up>,
@@ -34,7 +31,6 @@ pub enum BakeError {
 
 /// Coordinates beyond this would overflow when cubed for a volume.
 const LARGEST_COORDINATE: f32 = 1e12;
-const LEAST_CELLS: u32 = 8;
 const MOST_SHAPES: usize = 256;
 
 pub(super) fn check(mesh: &Mesh, options: &BakeOptions) -> Result<(), BakeError> {
@@ -47,8 +43,9 @@ pub(super) fn check(mesh: &Mesh, options: &BakeOptions) -> Result<(), BakeError>
             return Err(BakeError::BadMesh { mesh: name, cause });
         }
     }
-    let cause = if let Some(cells) = options.cells.filter(|cells| !(LEAST_CELLS..=MOST_CELLS).contains(cells)) {
-        format!("the number of cells must be from {LEAST_CELLS} to {MOST_CELLS}, not {cells}")
+    let cause = if let Some(cells) = options.cells.filter(|cells| !BakeOptions::CELLS.contains(cells)) {
+        let (least, most) = BakeOptions::CELLS.into_inner();
+        format!("the number of cells must be from {least} to {most}, not {cells}")
     } else if let Some(index) = options.translucent.iter().find(|&&index| index as usize >= mesh.triangles.len()) {
         format!("triangle {index} is marked translucent, but the model has {}", mesh.triangles.len())
     } else if options.shapes.len() > MOST_SHAPES {

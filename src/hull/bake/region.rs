@@ -13,8 +13,7 @@ use crate::hull::{BakeOptions, Bounds, Shape, Volume};
 const NODE_BUDGET: f32 = 480_000.0;
 /// Nodes beyond the enclosed region on each side: room for the raised top, and two wet layers.
 const MARGIN: u32 = 4;
-/// The most cells across the enclosed region.
-pub(crate) const MOST_CELLS: u32 = Volume::MAX_SIDE - 2 * MARGIN - 2;
+const _: () = assert!(*BakeOptions::CELLS.end() + 2 * MARGIN + 2 <= Volume::MAX_SIDE);
 
 /// The dry region, and what the lids and windows are found from.
 pub(super) struct Region<'a> {
@@ -116,7 +115,7 @@ fn spacing(bounds: Bounds, cells: Option<u32>) -> (f32, UVec3) {
     let extent = Vec3::from(bounds.size());
     let size = |cells: u32| (extent * cells as f32 / extent.max_element()).ceil().as_uvec3() + 2 * MARGIN + 1;
     let fits = |cells: &u32| (size(*cells) - MARGIN).as_vec3().element_product() <= NODE_BUDGET;
-    let cells = cells.or_else(|| (1..=MOST_CELLS).rfind(fits)).unwrap_or(1);
+    let cells = cells.or_else(|| BakeOptions::CELLS.into_iter().rfind(fits)).unwrap_or(1);
     (extent.max_element() / cells as f32, size(cells))
 }
 
