@@ -3,7 +3,7 @@
 use ash::vk;
 use dryhull::gpu::{Gpu, GpuOptions};
 use dryhull::hull::BakeOptions;
-use dryhull::render::{RenderError, Renderer, Settings};
+use dryhull::render::{Quality, RenderError, Renderer, Settings};
 use dryhull::scene::{Camera, Technique, World};
 
 use crate::studio::*;
@@ -59,6 +59,7 @@ fn a_device_is_chosen_by_index_or_by_name() {
     assert!(refusal.contains("no such card") && refusal.contains(&first), "{refusal}");
 }
 
+/// `DRYHULL_SOAK` sets the number of frames.
 #[test]
 fn memory_stays_flat_as_models_and_sizes_come_and_go() {
     let gpu = validated_gpu();
@@ -70,13 +71,16 @@ fn memory_stays_flat_as_models_and_sizes_come_and_go() {
     ];
     let mut cycle = || {
         for (step, world) in (0..12).zip(worlds.iter().cycle()) {
-            renderer.render(world, &Settings { size: Some([16 + step % 4, 16]), ..ids(Technique::Volume) }).unwrap();
+            let settings =
+                Settings { size: Some([16 + step % 4, 16]), quality: Quality::Low, ..ids(Technique::Volume) };
+            renderer.render(world, &settings).unwrap();
         }
         let report = gpu.allocator().lock().unwrap().generate_report();
         (report.allocations.len(), report.total_capacity_bytes)
     };
-    let held: Vec<_> = (0..6).map(|_| cycle()).collect();
-    assert_eq!(held[1..], [held[1]; 5]);
+    let frames: usize = std::env::var("DRYHULL_SOAK").map_or(72, |frames| frames.parse().unwrap());
+    let held: Vec<_> = (0..frames.div_ceil(12)).map(|_| cycle()).collect();
+    assert!(held[2..].iter().all(|&now| now == held[1]), "{held:?}");
     assert_eq!(gpu.messages().take(), [""; 0]);
 }
 
