@@ -5,11 +5,12 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::outline::{self, Station};
 use super::region::Region;
+use crate::hull::caster::Hit;
 
 pub(super) struct Walls<'a>(pub &'a Region<'a>);
 
 impl Walls<'_> {
-    /// The outer face of the wall within a cell or so of a station, and that face's normal.
+    /// A point on the wall within a cell or so of a station, and the normal of its outer face.
     pub fn touch(&self, station: &Station) -> Option<(Vec3, Vec3)> {
         const REACH: f32 = 1.2;
         let Region { caster, grid, .. } = self.0;
@@ -18,7 +19,11 @@ impl Walls<'_> {
         // The first may be an oar or a fender that hangs outside.
         let hit = hits.iter().find(|hit| hit.distance > (REACH - 0.3) * grid.cell).or(hits.last())?;
         let normal = caster.triangles()[hit.triangle as usize].normal(station.outward);
-        Some((from - station.outward * hit.distance / grid.cell, normal))
+        // Where the wall has an inner face too, a step in keeps a rasteriser's rounding behind the hull.
+        let is_parallel = |other: &&Hit| caster.triangles()[other.triangle as usize].normal(normal).dot(normal) > 0.9;
+        let inner = hits.iter().filter(is_parallel).find(|inner| inner.distance > hit.distance + 0.01 * grid.cell);
+        let inset = inner.map_or(0.0, |inner| ((inner.distance - hit.distance) / grid.cell / 2.0).min(0.1));
+        Some((from - station.outward * (hit.distance / grid.cell + inset), normal))
     }
 
     /// Moves stations onto the walls, and adds the corners between them.
