@@ -12,6 +12,7 @@ mod frames;
 mod hosts;
 mod hulls;
 mod include;
+mod manual;
 mod probe;
 mod programs;
 mod spy;
