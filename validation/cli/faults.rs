@@ -2,7 +2,7 @@
 
 use dryhull::render::{Id, Picture};
 
-use crate::folder::{Folder, TUB, count, difference};
+use crate::folder::{Folder, count, difference};
 
 const MANUAL: &str = include_str!("../../docs/command-line.md");
 const SMALL: &str = "--size 256x144";
@@ -56,14 +56,10 @@ fn a_window_mask_used_wrongly() {
 #[test]
 fn a_sheer_lid_covers_sea_beyond_a_dip_in_the_rim() {
     let folder = Folder::new();
-    let notch = "v -0.4 0.5 -1\nv -0.3 0.1 -1\nv 0.3 0.1 -1\nv 0.4 0.5 -1\nf 1 5 9 10 11 12 6 2\n";
-    folder.write("notched.obj", TUB.replace("f 1 5 6 2\n", notch));
-    let sea = |lid| {
-        let flags = format!(
-            "--situation low --eye 3,1,0 --target 0,0.2,-1 --fov 15 --technique depth-lid --lid {lid} --view id {SMALL}"
-        );
-        count(&folder.render(&format!("notched.obj --cells 64 {flags}")), Id::Sea)
-    };
+    folder.write("notched.obj", include_str!("../../docs/notched.obj"));
+    let view = "notched.obj --situation low --eye 3,1,0 --target 0,0.2,-1 --fov 15 --technique depth-lid";
+    assert!(MANUAL.contains(&format!("`docs/{view} --lid sheer`")));
+    let sea = |lid| count(&folder.render(&format!("{view} --lid {lid} --view id {SMALL}")), Id::Sea);
     let [flat, sheer] = ["flat", "sheer"].map(sea);
     assert!(flat > sheer + 100, "{flat} and {sheer}");
 }
