@@ -46,6 +46,10 @@ struct dh_Frame {
     float near_cells_per_code;
     float far_cells_per_code;
     float footprint_cells_per_code;
+    float short_share;  // Of a sample's offset, where it might leave through an open top.
+    float brim_reach;   // How many cells from a top its brim has a say.
+    float brim_cells_per_code;
+    float brim_rows_per_cell;
     uint stride;    // Cell (i, j) is link 1 + ((i + j * stride) & wrap).
     uint wrap;
     uint boats;
@@ -56,7 +60,7 @@ struct dh_Boat {
     vec4 y;
     vec4 z;
     uint corner;    // Where the distances lie in the atlas.
-    uint last;      // The last node.
+    uint last;      // A byte for each axis of the last node, then the layer at which tops come near.
     float seen_offset;
     uint levels;    // The link that holds space 0's water level, or 0 with no flooding.
     uint labels;    // Where the labels lie in the atlas, if there are several spaces.
@@ -66,8 +70,16 @@ struct dh_Boat {
     float push_spread;
     float push_sharpness;
     float push_fade;
-    uint padding;
+    uint brim;      // Where the brim lies in the atlas.
 };
+
+// A brim has a top's level, its rise over an even and over an odd level, then the walls' distances
+// at and under that top.
+#define DH_NO_BRIM 0xffffffffu
+#define DH_NO_LEVEL 255.0
+#define DH_RISE_ROW 1.0
+#define DH_WALL_ROW 3.0
+#define DH_LAST_ROW 5.0
 
 // One boat in the list of one cell. A cell has 4x4 squares, and `squares` has a bit for each that the
 // boat's volume reaches, then one for each that it pushes down. A water level is stored as a link
@@ -88,6 +100,7 @@ struct dh_Link {
 [[vk::binding(DRYHULL_BINDING + 3, DRYHULL_SET)]] Texture3D<float> dh_atlas;
 [[vk::binding(DRYHULL_BINDING + 4, DRYHULL_SET)]] SamplerState dh_sampler;
 float dh_filter(vec3 at) { return dh_atlas.SampleLevel(dh_sampler, at, 0.0); }
+float dh_texel(ivec3 at) { return dh_atlas.Load(int4(at, 0)); }
 float dh_float(uint bits) { return asfloat(bits); }
 uint dh_bits(float value) { return asuint(value); }
 #else
@@ -97,6 +110,7 @@ layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 2, std430) readonly buffer
 layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 3) uniform texture3D dh_atlas;
 layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 4) uniform sampler dh_sampler;
 float dh_filter(vec3 at) { return textureLod(sampler3D(dh_atlas, dh_sampler), at, 0.0).r; }
+float dh_texel(ivec3 at) { return texelFetch(sampler3D(dh_atlas, dh_sampler), at, 0).r; }
 float dh_float(uint bits) { return uintBitsToFloat(bits); }
 uint dh_bits(float value) { return floatBitsToUint(value); }
 #endif
@@ -129,12 +143,14 @@ uint dh_square(vec2 at) {
     return 1u << (dh_whole(square.x + 4.0 * square.y) & 15u);
 }
 
+vec3 dh_last(dh_Boat boat) { return vec3(ivec3(boat.last & 0xffu, (boat.last >> 8) & 0xffu, (boat.last >> 16) & 0xffu)); }
+bool dh_is_high(dh_Boat boat, float y) { return y >= float(int(boat.last >> 24)); }
 vec3 dh_turn(dh_Boat boat, vec3 v) { return vec3(dot(boat.x.xyz, v), dot(boat.y.xyz, v), dot(boat.z.xyz, v)); }
 vec3 dh_node(dh_Boat boat, vec3 p) { return dh_turn(boat, p) + vec3(boat.x.w, boat.y.w, boat.z.w); }
-vec3 dh_clamp(dh_Boat boat, vec3 node) { return clamp(node, vec3(0.0, 0.0, 0.0), dh_unpack(boat.last)); }
+vec3 dh_clamp(dh_Boat boat, vec3 node) { return clamp(node, vec3(0.0, 0.0, 0.0), dh_last(boat)); }
 
 // How many cells a point lies beyond the hull's box. It is negative inside.
-float dh_beyond(dh_Boat boat, vec3 node) { return dh_most(max(-node, node - dh_unpack(boat.last))); }
+float dh_beyond(dh_Boat boat, vec3 node) { return dh_most(max(-node, node - dh_last(boat))); }
 
 float dh_code(uint corner, vec3 node) {
     return 255.0 * dh_filter((dh_unpack(corner) + node + 0.5) * dh_frame.texel.xyz);
@@ -170,13 +186,49 @@ bool dh_swamped(dh_Boat boat, vec3 node) {
 
 // No opaque wall stands between a visible fragment and the eye, so a point nearer to the eye is on
 // the same side of the wall, and usually further from it. The field's error hides behind the hull.
-vec3 dh_seen_node(dh_Boat boat, vec3 p, vec3 eye) {
-    vec3 to_eye = dh_turn(boat, eye - p);
-    return dh_node(boat, p) + to_eye * min(1.0, boat.seen_offset * inversesqrt(max(dot(to_eye, to_eye), 1e-12)));
+vec3 dh_offset(vec3 to_eye, float cells) {
+    return to_eye * min(1.0, cells * inversesqrt(max(dot(to_eye, to_eye), 1e-12)));
 }
 
-bool dh_keeps_sea_out(dh_Boat boat, vec3 node) {
-    if (!dh_encloses(boat, node)) return false;
+// That point, for a question that has no use for the brim.
+vec3 dh_seen_node(dh_Boat boat, vec3 p, vec3 eye) {
+    vec3 node = dh_node(boat, p);
+    float share = dh_is_high(boat, node.y) ? dh_frame.short_share : 1.0;
+    return node + dh_offset(dh_turn(boat, eye - p), share * boat.seen_offset);
+}
+
+// How many cells a point lies under the open top in its column.
+float dh_under_top(dh_Boat boat, vec3 node) {
+    if (boat.brim == DH_NO_BRIM) return DH_FAR;
+    vec3 column = dh_clamp(boat, vec3(node.x, 0.0, node.z));
+    float level = floor(255.0 * dh_texel(ivec3(dh_unpack(boat.brim) + column)) + 0.5);
+    column.y = DH_RISE_ROW + level - 2.0 * floor(0.5 * level);
+    float top = 2.0 * level - 2.0 + dh_code(boat.brim, column) * dh_frame.brim_cells_per_code;
+    return level == DH_NO_LEVEL ? DH_FAR : top - node.y;
+}
+
+bool dh_keeps_sea_out(dh_Boat boat, vec3 p, vec3 eye) {
+    vec3 node = dh_node(boat, p);
+    vec3 to_eye = dh_turn(boat, eye - p);
+    vec3 offset = dh_offset(to_eye, boat.seen_offset);
+    uint corner = boat.corner;
+    float row = node.y + offset.y;
+    bool is_over_top = false;
+    if (dh_is_high(boat, node.y)) {
+        float depth = dh_under_top(boat, node);
+        bool by_top = abs(depth) < dh_frame.brim_reach;
+        is_over_top = by_top && depth <= 0.0;
+        // Over the rim no wall would keep the sample on its side, so it stops half-way to the top.
+        offset = by_top ? offset * depth / max(2.0 * offset.y, max(depth, 1e-6))
+            : dh_offset(to_eye, dh_frame.short_share * boat.seen_offset);
+        float wall_row = DH_WALL_ROW + (min(depth, dh_frame.brim_reach) - offset.y) * dh_frame.brim_rows_per_cell;
+        bool in_brim = by_top && wall_row < DH_LAST_ROW;
+        corner = in_brim ? boat.brim : corner;
+        row = in_brim ? wall_row : node.y + offset.y;
+    }
+    node += offset;
+    if (is_over_top || dh_beyond(boat, node) >= 0.0) return false;
+    if (dh_code(corner, vec3(node.x, row, node.z)) >= dh_frame.zero) return false;
     return !dh_swamped(boat, node);
 }
 
@@ -203,8 +255,7 @@ bool dryhull_dry_seen(vec3 p, vec3 eye) {
         uint square = dh_square(dh_level(p));
         do {
             if ((dh_links[at].squares & square) != 0u) {
-                dh_Boat boat = dh_boats[dh_links[at].boat];
-                dry = dh_keeps_sea_out(boat, dh_seen_node(boat, p, eye));
+                dry = dh_keeps_sea_out(dh_boats[dh_links[at].boat], p, eye);
             }
             at = dh_links[at].next;
         } while (at != 0u && !dry);
@@ -241,6 +292,7 @@ uint dryhull_sea_samples(vec3 p, vec3 dx, vec3 dy, vec3 eye, uint samples) {
                 dh_Boat boat = dh_boats[dh_links[at].boat];
                 vec3 node = dh_seen_node(boat, p, eye);
                 float reach = 0.5 * (length(dh_turn(boat, dx)) + length(dh_turn(boat, dy)));
+                if (dh_is_high(boat, node.y + reach + boat.seen_offset)) reach += dh_frame.brim_reach;
                 if (dh_beyond(boat, node) <= reach) {
                     float cells = dh_distance(boat, node);
                     if (abs(cells) <= reach) settled = false;
@@ -323,7 +375,7 @@ dh_Sounding dh_sound(vec3 p, vec3 direction) {
         vec3 way = dh_turn(boat, direction);
         float cell_length = inversesqrt(dot(way, way));
         if (dh_beyond(boat, node) > 0.5) {
-            vec2 span = dh_cross_box(node, way, vec3(0.0, 0.0, 0.0), dh_unpack(boat.last));
+            vec2 span = dh_cross_box(node, way, vec3(0.0, 0.0, 0.0), dh_last(boat));
             if (span.x > 0.0 && span.x <= span.y) wet_stride = min(wet_stride, span.x);
             continue;
         }

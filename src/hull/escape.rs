@@ -64,7 +64,6 @@ impl<'a> Escape<'a> {
     }
 
     /// Whether at least 35% get away, from the point and from one just under it.
-    #[cfg(feature = "scene")]
     pub fn must_be_sea(&mut self, point: Vec3) -> bool {
         let under = point - Vec3::Y * RIM_MARGIN * self.caster.bounds().length();
         [point, under]

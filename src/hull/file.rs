@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::brim::Brim;
 use super::{Bounds, Figures, Hull, Mesh, Opening, OpeningKind, Space, Up, Volume};
 
 const MAGIC: &[u8; 8] = b"DRYHULL\0";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 20;
 const MOST_BYTES: u32 = 512 << 20;
 
@@ -83,7 +84,7 @@ impl Hull {
         let mut bytes = Vec::new();
         let mut file = File::open(path).map_err(io_error)?.take(HEADER_BYTES as u64);
         file.read_to_end(&mut bytes).map_err(io_error)?;
-        let (length, _) = read_header(&bytes).map_err(format_error)?;
+        let Header { length, .. } = read_header(&bytes).map_err(format_error)?;
         file.set_limit(u64::from(length) + 1);
         file.read_to_end(&mut bytes).map_err(io_error)?;
         Self::from_bytes(&bytes).map_err(format_error)
@@ -98,6 +99,7 @@ impl Hull {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut body = Vec::new();
         self.write(&mut body);
+        self.volume.brim.write(&mut body);
         let mut bytes = MAGIC.to_vec();
         [VERSION, body.len() as u32, crc32fast::hash(&body)].write(&mut bytes);
         bytes.append(&mut body);
@@ -106,14 +108,17 @@ impl Hull {
 
     /// Reads the content of a `.dryhull` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let (length, checksum) = read_header(bytes)?;
+        let Header { version, length, checksum } = read_header(bytes)?;
         let mut body = &bytes[HEADER_BYTES..];
         if body.len() < length as usize {
             return Err(FormatError::Cut);
         }
         ensure(body.len() == length as usize, "it is longer than its header says")?;
         ensure(crc32fast::hash(body) == checksum, "the checksum does not match")?;
-        let hull = Self::read(&mut body)?;
+        let mut hull = Self::read(&mut body)?;
+        if version >= 2 {
+            hull.volume.brim = Brim::read(&mut body)?;
+        }
         ensure(body.is_empty(), "bytes follow the last field")?;
         hull.check()?;
         Ok(hull)
@@ -127,6 +132,8 @@ impl Hull {
         ensure(volume.bounds().max.iter().all(|far| far.is_finite()), "the grid has an impossible size")?;
         let nodes = volume.size.iter().product::<u32>() as usize;
         ensure(volume.codes.len() == nodes && volume.labels.len() == nodes, "the grid does not match its size")?;
+        let brim = [0, Brim::size(volume.size).iter().product::<u32>() as usize].contains(&volume.brim.texels.len());
+        ensure(brim, "the brim does not match the grid")?;
         let [nx, ny, nz] = volume.size.map(|side| side as usize);
         let wet = |codes: &[u8]| codes.iter().all(|&code| f32::from(code) > Volume::ZERO);
         let wet_border = volume.codes.chunks_exact(nx).enumerate().all(|(row, codes)| {
@@ -146,8 +153,14 @@ impl Hull {
     }
 }
 
-/// The body's length and checksum.
-fn read_header(bytes: &[u8]) -> Result<(u32, u32), FormatError> {
+struct Header {
+    version: u32,
+    /// Of the body, as is the checksum.
+    length: u32,
+    checksum: u32,
+}
+
+fn read_header(bytes: &[u8]) -> Result<Header, FormatError> {
     let Some(mut rest) = bytes.strip_prefix(MAGIC) else {
         return Err(match bytes {
             _ if MAGIC.starts_with(bytes) => FormatError::Cut,
@@ -159,8 +172,8 @@ fn read_header(bytes: &[u8]) -> Result<(u32, u32), FormatError> {
     if version > VERSION {
         return Err(FormatError::Newer(version));
     }
-    ensure(version == VERSION && length <= MOST_BYTES, "the header is impossible")?;
-    Ok((length, checksum))
+    ensure(version > 0 && length <= MOST_BYTES, "the header is impossible")?;
+    Ok(Header { version, length, checksum })
 }
 
 fn ensure(holds: bool, fault: &'static str) -> Result<(), FormatError> {
@@ -268,7 +281,8 @@ choices!(OpeningKind { Top = 0, Window = 1, Glass = 2 });
 record!(Bounds { min, max });
 record!(Mesh { positions, triangles });
 record!(Figures { bounds, enclosed_volume, centroid, rim_height, floor_height });
-record!(Volume { origin, cell, size, codes, labels });
+record!(Volume { origin, cell, size, codes, labels; brim });
+record!(Brim { start, texels });
 record!(Space { capacity, centroid, bounds, surround });
 record!(Opening { space, kind, centre, normal, area, rim, pane });
 record!(Hull { up, figures, volume, flat_lid, sheer_lid, spaces, openings; pieces });

@@ -1,6 +1,7 @@
 //! Triangles in; the dry volume, lids, spaces and probes out. No GPU.
 
 mod bake;
+pub(crate) mod brim;
 pub(crate) mod caster;
 pub(crate) mod escape;
 #[cfg(feature = "import")]
@@ -67,7 +68,7 @@ impl Hull {
     /// The bytes that the volume and both lids take on the GPU.
     pub fn gpu_bytes(&self) -> usize {
         let lids = self.flat_lid.triangles.len() + self.sheer_lid.triangles.len();
-        self.volume.codes.len() + lids * size_of::<[[f32; 3]; 3]>()
+        self.volume.codes.len() + self.volume.brim.texels.len() + lids * size_of::<[[f32; 3]; 3]>()
     }
 
     /// The vertical axis of the model that the hull was baked from.

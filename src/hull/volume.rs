@@ -5,6 +5,7 @@ use std::fmt;
 use glam::{UVec3, Vec3};
 
 use super::Bounds;
+use super::brim::Brim;
 
 /// Signed distances on a regular grid, negative where it is dry, one byte a node.
 ///
@@ -17,6 +18,7 @@ pub struct Volume {
     pub(super) size: [u32; 3],
     pub(super) codes: Vec<u8>,
     pub(super) labels: Vec<u8>,
+    pub(crate) brim: Brim,
 }
 
 impl fmt::Debug for Volume {
@@ -45,6 +47,9 @@ impl Volume {
     /// How far a fragment's sample moves toward the eye, in cells, so that the field's error hides
     /// behind the hull.
     pub const SEEN_OFFSET_CELLS: f32 = 0.3;
+    /// How far it moves where it cannot leave through an open top. That also hides the field's error
+    /// at sharp corners.
+    pub const LONG_SEEN_OFFSET_CELLS: f32 = 0.7;
     /// The label of a node that is in no space and near none.
     pub const NO_SPACE: u8 = u8::MAX;
 
@@ -80,8 +85,8 @@ impl Volume {
     }
 
     /// Where a node stands in [`codes`](Self::codes) and [`labels`](Self::labels).
-    pub fn index(&self, [x, y, z]: [u32; 3]) -> usize {
-        (x + self.size[0] * (y + self.size[1] * z)) as usize
+    pub fn index(&self, node: [u32; 3]) -> usize {
+        index(self.size, node.into())
     }
 
     /// The position of a node.
@@ -110,15 +115,7 @@ impl Volume {
     /// The signed distance at a point of the upright frame, in the model's units. Far from the
     /// boundary it is an underestimate.
     pub fn distance(&self, point: [f32; 3]) -> f32 {
-        let last = UVec3::from(self.size) - 1;
-        let at = self.to_grid(point);
-        let low = at.as_uvec3().min(last - 1);
-        let t = at - low.as_vec3();
-        let code = |x, y, z| f32::from(self.codes[self.index((low + UVec3::new(x, y, z)).into())]);
-        let lerp = |a: f32, b: f32, t: f32| a + (b - a) * t;
-        let row = |y, z| lerp(code(0, y, z), code(1, y, z), t.x);
-        let slice = |z| lerp(row(0, z), row(1, z), t.y);
-        Self::decode(lerp(slice(0), slice(1), t.z)) * self.cell
+        Self::decode(blend(&self.codes, self.size, self.to_grid(point))) * self.cell
     }
 
     /// Whether a point of the upright frame is dry. The answer does not depend on any view.
@@ -132,8 +129,27 @@ impl Volume {
         (label != Self::NO_SPACE && self.is_dry(point)).then_some(label.into())
     }
 
-    fn to_grid(&self, point: [f32; 3]) -> Vec3 {
-        let last = (UVec3::from(self.size) - 1).as_vec3();
-        ((Vec3::from(point) - Vec3::from(self.origin)) / self.cell).max(Vec3::ZERO).min(last)
+    pub(crate) fn last(&self) -> UVec3 {
+        UVec3::from(self.size) - 1
     }
+
+    fn to_grid(&self, point: [f32; 3]) -> Vec3 {
+        ((Vec3::from(point) - Vec3::from(self.origin)) / self.cell).max(Vec3::ZERO).min(self.last().as_vec3())
+    }
+}
+
+/// Where a texel stands in a block of them.
+pub(super) fn index([width, height, _]: [u32; 3], at: UVec3) -> usize {
+    (at.x + width * (at.y + height * at.z)) as usize
+}
+
+/// Interpolates a block of texels at a point within it.
+pub(super) fn blend<T: Copy + Into<f32>>(texels: &[T], size: [u32; 3], at: Vec3) -> f32 {
+    let low = at.as_uvec3().min(UVec3::from(size) - 2);
+    let t = at - low.as_vec3();
+    let code = |x, y, z| texels[index(size, low + UVec3::new(x, y, z))].into();
+    let lerp = |a: f32, b: f32, t: f32| a + (b - a) * t;
+    let row = |y, z| lerp(code(0, y, z), code(1, y, z), t.x);
+    let slice = |z| lerp(row(0, z), row(1, z), t.y);
+    lerp(slice(0), slice(1), t.z)
 }

@@ -142,7 +142,7 @@ impl Placed {
         let spread = f64::from(spread) / (cell * (lengths.x * lengths.z).sqrt());
         let pushed = DVec3::new(spread, f64::from(depth) / (cell * lengths.y), spread);
         let half_sides =
-            from_nodes.matrix3 * DMat3::from_diagonal(middle + pushed + f64::from(Volume::SEEN_OFFSET_CELLS));
+            from_nodes.matrix3 * DMat3::from_diagonal(middle + pushed + f64::from(Volume::LONG_SEEN_OFFSET_CELLS));
         Ok(Self {
             hull: boat.hull.index as usize,
             to_world,

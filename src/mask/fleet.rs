@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use glam::{DMat3, DVec3, Vec3};
 
 use super::boat::Placed;
-use super::cover::DryRows;
+use super::cover::Outcomes;
 use super::error::require;
 use super::grid::{Grid, rounding};
 use super::{Boat, Cover, HullId, MaskError};
@@ -33,7 +33,7 @@ pub struct Fleet {
 struct Held {
     id: HullId,
     hull: Arc<Hull>,
-    rows: DryRows,
+    outcomes: Outcomes,
 }
 
 /// Where in a fleet a point is.
@@ -64,7 +64,7 @@ impl Fleet {
         self.hulls.resize(self.hulls.len().max(index + 1), None);
         let id = HullId { index: index as u32, serial: SERIALS.fetch_add(1, Ordering::Relaxed) };
         let hull = hull.into();
-        self.hulls[index] = Some(Held { id, rows: DryRows::new(hull.volume()), hull });
+        self.hulls[index] = Some(Held { id, outcomes: Outcomes::new(hull.volume()), hull });
         id
     }
 
@@ -160,9 +160,9 @@ impl Fleet {
             return None;
         }
         let middle = boat.to_nodes.transform_point3(centre);
-        let half = boat.to_nodes.matrix3.abs() * reach + f64::from(Volume::SEEN_OFFSET_CELLS);
+        let half = boat.to_nodes.matrix3.abs() * reach + f64::from(Volume::LONG_SEEN_OFFSET_CELLS);
         let swamped = self.levels[boat.levels.clone()].contains(&f64::INFINITY);
-        Some(match held.rows.cover(held.hull.volume(), middle - half, middle + half) {
+        Some(match held.outcomes.cover(middle - half, middle + half) {
             Cover::Dry if swamped => Cover::Mixed,
             cover => cover,
         })

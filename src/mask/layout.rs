@@ -27,6 +27,10 @@ pub(super) struct FrameRecord {
     pub near_cells_per_code: f32,
     pub far_cells_per_code: f32,
     pub footprint_cells_per_code: f32,
+    pub short_share: f32,
+    pub brim_reach: f32,
+    pub brim_cells_per_code: f32,
+    pub brim_rows_per_cell: f32,
     pub stride: u32,
     pub wrap: u32,
     pub boats: u32,
@@ -49,7 +53,11 @@ pub(super) struct BoatRecord {
     pub push_spread: f32,
     pub push_sharpness: f32,
     pub push_fade: f32,
-    pub padding: u32,
+    pub brim: u32,
+}
+
+impl BoatRecord {
+    pub const NO_BRIM: u32 = u32::MAX;
 }
 
 /// One boat in the list of one cell of the level grid.
@@ -85,7 +93,7 @@ pub(super) fn rows(map: &DAffine3) -> Rows {
     [0, 1, 2].map(|row| columns.map(|column| column[row] as f32))
 }
 
-/// A place in the atlas, or in a volume, in one word.
+/// A place in the atlas in one word.
 pub(super) fn pack([x, y, z]: [u32; 3]) -> u32 {
     x | y << 8 | z << 20
 }
@@ -146,10 +154,11 @@ mod tests {
 
             let content = |binding: usize| &bindings[binding].1.as_struct().unwrap().members[0].ty;
             let [boats, links] = [1, 2].map(|binding| content(binding).as_array().unwrap());
-            let frame = offsets!(FrameRecord: low high up across along texel zero near_codes near_cells_per_code
-                far_cells_per_code footprint_cells_per_code stride wrap boats);
+            let frame = offsets!(FrameRecord: low high up across along texel zero near_codes near_cells_per_code far_cells_per_code
+                footprint_cells_per_code short_share brim_reach brim_cells_per_code
+                brim_rows_per_cell stride wrap boats);
             let boat = offsets!(BoatRecord: x y z corner last seen_offset levels labels spaces footprint push_depth
-                push_spread push_sharpness push_fade padding);
+                push_spread push_sharpness push_fade brim);
             assert_eq!((members(content(0)), content(0).nbyte()), (frame, Some(size_of::<FrameRecord>())));
             assert_eq!((members(&boats.element_ty), boats.stride), (boat, Some(size_of::<BoatRecord>())));
             assert_eq!(members(&links.element_ty), offsets!(Link: squares boat next));

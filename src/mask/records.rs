@@ -4,10 +4,11 @@ use ash::vk;
 use glam::{DVec3, Vec3};
 
 use super::boat::Placed;
-use super::layout::{BoatRecord, FrameRecord, LevelRecord, Rows, pack, rows};
+use super::layout::{BoatRecord, FrameRecord, LevelRecord, Rows, rows};
 use super::resident::{LID_SHAPES, Layer, Resident};
 use super::{Fleet, LidKind, footprint};
 use crate::hull::Volume;
+use crate::hull::brim::Brim;
 
 /// Stands for infinity, which shaders need not support.
 const FAR: f64 = 1e30;
@@ -28,6 +29,10 @@ pub(super) fn frame(fleet: &Fleet, atlas_size: [u32; 3]) -> FrameRecord {
         near_cells_per_code: 1.0 / Volume::NEAR_CODES_PER_CELL,
         far_cells_per_code: 1.0 / Volume::FAR_CODES_PER_CELL,
         footprint_cells_per_code: 1.0 / footprint::CODES_PER_CELL,
+        short_share: Volume::SEEN_OFFSET_CELLS / Volume::LONG_SEEN_OFFSET_CELLS,
+        brim_reach: Brim::REACH,
+        brim_cells_per_code: 1.0 / Brim::RISE_CODES_PER_CELL,
+        brim_rows_per_cell: Brim::WALL_ROWS_PER_CELL,
         stride: fleet.grid.stride,
         wrap: fleet.grid.wrap,
         boats: fleet.boats.len() as u32,
@@ -44,8 +49,9 @@ pub(super) fn boat(boat: &Placed, resident: &Resident, first_level: usize) -> Bo
         y,
         z,
         corner: resident.corner(Layer::Distances).unwrap_or_default(),
-        last: pack(volume.size().map(|side| side - 1)),
-        seen_offset: if boat.see_through { 0.0 } else { Volume::SEEN_OFFSET_CELLS },
+        last: u32::from_le_bytes(volume.last().as_u8vec3().extend(volume.brim.start).into()),
+        brim: resident.corner(Layer::Brim).unwrap_or(BoatRecord::NO_BRIM),
+        seen_offset: if boat.see_through { 0.0 } else { Volume::LONG_SEEN_OFFSET_CELLS },
         ..BoatRecord::default()
     };
     let labels = resident.corner(Layer::Labels);

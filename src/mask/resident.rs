@@ -12,21 +12,23 @@ use super::host::Context;
 use super::layout::pack;
 use super::memory::{Buffer, Staging};
 use super::packer::Region;
+use crate::hull::brim::Brim;
 use crate::hull::{Hull, LidShape};
 
 /// Counts the calls of `prepare`, from 1.
 pub(super) type Frame = u64;
 
-/// What a hull may keep in the atlas. Only the distances are there from the start, so that a host
+/// What a hull may keep in the atlas. Only the distances and the brim are there from the start, so that a host
 /// does not pay for flooding or push-down until it uses them.
 #[derive(Clone, Copy)]
 pub(super) enum Layer {
     Distances,
+    Brim,
     Labels,
     Footprint,
 }
 
-const LAYERS: [Layer; 3] = [Layer::Distances, Layer::Labels, Layer::Footprint];
+const LAYERS: [Layer; 4] = [Layer::Distances, Layer::Brim, Layer::Labels, Layer::Footprint];
 pub(super) const LID_SHAPES: [LidShape; 2] = [LidShape::Flat, LidShape::Sheer];
 
 /// A home on the GPU, and the frame that filled it, if one has.
@@ -37,7 +39,7 @@ struct Part<T> {
 
 pub(super) struct Resident {
     pub hull: Arc<Hull>,
-    layers: [Option<Part<Region>>; 3],
+    layers: [Option<Part<Region>>; LAYERS.len()],
     /// The corners of the triangles of each of [`LID_SHAPES`] in turn.
     lids: Option<Part<Buffer>>,
 }
@@ -49,16 +51,23 @@ impl Resident {
         let lids =
             (bytes > 0).then(|| Buffer::local(context, "lid vertices", bytes, vk::BufferUsageFlags::VERTEX_BUFFER));
         let lids = lids.transpose()?.map(|home| Part { home, filled: None });
-        let mut resident = Self { hull, layers: [None, None, None], lids };
+        let mut resident = Self { hull, layers: Default::default(), lids };
         resident.reserve(atlas, Layer::Distances)?;
+        if !resident.texels(Layer::Brim).is_empty() {
+            resident.reserve(atlas, Layer::Brim).inspect_err(|_| resident.vacate(atlas))?;
+        }
         Ok(resident)
     }
 
     /// Finds room for a layer, unless it has some.
     pub fn reserve(&mut self, atlas: &mut Atlas, layer: Layer) -> Result<(), MaskError> {
         if self.layers[layer as usize].is_none() {
-            let [x, y, z] = self.hull.volume().size();
-            let home = atlas.allocate([x, if matches!(layer, Layer::Footprint) { 1 } else { y }, z])?;
+            let size @ [x, _, z] = self.hull.volume().size();
+            let home = atlas.allocate(match layer {
+                Layer::Distances | Layer::Labels => size,
+                Layer::Brim => Brim::size(size),
+                Layer::Footprint => [x, 1, z],
+            })?;
             self.layers[layer as usize] = Some(Part { home, filled: None });
         }
         Ok(())
@@ -90,6 +99,7 @@ impl Resident {
         let volume = self.hull.volume();
         match layer {
             Layer::Distances => volume.codes().into(),
+            Layer::Brim => volume.brim.texels.as_slice().into(),
             Layer::Labels => volume.labels().into(),
             Layer::Footprint => footprint(volume).into(),
         }

@@ -41,6 +41,14 @@ pub static POD: LazyLock<Arc<Hull>> = LazyLock::new(|| {
     bake((0..64 * 128).map(|at| (at / 128, at % 128)).flat_map(panel).collect(), BakeOptions::default())
 });
 
+/// An open hopper with flared walls of no thickness. Its rim has the outline of [`CABIN`]'s roof, and rises toward +X.
+pub static HOPPER: LazyLock<Arc<Hull>> = LazyLock::new(|| {
+    let corner = |at: usize| CABIN_HALF * vec3([1.0, 1.0, -1.0, -1.0][at % 4], 1.0, [1.0, -1.0, -1.0, 1.0][at % 4]);
+    let rim = |at| corner(at) + Vec3::Y * 0.02 * corner(at).x;
+    let side = |at| [rim(at), rim(at + 1), -Vec3::Y * CABIN_HALF].map(Vec3::into);
+    bake((0..4).map(side).collect(), BakeOptions::default())
+});
+
 impl Tub {
     const WALL: f32 = 0.1;
 

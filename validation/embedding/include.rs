@@ -6,7 +6,7 @@ use glam::{DMat4, DVec3, dvec3};
 use shaderc::SourceLanguage::{GLSL, HLSL};
 
 use crate::fleet::{any_fleet, near_a_cabin, outside_cabins};
-use crate::hulls::{CABIN, CABIN_HALF, LONG_TUB, TWO_CABINS, at, scatter};
+use crate::hulls::{CABIN, CABIN_HALF, HOPPER, LONG_TUB, TWO_CABINS, at, scatter};
 use crate::on_gpu;
 use crate::probe::{Probe, Question};
 
@@ -82,6 +82,39 @@ fn no_fragment_contradicts_the_cover_of_its_tile() {
 }
 
 #[test]
+fn glsl_hlsl_the_cpu_and_the_cover_agree_at_a_thin_rim() {
+    on_gpu(|gpu| {
+        for language in [GLSL, HLSL] {
+            let mut probe = Probe::new(gpu, language, DVec3::Y)?;
+            // The first hull moves the second away from the atlas's corner.
+            let [_, hull] = [&*CABIN, &*HOPPER].map(|hull| probe.mask.add_hull(hull.clone()).unwrap());
+            probe.mask.set_boats([0.0; 3], [Boat::new(hull, at([0.0; 3]))])?;
+            let (random, half) = (&mut fastrand::Rng::with_seed(1), CABIN_HALF.as_dvec3());
+            let question = |_| {
+                let on_rim = half * (2.0 * scatter(random)).clamp(-DVec3::ONE, DVec3::ONE).with_y(1.0);
+                let point = on_rim + 0.2 * scatter(random) - 0.1 * half;
+                Question::new(point * dvec3(1.0, 1.1, 1.0), point + 9.0 * scatter(random))
+            };
+            let questions = Vec::from_iter((0..20_000).map(question));
+            let mut sharpened = 0;
+            for (Question { point, other, .. }, answer) in questions.iter().zip(probe.ask(&questions)?) {
+                let [point_f32, eye] = [point, other].map(|point| point.as_vec3());
+                let cpu = |shift: DVec3| HOPPER.volume().is_dry_seen((point_f32 + shift.as_vec3()).into(), eye.into());
+                // Texture units may blend in whole codes, which are about a millimetre here.
+                let agrees = cpu(DVec3::ZERO) == answer.dry_seen
+                    || (0..100).any(|_| cpu(2e-3 * scatter(random)) == answer.dry_seen);
+                assert!(agrees, "{language:?}, {point} from {other}");
+                let cover = probe.mask.fleet().cover((*point).into(), (*point).into());
+                assert_ne!(cover, if answer.dry_seen { Cover::Sea } else { Cover::Dry }, "{point} from {other}");
+                sharpened += usize::from(answer.dry != answer.dry_seen);
+            }
+            assert!(sharpened > 500, "{sharpened}");
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn a_fragment_is_sampled_toward_the_eye_unless_its_boat_is_see_through() {
     on_gpu(|gpu| {
         let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
@@ -90,7 +123,7 @@ fn a_fragment_is_sampled_toward_the_eye_unless_its_boat_is_see_through() {
 
         // Cells are three times as long along x, and the offset must follow.
         let transform = DMat4::from_scale(dvec3(3.0, 1.0, 1.0)).to_cols_array_2d();
-        let offset = 3.0 * f64::from(CABIN.volume().cell() * Volume::SEEN_OFFSET_CELLS);
+        let offset = 3.0 * f64::from(CABIN.volume().cell() * Volume::LONG_SEEN_OFFSET_CELLS);
         let by_wall = |offsets: f64| DVec3::X * (3.0 * f64::from(CABIN_HALF.x) + offsets * offset);
         let questions = [
             Question::new(by_wall(0.7), DVec3::ZERO),

@@ -1,12 +1,15 @@
 //! The `.dryhull` file.
 
-use dryhull::hull::{BakeOptions, FormatError, Hull, LidShape, OpeningKind, Up};
+use dryhull::hull::{BakeOptions, FormatError, Hull, LidShape, OpeningKind, Up, Volume};
+use glam::Vec3;
 
 use crate::support::awkward;
 use crate::{assert_near, bake};
 
 /// A glazed cabin with a tub on its roof, modelled with Z up. It must open in every release.
 const VERSION_1: &[u8] = include_bytes!("version-1.dryhull");
+/// A tub from (-2, 0, -1) to (2, 1, 1) with walls of no thickness, at 12 cells. So must this.
+const VERSION_2: &[u8] = include_bytes!("version-2.dryhull");
 
 #[test]
 fn a_version_1_file_opens_whole() {
@@ -24,6 +27,27 @@ fn a_version_1_file_opens_whole() {
 }
 
 #[test]
+fn a_version_1_file_has_no_brim_and_is_seen_with_the_short_offset() {
+    let hull = Hull::from_bytes(VERSION_1).unwrap();
+    assert!(Hull::from_bytes(&hull.to_bytes()).unwrap() == hull);
+    let (volume, mut random) = (hull.volume(), fastrand::Rng::with_seed(1));
+    let (low, size) = (Vec3::from(volume.bounds().min), Vec3::from(volume.bounds().size()));
+    let mut point = || low + size * Vec3::new(random.f32(), random.f32(), random.f32());
+    for (point, eye) in (0..2000).map(|_| (point(), point())) {
+        let sample = point.move_towards(eye, Volume::SEEN_OFFSET_CELLS * volume.cell());
+        assert_eq!(volume.is_dry_seen(point.into(), eye.into()), volume.is_dry(sample.into()));
+    }
+}
+
+#[test]
+fn a_version_2_file_opens_with_its_brim() {
+    let hull = Hull::from_bytes(VERSION_2).unwrap();
+    let is_dry = |y: f32| hull.volume().is_dry_seen([1.9, y, 0.2], [3.0, 9.0, 0.0]);
+    assert_eq!([0.5, 0.99, 1.01].map(is_dry), [true, true, false]);
+    assert_near(hull.spaces()[0].capacity, 9.038, 0.001);
+}
+
+#[test]
 fn a_saved_hull_loads_the_same_and_leaves_no_other_file() {
     let (folder, hull) = (tempfile::tempdir().unwrap(), bake(&awkward::catamaran()));
     let path = folder.path().join("båt 1.dryhull");
@@ -35,15 +59,15 @@ fn a_saved_hull_loads_the_same_and_leaves_no_other_file() {
 
 #[test]
 fn every_cut_is_called_a_cut() {
-    for length in 0..VERSION_1.len() {
-        assert_eq!(Hull::from_bytes(&VERSION_1[..length]).err(), Some(FormatError::Cut));
+    for length in 0..VERSION_2.len() {
+        assert_eq!(Hull::from_bytes(&VERSION_2[..length]).err(), Some(FormatError::Cut));
     }
 }
 
 #[test]
 fn every_damaged_byte_is_noticed() {
-    for at in 0..VERSION_1.len() {
-        let mut bytes = VERSION_1.to_vec();
+    for (file, at) in [VERSION_1, VERSION_2].into_iter().flat_map(|file| (0..file.len()).map(move |at| (file, at))) {
+        let mut bytes = file.to_vec();
         bytes[at] ^= 1 << (at % 8);
         assert!(Hull::from_bytes(&bytes).is_err(), "byte {at}");
     }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use dryhull::hull::{BakeOptions, Hull, LidShape, Mesh};
 use dryhull::import::{self, Model};
+use dryhull::mask::Fleet;
 use dryhull::sea::{Afloat, Body, Leaks, Trim};
 use fastrand::Rng;
 
@@ -138,6 +139,11 @@ fn use_hull(random: &mut Rng, hull: &Hull, bytes: &[u8]) {
     let is_whole = |mesh: &Mesh| mesh.corners().flatten().flatten().all(f32::is_finite);
     assert!(is_whole(hull.lid(LidShape::Flat)) && is_whole(hull.lid(LidShape::Sheer)));
     assert!(hull.to_glb().starts_with(b"glTF"));
+    let bounds = hull.volume().bounds();
+    assert!(!hull.volume().is_dry_seen(bounds.max, bounds.max));
+    let mut fleet = Fleet::new([0.0, 1.0, 0.0]).expect("Y is a direction");
+    let id = fleet.add_hull(hull.clone());
+    assert!(fleet.hull(id).is_some());
     if random.u32(..10) == 0 {
         assert!(hull.probes().iter().all(|probe| (probe.space as usize) < hull.spaces().len()));
         let (sea, mut fill) = (|_: [f64; 2]| 0.5, [0.3]);

@@ -7,7 +7,7 @@ use dryhull::scene::{Asset, Boat, Camera, Pose, Technique, World};
 use dryhull::sea::Wave;
 use glam::{DQuat, DVec3, EulerRot, Vec3, dvec3};
 
-use crate::studio::{ROWBOAT, assert_exact, count, draw, ids, judge, moored, rowboat_from};
+use crate::studio::{ROWBOAT, assert_exact, count, draw, ids, moored, rowboat_from};
 use crate::support::awkward::{self, asset};
 use crate::support::hulls::{Lines, cuboid, mangle};
 
@@ -53,35 +53,42 @@ fn every_awkward_boat_is_exact() {
     }
 }
 
-/// Where the sea crosses a rim that has no thickness, the dry region ends in a wedge thinner than a
-/// cell. That is the one known limit, and it is held to a count of its own.
+/// `DRYHULL_HULLS` asks for more of them.
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("DRYHULL_HULLS").map_or(12, |count| count.parse().expect("DRYHULL_HULLS is a number"))
+}
+
+/// A hull in random units, from three sides and in three poses. `sinking` is the range of its draught,
+/// over its depth. Returns the pixels at stake.
+fn exact_in_random_poses(seed: u64, change: fn(Lines) -> Lines, sinking: [f64; 2], heel: f64) -> usize {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (lines, length) = (change(Lines::random(&mut random)), 10f32.powf(6.0 * random.f32() - 3.0));
+    let mut mesh = lines.mesh(length);
+    mangle(&mut mesh, &mut random);
+    let asset = asset(mesh, BakeOptions::default());
+    let mut between = |low: f64, high: f64| low + (high - low) * random.f64();
+    let view = |view| {
+        let pitch = heel * 0.8 / 3.0;
+        let turn = DQuat::from_euler(EulerRot::YXZ, between(0.0, 6.3), between(-heel, heel), between(-pitch, pitch));
+        let position = [0.0, -4.0 * f64::from(lines.depth) * between(sinking[0], sinking[1]), 0.0];
+        let pose = Pose { position, rotation: turn.into(), scale: 4.0 / f64::from(length) };
+        let eye = around(between(0.0, 360.0), between(1.0, 4.0), between(0.4, 3.5));
+        exact(&format!("seed {seed} view {view}"), &seen(eye, [0.0; 3], &[Boat::fixed(&asset, pose)]))
+    };
+    (0..3).map(view).sum()
+}
+
 #[test]
 fn generated_hulls_are_exact_in_any_units_and_pose() {
-    let (mut at_stake, mut awash) = (0, [0; 2]);
-    for seed in 0..12 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let (lines, length) = (Lines::random(&mut random), 10f32.powf(6.0 * random.f32() - 3.0));
-        let mut mesh = lines.mesh(length);
-        mangle(&mut mesh, &mut random);
-        let asset = asset(mesh, BakeOptions::default());
-        let mut between = |low: f64, high: f64| low + (high - low) * random.f64();
-        for view in 0..3 {
-            let turn = DQuat::from_euler(EulerRot::YXZ, between(0.0, 6.3), between(-0.3, 0.3), between(-0.08, 0.08));
-            let position = [0.0, -4.0 * f64::from(lines.depth) * between(0.3, 0.8), 0.0];
-            let pose = Pose { position, rotation: turn.into(), scale: 4.0 / f64::from(length) };
-            let eye = around(between(0.0, 360.0), between(1.0, 4.0), between(0.4, 3.5));
-            let world = seen(eye, [0.0; 3], &[Boat::fixed(&asset, pose)]);
-            let is_under = |point: Vec3| pose.to_world((point * length).into())[1] < 0.01;
-            if lines.wall == 0.0 && lines.rim().any(is_under) {
-                let (verdict, pixels) = judge(&world, &ids(Technique::Volume));
-                awash = [awash[0] + verdict.wrong(), awash[1] + pixels];
-            } else {
-                at_stake += exact(&format!("seed {seed} view {view}"), &world);
-            }
-        }
-    }
+    let at_stake: usize = seeds().map(|seed| exact_in_random_poses(seed, |lines| lines, [0.3, 0.8], 0.3)).sum();
     assert!(at_stake > 50_000);
-    assert!(awash[0] * 10_000 < awash[1], "{} of {} pixels are wrong at thin, awash rims", awash[0], awash[1]);
+}
+
+#[test]
+fn flared_rims_with_no_thickness_are_exact_while_the_sea_crosses_them() {
+    let flared = |lines: Lines| Lines { wall: 0.0, fullness: 0.9 + lines.fullness / 3.0, ..lines };
+    let at_stake: usize = seeds().map(|seed| exact_in_random_poses(seed, flared, [0.95, 1.02], 0.06)).sum();
+    assert!(at_stake > 50_000);
 }
 
 #[test]

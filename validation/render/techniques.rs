@@ -134,14 +134,17 @@ fn push_down_leaks_along_thin_walls_and_on_a_coarse_mesh() {
 #[test]
 fn a_window_mask_needs_both_of_its_draws() {
     let mut world = cabin_at(-0.7, Camera::new([-1.0, 0.5, 0.2], [2.0, 0.0, 0.0]));
-    world.foam = true;
+    // Under way, since the foam around a hull at rest is only a few specks.
+    (world.foam, world.boats[0].velocity) = (true, [2.0, 0.0, 0.0]);
     let without = |skip: &[Draw]| draw(&world, &Settings { skip: skip.into(), ..ids(WindowMask) });
     let (whole, exact) = (without(&[]), draw(&world, &ids(Volume)));
     assert!(count(&whole, Id::Sea) > 50);
     assert_eq!(whole.ids().zip(exact.ids()).filter(|&(shown, right)| right == Id::Solid && shown != right).count(), 0);
     assert!(pairs(&exact, &without(&[Draw::WindowMask]), Id::Solid, Id::Sea) > 5000);
     let uncovered = without(&[Draw::WindowSurround]);
-    assert!(pairs(&exact, &uncovered, Id::Solid, Id::Foam) > 200 && pairs(&exact, &uncovered, Id::Solid, Id::Sea) == 0);
+    assert!(
+        pairs(&exact, &uncovered, Id::Solid, Id::Foam) > 1000 && pairs(&exact, &uncovered, Id::Solid, Id::Sea) == 0
+    );
 }
 
 #[test]

@@ -86,11 +86,6 @@ impl Lines {
         mesh.mapped(|position| position.map(|coordinate| coordinate * length))
     }
 
-    /// Points along both sides of the rim, for a length of 1.
-    pub fn rim(&self) -> impl Iterator<Item = Vec3> {
-        (-16..=16).flat_map(move |step| [-1.0, 1.0].map(|side| self.point(step as f32 / 16.0, side, 0.0)))
-    }
-
     /// `along` runs from -1 at the stern to 1 at the bow, and `around` from rim to rim.
     fn point(&self, along: f32, around: f32, inset: f32) -> Vec3 {
         let end = if along < 0.0 { self.transom } else { self.bow };

@@ -18,7 +18,8 @@ impl Turned {
     fn new(mesh: &Mesh, up: Up) -> Option<Self> {
         let up = if up == Up::Y { Up::Z } else { Up::Y };
         let caster = Caster::new(mesh, up);
-        let region = Region::find(&caster, &BakeOptions { up, cells: Some(48), ..BakeOptions::default() }, &|_| {})?;
+        let coarse = BakeOptions { up, cells: Some(48), ..BakeOptions::default() };
+        let region = Region::find(&caster, &coarse, &|_| {})?;
         Some(Self { up, enclosed_volume: measures::measure(&region).1.enclosed_volume, depth: depth(&region.volume()) })
     }
 }

@@ -5,13 +5,13 @@
 
 use glam::{Vec3, Vec4};
 
-use super::grid::{Grid, Node, across};
+use super::grid::{Edge, Grid, Node, across};
 use super::skin::{Kind, Surfel};
 use crate::hull::Volume;
 
 /// What one node gathers from the surfels around it.
 #[derive(Clone, Copy, Default)]
-struct Sums {
+pub(super) struct Sums {
     /// Of the signed distances to their planes.
     distance: f32,
     weight: f32,
@@ -20,7 +20,7 @@ struct Sums {
 }
 
 impl Sums {
-    fn add(&mut self, surfel: &Surfel, offset: Vec3, sign: f32) {
+    pub fn add(&mut self, surfel: &Surfel, offset: Vec3, sign: f32) {
         let distance = offset.dot(surfel.normal);
         let trust = if surfel.kind == Kind::Vague { 0.002 } else { 1.0 };
         // A plane that puts the node on the wrong side belongs to the other face of a corner.
@@ -36,21 +36,21 @@ impl Sums {
 
     /// Interpolation fills in a crease where walls close around the sea, so the boundary draws back
     /// there. The walls' normals lean toward each other in such a crease, and nowhere else.
-    fn distance(&self) -> f32 {
+    pub fn distance(&self) -> Option<f32> {
         let [normal, offset] = self.walls.map(|sum| sum / self.walls[1].w.max(f32::MIN_POSITIVE));
         let crease = normal.w - normal.truncate().dot(offset.truncate());
-        self.distance / self.weight + (0.7 * crease).clamp(0.0, 0.2)
+        (self.weight > 0.0).then(|| self.distance / self.weight + (0.7 * crease).clamp(0.0, 0.2))
     }
 }
 
-pub(super) fn distances(grid: &Grid, inside: &[bool], surfels: &[Surfel]) -> Vec<f32> {
+pub(super) fn distances(grid: &Grid, inside: &[bool], surfels: &[(Edge, Surfel)]) -> Vec<f32> {
     let sign = |node: Node| if inside[node] { -1.0 } else { 1.0 };
     // Only the nodes near the boundary have sums. The others share the first, which stays empty.
     let (mut slots, mut sums) = (vec![0u32; inside.len()], vec![Sums::default()]);
-    for surfel in surfels {
-        let (axis, (u, v)) = (surfel.edge.axis, across(surfel.edge.axis));
-        let start = grid.point(surfel.edge.low) - Vec3::AXES[u] - Vec3::AXES[v] - surfel.point;
-        let first = surfel.edge.low - grid.strides[u] - grid.strides[v];
+    for (edge, surfel) in surfels {
+        let (axis, (u, v)) = (edge.axis, across(edge.axis));
+        let start = grid.point(edge.low) - Vec3::AXES[u] - Vec3::AXES[v] - surfel.point;
+        let first = edge.low - grid.strides[u] - grid.strides[v];
         // The corners of the four cells around the edge.
         for [i, j, k] in (0..18).map(|corner| [corner % 3, corner / 3 % 3, corner / 9]) {
             let node = first + i * grid.strides[u] + j * grid.strides[v] + k * grid.strides[axis];
@@ -64,12 +64,10 @@ pub(super) fn distances(grid: &Grid, inside: &[bool], surfels: &[Surfel]) -> Vec
     }
 
     let steps = steps_to(grid, slots.iter().map(|&slot| slot != 0));
-    let distance = |node: Node| match slots[node] {
-        // A walk along the axes is at most this much longer than the straight line.
-        0 => sign(node) * (0.5 + f32::from(steps[node]) / 3f32.sqrt()),
-        slot => sums[slot as usize].distance(),
-    };
-    grid.nodes().map(distance).collect()
+    // A walk along the axes is at most this much longer than the straight line.
+    let far = |node: Node| sign(node) * (0.5 + f32::from(steps[node]) / 3f32.sqrt());
+    let near = |node: Node| Some(slots[node]).filter(|&slot| slot != 0).and_then(|slot| sums[slot as usize].distance());
+    grid.nodes().map(|node| near(node).unwrap_or_else(|| far(node))).collect()
 }
 
 /// For each node, the steps along the axes to the nearest marked one.

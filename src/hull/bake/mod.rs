@@ -1,7 +1,10 @@
 //! The bake, top to bottom: `survey` finds the hull, `grid` lays nodes over it, `sides` says which
-//! are enclosed, and `skin` and `field` turn that into distances. The rest finds the parts.
+//! are enclosed, and `skin` and `field` turn that into distances. `crown` and `brim` sharpen the
+//! open tops. The rest finds the parts.
 
 pub(super) mod axis;
+mod brim;
+mod crown;
 mod field;
 mod grid;
 mod input;
@@ -57,9 +60,13 @@ fn from_enclosure(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) ->
             Vec::from_iter(patches.iter().filter_map(|patch| windows::plain(&region, patch))),
         )
     };
-    let ((lids, mut windows), ((mut spaces, mut figures), volume)) =
+    let ((lids, mut windows), ((mut spaces, mut figures), mut volume)) =
         rayon::join(openings, || (measures::measure(&region), region.volume()));
     windows.extend(windows::glazed(&region, mesh, options));
+    // A window does not hide a sample's offset, so it is kept short.
+    if !windows.is_empty() {
+        volume.brim.start = 0;
+    }
     windows::surround(&region, mesh, options, &windows, &mut spaces);
 
     let upright = |mesh: &Mesh| mesh.mapped(|point| region.to_upright(point.into()));

@@ -1,15 +1,17 @@
 //! From triangles to the dry region on a grid.
 
-use glam::{UVec3, Vec3};
+use glam::{UVec2, UVec3, Vec3};
 
 use super::grid::Grid;
 use super::sides::{self, Top};
 use super::spaces::{self, Pocket};
-use super::{field, skin, survey};
+use super::{brim, field, skin, survey};
+use crate::hull::brim::Brim;
 use crate::hull::caster::Caster;
+use crate::hull::volume::blend;
 use crate::hull::{BakeOptions, Bounds, Shape, Volume};
 
-/// With the default cell, the grid has about this many nodes before its empty margin is cut away.
+/// With the default cell, the grid and its brim have about this many bytes before the empty margin is cut away.
 const NODE_BUDGET: f32 = 480_000.0;
 /// Nodes beyond the enclosed region on each side: room for the raised top, and two wet layers.
 const MARGIN: u32 = 4;
@@ -18,6 +20,7 @@ const _: () = assert!(*BakeOptions::CELLS.end() + 2 * MARGIN + 2 <= Volume::MAX_
 /// The dry region, and what the lids and windows are found from.
 pub(super) struct Region<'a> {
     pub caster: &'a Caster,
+    pub options: &'a BakeOptions,
     pub grid: Grid,
     /// The enclosed nodes, before the tops are raised.
     pub inside: Vec<bool>,
@@ -32,7 +35,7 @@ pub(super) struct Region<'a> {
 
 impl<'a> Region<'a> {
     /// `None` if nothing is enclosed.
-    pub fn find(caster: &'a Caster, options: &BakeOptions, progress: &dyn Fn(f32)) -> Option<Self> {
+    pub fn find(caster: &'a Caster, options: &'a BakeOptions, progress: &dyn Fn(f32)) -> Option<Self> {
         let shapes = Shapes { caster, options };
         let surveyed = survey::enclosed_bounds(caster).map(|bounds| bounds.padded(0.01 * bounds.length()));
         let mut bounds = surveyed.into_iter().chain(shapes.dry_bounds()).reduce(Bounds::union)?;
@@ -78,7 +81,7 @@ impl<'a> Region<'a> {
         let (members, space_count) = spaces::members(&grid, &pockets);
         let labels = spaces::label(&grid, &members, &field);
         let is_empty = field.iter().all(|&distance| distance >= 0.0);
-        let region = Self { caster, grid, inside, tops, field, members, labels, space_count };
+        let region = Self { caster, options, grid, inside, tops, field, members, labels, space_count };
         (!is_empty && region.cell().powi(3).is_normal()).then_some(region)
     }
 
@@ -92,15 +95,31 @@ impl<'a> Region<'a> {
         (f64::from(self.grid.cell) * self.caster.scale()) as f32
     }
 
+    /// The field at a grid point.
+    pub fn distance(&self, point: Vec3) -> f32 {
+        blend(&self.field, self.grid.size.into(), point.max(Vec3::ZERO))
+    }
+
+    /// Whether one of the user's shapes is within some cells of a grid point.
+    pub fn is_near_shape(&self, point: Vec3, cells: f32) -> bool {
+        let shapes = Shapes { caster: self.caster, options: self.options };
+        self.options.shapes.iter().any(|shape| shapes.distance(&self.grid, shape, point) < cells)
+    }
+
     /// The field as bytes, without its empty margin.
     pub fn volume(&self) -> Volume {
         let grid = &self.grid;
         let dry = grid.nodes().filter(|&node| self.field[node] < 0.0).map(|node| grid.coordinates(node));
+        let brim = brim::Draft::new(self);
         let (min, max) = dry.fold((grid.size, UVec3::ZERO), |(min, max), at| (min.min(at), max.max(at)));
-        let (first, last) = (min - 1, max + 1);
+        let (min, max) = brim.dry_columns().fold((min, max), |(min, max), UVec2 { x, y: z }| {
+            (min.min(UVec3::new(x, min.y, z)), max.max(UVec3::new(x, max.y, z)))
+        });
+        let (first, last) = (min.max(UVec3::ONE) - 1, (max + 1).min(grid.size - 1));
         let rows = (first.z..=last.z).flat_map(|z| (first.y..=last.y).map(move |y| (y, z)));
         let nodes = rows.flat_map(|(y, z)| grid.node([first.x, y, z].into())..=grid.node([last.x, y, z].into()));
         Volume {
+            brim: brim.encode([first, last]),
             origin: self.to_upright(first.as_vec3()),
             cell: self.cell(),
             size: (last - first + 1).into(),
@@ -114,7 +133,7 @@ impl<'a> Region<'a> {
 fn spacing(bounds: Bounds, cells: Option<u32>) -> (f32, UVec3) {
     let extent = Vec3::from(bounds.size());
     let size = |cells: u32| (extent * cells as f32 / extent.max_element()).ceil().as_uvec3() + 2 * MARGIN + 1;
-    let fits = |cells: &u32| (size(*cells) - MARGIN).as_vec3().element_product() <= NODE_BUDGET;
+    let fits = |cells: &u32| (size(*cells) - MARGIN + UVec3::Y * Brim::ROWS).as_vec3().element_product() <= NODE_BUDGET;
     let cells = cells.or_else(|| BakeOptions::CELLS.into_iter().rfind(fits)).unwrap_or(1);
     (extent.max_element() / cells as f32, size(cells))
 }
@@ -165,12 +184,15 @@ impl Shapes<'_> {
         boxes.filter_map(move |bounds| Bounds::around([bounds.min, bounds.max].map(local)))
     }
 
-    fn carve(&self, grid: &Grid, field: &mut [f32], inside: &mut [bool], tops: &mut Vec<Top>) {
+    /// From a grid point to a shape, in cells.
+    fn distance(&self, grid: &Grid, shape: &Shape, point: Vec3) -> f32 {
         let cell = (f64::from(grid.cell) * self.caster.scale()) as f32;
+        shape.distance(self.options.up.to_model(self.caster.to_upright(grid.to_local(point)).into())) / cell
+    }
+
+    fn carve(&self, grid: &Grid, field: &mut [f32], inside: &mut [bool], tops: &mut Vec<Top>) {
         for shape in &self.options.shapes {
-            let distance = |point: Vec3| {
-                shape.distance(self.options.up.to_model(self.caster.to_upright(grid.to_local(point)).into())) / cell
-            };
+            let distance = |point: Vec3| self.distance(grid, shape, point);
             tops.retain(|top| distance(top.point) > 0.0);
             for node in grid.nodes() {
                 let distance = distance(grid.point(node));

@@ -3,6 +3,8 @@
 //! Rays are spent on a sparse lattice, whose answers spread wherever no triangle is in the way.
 //! Every place where two answers then meet in open air is tested, until all such meetings are true.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::grid::{Edge, Grid, Node, flood};
@@ -25,8 +27,12 @@ pub(super) struct Top {
     pub edge: Edge,
     /// Its grid point.
     pub point: Vec3,
+    /// How much higher or lower it may really be.
+    pub doubt: f32,
     /// The height of the surface under it.
     pub floor: f32,
+    /// Whether the hull under it is so deep that the sea need not start right over it.
+    pub is_deep: bool,
     /// How far above it the dry volume ends, in cells.
     pub raise: f32,
 }
@@ -55,6 +61,15 @@ pub(super) fn classify(caster: &Caster, grid: &Grid) -> (Vec<bool>, Vec<Top>) {
 /// The thickness, in cells, of the layer over a hull that may be either dry or sea.
 pub(super) fn margin(caster: &Caster, grid: &Grid) -> f32 {
     RIM_MARGIN * caster.bounds().length() / grid.cell
+}
+
+/// Narrows down the heights between which a column stops being enclosed.
+pub(super) fn bisect(mut heights: Range<f32>, precision: f32, mut is_enclosed: impl FnMut(f32) -> bool) -> Range<f32> {
+    while heights.end - heights.start > precision {
+        let middle = heights.start.midpoint(heights.end);
+        *if is_enclosed(middle) { &mut heights.start } else { &mut heights.end } = middle;
+    }
+    heights
 }
 
 impl Sides<'_> {
@@ -150,10 +165,10 @@ impl Sides<'_> {
         starts.extend(open.map(|edge| (edge, grid.point(edge.low).y)));
         starts.retain(|&(edge, _)| !self.inside[grid.high(edge)]);
         let margin = margin(self.caster, grid);
-        Escape::map(self.caster, &starts, |escape, &(edge, mut low)| {
+        Escape::map(self.caster, &starts, |escape, &(edge, low)| {
             let column = grid.point(edge.low);
             let floor = grid.line(edge).iter().rfind(|hit| hit.distance <= low).map_or(0.0, |hit| hit.distance);
-            let mut high = column.y + 1.0;
+            let high = column.y + 1.0;
             let mut is_enclosed = |height: f32| escape.is_enclosed(grid.to_local(column.with_y(height)));
             let is_inside = |height: f32| height >= 0.0 && self.inside[grid.nearest(column.with_y(height))];
 
@@ -161,11 +176,8 @@ impl Sides<'_> {
             // and half-way is safest. Over a shallow part, such as a flared side, it starts at once.
             let is_deep = is_inside(low - margin - 0.5) || is_enclosed(low.midpoint(high) - margin);
             let (raise, precision) = if is_deep { ((0.5 * margin).min(MOST_RAISE), 0.3) } else { (LEAST_RAISE, 0.07) };
-            while high - low > precision {
-                let middle = low.midpoint(high);
-                *if is_enclosed(middle) { &mut low } else { &mut high } = middle;
-            }
-            Top { edge, point: column.with_y(low.midpoint(high)), floor, raise }
+            let Range { start, end } = bisect(low..high, precision, is_enclosed);
+            Top { edge, point: column.with_y(start.midpoint(end)), doubt: (end - start) / 2.0, floor, is_deep, raise }
         })
     }
 }

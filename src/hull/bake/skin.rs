@@ -10,13 +10,15 @@ use crate::hull::caster::{Caster, Hit};
 /// corners under a gunwale or a lap, and would otherwise bulge into the sea there.
 const MOST_INSET: f32 = 0.16;
 
+/// Behind a face that is more than this many cells further in may be a room, with someone in it.
+pub(super) const THICKEST: f32 = 3.0;
+
 /// How far a raised top stands back from the sea beside it, in cells.
 const SETBACK: f32 = 0.2;
 
 /// A piece of the boundary, in grid points.
 #[derive(Clone, Copy)]
 pub(super) struct Surfel {
-    pub edge: Edge,
     pub point: Vec3,
     /// Toward the sea.
     pub normal: Vec3,
@@ -33,6 +35,24 @@ pub(super) enum Kind {
     Top,
     /// Somewhere along an edge in open air.
     Vague,
+}
+
+impl Surfel {
+    pub fn vague(point: Vec3, outward: Vec3) -> Self {
+        Self { point, normal: outward, inset: 0.0, kind: Kind::Vague }
+    }
+
+    /// On the `outer` face of a wall. Its inner face, if it has one, is among the hits of the same
+    /// `line`, whose distances grow inward if `sense` is 1, and outward if it is -1.
+    pub fn on_wall(caster: &Caster, point: Vec3, outward: Vec3, outer: Hit, line: &[Hit], sense: f32) -> Self {
+        let facing = |hit: &Hit| caster.triangles()[hit.triangle as usize].normal(outward);
+        let normal = facing(&outer);
+        let depth = |hit: &Hit| (hit.distance - outer.distance) * sense * normal.dot(outward);
+        let behind = line.iter().filter(|hit| (0.01..THICKEST).contains(&depth(hit)));
+        let inner = behind.min_by(|a, b| depth(a).total_cmp(&depth(b)));
+        let thickness = inner.filter(|hit| facing(hit).dot(normal) > 0.7).map_or(0.0, depth);
+        Self { point, normal, inset: (0.5 * thickness).min(MOST_INSET), kind: Kind::Wall }
+    }
 }
 
 /// An edge with one end inside.
@@ -63,7 +83,13 @@ impl Exit {
 
 /// Lifts each open top by its raise, or as far as the next triangle, and adds the nodes that
 /// this takes in to `inside`. The walls stay where they are.
-pub(super) fn trace(caster: &Caster, grid: &Grid, inside: &mut [bool], air: &[bool], tops: &[Top]) -> Vec<Surfel> {
+pub(super) fn trace(
+    caster: &Caster,
+    grid: &Grid,
+    inside: &mut [bool],
+    air: &[bool],
+    tops: &[Top],
+) -> Vec<(Edge, Surfel)> {
     let mut surfels = Vec::new();
     let mut topped = vec![false; inside.len()];
     for top in tops {
@@ -76,43 +102,25 @@ pub(super) fn trace(caster: &Caster, grid: &Grid, inside: &mut [bool], air: &[bo
         }
         if ceiling != Some(height) && !inside[grid.high(edge)] {
             topped[edge.low] = true;
-            surfels.push(Surfel {
-                edge,
-                point: top.point.with_y(height),
-                normal: Vec3::Y,
-                inset: 0.0,
-                kind: Kind::Top,
-            });
+            let point = top.point.with_y(height);
+            surfels.push((edge, Surfel { point, normal: Vec3::Y, inset: 0.0, kind: Kind::Top }));
         }
     }
     for edge in grid.edges_between(inside).filter(|edge| !(edge.axis == 1 && topped[edge.low] && inside[edge.low])) {
         let exit = Exit::new(grid, inside, edge);
         let point = exit.point(grid, edge);
-        surfels.push(match exit.wall {
+        let surfel = match exit.wall {
             Some(wall) => {
-                let normal = caster.triangles()[wall.triangle as usize].normal(exit.outward);
                 // Two faces with a room's air between them are a recess, not a wall.
                 let is_recess = air[exit.inner] && grid.cuts(edge).len() == 1;
-                let thickness = if is_recess { 0.0 } else { thickness(caster, grid.line(edge), wall, exit.outward) };
-                let inset = (0.5 * thickness).min(MOST_INSET);
-                Surfel { edge, point, normal, inset, kind: Kind::Wall }
+                let line = if is_recess { &[] } else { grid.line(edge) };
+                Surfel::on_wall(caster, point, exit.outward, wall, line, -exit.outward.element_sum())
             }
-            None => Surfel { edge, point, normal: exit.outward, inset: 0.0, kind: Kind::Vague },
-        });
+            None => Surfel::vague(point, exit.outward),
+        };
+        surfels.push((edge, surfel));
     }
     surfels
-}
-
-/// How far behind a wall's outer face its inner one is, in cells, or zero if it has none.
-fn thickness(caster: &Caster, line: &[Hit], outer: Hit, outward: Vec3) -> f32 {
-    /// Behind a face further in than this may be a room, with someone in it.
-    const THICKEST: f32 = 3.0;
-    let normal = |hit: &Hit| caster.triangles()[hit.triangle as usize].normal(outward);
-    let facing = normal(&outer);
-    let depth = |hit: &Hit| (outer.distance - hit.distance) * outward.element_sum() * facing.dot(outward);
-    let behind = line.iter().filter(|hit| (0.01..THICKEST).contains(&depth(hit)));
-    let inner = behind.min_by(|a, b| depth(a).total_cmp(&depth(b)));
-    inner.filter(|hit| normal(hit).dot(facing) > 0.7).map_or(0.0, depth)
 }
 
 /// Where a top meets a wall, a dry node's distance is to the nearer of them, which pulls the other
