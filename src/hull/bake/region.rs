@@ -162,8 +162,13 @@ fn outgrown(grid: &Grid, pockets: &[Pocket], bounds: Bounds) -> Option<Bounds> {
 
 /// Smaller bounds, if the survey took in so much more than the spaces that a second bake is worth it.
 fn tighter(grid: &Grid, pockets: &[Pocket], tops: &[Top], bounds: Bounds, cells: Option<u32>) -> Option<Bounds> {
-    let nodes = pockets.iter().filter(|pocket| pocket.is_air).flat_map(|pocket| &pocket.nodes);
+    // Fewer nodes or columns than this are a speck in the rigging.
+    const LEAST: usize = 4;
+    let nodes = pockets.iter().filter(|it| it.is_air && it.nodes.len() >= LEAST).flat_map(|pocket| &pocket.nodes);
     let trays = tops.iter().filter(|top| top.point.y - top.floor > 0.3);
+    let mut by_layer = vec![0; grid.size.y as usize];
+    trays.clone().for_each(|top| by_layer[top.point.y as usize] += 1);
+    let trays = trays.filter(|top| by_layer[top.point.y as usize] >= LEAST);
     let points = nodes.map(|&node| grid.point(node)).chain(trays.map(|top| top.point));
     let found = Bounds::around(points.map(|point| grid.to_local(point)))?.padded(grid.cell);
     let (min, max) = (Vec3::from(found.min).max(bounds.min.into()), Vec3::from(found.max).min(bounds.max.into()));
