@@ -207,7 +207,9 @@ float dh_under_top(dh_Boat boat, vec3 node) {
     return level == DH_NO_LEVEL ? DH_FAR : top - node.y;
 }
 
-bool dh_keeps_sea_out(dh_Boat boat, vec3 p, vec3 eye) {
+// The boat is read anew in each branch, so that most fragments load less of it.
+bool dh_keeps_sea_out(uint index, vec3 p, vec3 eye) {
+    dh_Boat boat = dh_boats[index];
     vec3 node = dh_node(boat, p);
     vec3 to_eye = dh_turn(boat, eye - p);
     vec3 offset = dh_offset(to_eye, boat.seen_offset);
@@ -215,6 +217,7 @@ bool dh_keeps_sea_out(dh_Boat boat, vec3 p, vec3 eye) {
     float row = node.y + offset.y;
     bool is_over_top = false;
     if (dh_is_high(boat, node.y)) {
+        boat.brim = dh_boats[index].brim;
         float depth = dh_under_top(boat, node);
         bool by_top = abs(depth) < dh_frame.brim_reach;
         is_over_top = by_top && depth <= 0.0;
@@ -229,7 +232,8 @@ bool dh_keeps_sea_out(dh_Boat boat, vec3 p, vec3 eye) {
     node += offset;
     if (is_over_top || dh_beyond(boat, node) >= 0.0) return false;
     if (dh_code(corner, vec3(node.x, row, node.z)) >= dh_frame.zero) return false;
-    return !dh_swamped(boat, node);
+    if (dh_boats[index].levels == 0u) return true;
+    return !dh_swamped(dh_boats[index], node);
 }
 
 // Whether p is in the air inside a hull. It depends on no view, and Fleet::is_dry agrees with it.
@@ -255,7 +259,7 @@ bool dryhull_dry_seen(vec3 p, vec3 eye) {
         uint square = dh_square(dh_level(p));
         do {
             if ((dh_links[at].squares & square) != 0u) {
-                dry = dh_keeps_sea_out(dh_boats[dh_links[at].boat], p, eye);
+                dry = dh_keeps_sea_out(dh_links[at].boat, p, eye);
             }
             at = dh_links[at].next;
         } while (at != 0u && !dry);

@@ -62,9 +62,10 @@ vec4 refracted(vec2 uv, vec2 bend, float range, bool by_hull) {
     if (!FINE) return straight;
     float thickness = clamp(abs(straight.a) - range, 0.0, 1.2);
     vec2 shifted = clamp(uv + bend * 0.3 * thickness / (range + thickness), 0.0, 0.9999);
-    vec4 bent = texelFetch(behind_map, ivec2(shifted / frame.per_pixel), 0);
+    ivec2 texel = ivec2(shifted / frame.per_pixel);
+    vec4 bent = texelFetch(behind_map, texel, 0);
     // Only a solid can be a boat's inside, so open water needs no second lookup.
-    if (by_hull && abs(bent.a) > range && abs(bent.a) < NOTHING) {
+    if (by_hull && texel != ivec2(gl_FragCoord.xy) && abs(bent.a) > range && abs(bent.a) < NOTHING) {
         if (dryhull_dry_seen(normalize(ray_through(shifted)) * range, EYE)) return straight;
     }
     return abs(bent.a) > range ? bent : straight;

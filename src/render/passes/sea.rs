@@ -11,7 +11,7 @@ use crate::render::stage::Stage;
 use crate::scene::Technique;
 
 /// A tile that covers fewer pixels than this is not split: its extra vertices would cost more than the mask.
-const LEAST_SPLIT_PIXELS: f32 = 2000.0;
+const LEAST_SPLIT_PIXELS: f32 = 150.0;
 
 /// A shader that may discard loses the early depth test, so only tiles that touch a hull use one.
 /// They are split to follow its outline, and those that are wholly inside it are not drawn at all.

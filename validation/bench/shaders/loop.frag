@@ -19,8 +19,7 @@ void main() {
     for (uint at = 0u; at < count.x; at++) {
         vec2 offset = position.xz - circles[at].centre;
         if (dot(offset, offset) < circles[at].radius_squared) {
-            dh_Boat boat = dh_boats[circles[at].boat];
-            if (dh_keeps_sea_out(boat, position, eye)) dry = true;
+            if (dh_keeps_sea_out(circles[at].boat, position, eye)) dry = true;
         }
     }
     if (dry) discard;
