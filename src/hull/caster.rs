@@ -110,16 +110,19 @@ impl Caster {
         });
     }
 
-    /// A leaf that stops the ray, if any does. `likely` is tried first.
+    /// A leaf that stops the ray, if any does. The search starts at `likely`.
     pub fn blocker(&self, from: Vec3, direction: Vec3, likely: Option<usize>) -> Option<usize> {
         let stops = |leaf: usize| self.packets[leaf].test(from, direction).0 != 0;
-        let mut blocker = likely.filter(|&leaf| stops(leaf));
-        if blocker.is_none() {
-            self.tree.walk(from, direction, f32::INFINITY, |leaf, reach| {
-                if stops(leaf) {
-                    (blocker, *reach) = (Some(leaf), -1.0);
-                }
-            });
+        let mut blocker = None;
+        let meet = |leaf: usize, reach: &mut f32| {
+            if stops(leaf) {
+                (blocker, *reach) = (Some(leaf), -1.0);
+            }
+        };
+        match likely {
+            Some(leaf) if stops(leaf) => return likely,
+            Some(leaf) => self.tree.walk_around(leaf, from, direction, meet),
+            None => self.tree.walk(from, direction, f32::INFINITY, meet),
         }
         blocker
     }

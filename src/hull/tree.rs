@@ -20,6 +20,8 @@ pub(crate) struct Tree {
     order: Vec<u32>,
     /// Where each leaf starts in `order`, and where the last one ends.
     starts: Vec<u32>,
+    /// The node over each leaf.
+    leaf_parents: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,15 +29,22 @@ struct Node {
     /// The children's lowest x, y and z, then their highest.
     planes: [[Vec4; 3]; 2],
     children: [u32; WIDTH],
+    /// The root's is itself.
+    parent: u32,
 }
 
-const EMPTY: Node = Node { planes: [[Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]], children: [0; WIDTH] };
+const EMPTY: Node = Node { planes: [[Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]], children: [0; WIDTH], parent: 0 };
 
 impl Tree {
     pub fn new(boxes: impl Iterator<Item = Bounds>) -> Self {
         // Vectors go to obvhs as arrays, since it may be built on another version of glam.
         let boxes: Vec<Aabb> = boxes.map(|it| Aabb::new(it.min.into(), it.max.into())).collect();
-        let mut tree = Self { nodes: vec![EMPTY], order: Vec::with_capacity(boxes.len()), starts: vec![0] };
+        let mut tree = Self {
+            nodes: vec![EMPTY],
+            order: Vec::with_capacity(boxes.len()),
+            starts: vec![0],
+            leaf_parents: Vec::new(),
+        };
         if !boxes.is_empty() {
             let items = (0..boxes.len() as u32).collect();
             tree.collapse(&PlocBuilder::new().build(PlocSearchDistance::Minimum, &boxes, items, SortPrecision::U64, 0));
@@ -69,7 +78,7 @@ impl Tree {
                 if counts[child] > WIDTH {
                     self.nodes[node].children[lane] = self.nodes.len() as u32;
                     pending.push((self.nodes.len(), child));
-                    self.nodes.push(EMPTY);
+                    self.nodes.push(Node { parent: node as u32, ..EMPTY });
                     continue;
                 }
                 under.push(child);
@@ -81,6 +90,7 @@ impl Tree {
                 }
                 self.nodes[node].children[lane] = LEAF | (self.starts.len() as u32 - 1);
                 self.starts.push(self.order.len() as u32);
+                self.leaf_parents.push(node as u32);
             }
         }
     }
@@ -98,14 +108,26 @@ impl Tree {
     /// ray by making that negative.
     #[inline]
     pub fn walk(&self, from: Vec3, direction: Vec3, mut reach: f32, mut meet: impl FnMut(usize, &mut f32)) {
-        // Finite, so that a ray that lies in a plane gives no NaN.
-        let inverse = direction.recip().clamp(Vec3::splat(-1e30), Vec3::splat(1e30));
-        let ray = Ray {
-            from: spread(from),
-            inverse: spread(inverse),
-            is_backward: [inverse.x < 0.0, inverse.y < 0.0, inverse.z < 0.0],
-        };
-        self.descend(0, &ray, &mut reach, &mut meet);
+        self.descend(0, &Ray::new(from, direction), &mut reach, &mut meet);
+    }
+
+    /// The same for an endless ray and every leaf but `start`, from its neighbours in the tree outward.
+    #[inline]
+    pub fn walk_around(&self, start: usize, from: Vec3, direction: Vec3, mut meet: impl FnMut(usize, &mut f32)) {
+        let (ray, mut reach) = (Ray::new(from, direction), f32::INFINITY);
+        let (mut done, mut at) = (LEAF | start as u32, self.leaf_parents[start]);
+        while done != 0 && reach >= 0.0 {
+            let node = &self.nodes[at as usize];
+            let mut met = ray.meets(node, reach);
+            while met != 0 {
+                let child = node.children[met.trailing_zeros() as usize];
+                if child != done {
+                    self.descend(child, &ray, &mut reach, &mut meet);
+                }
+                met &= met - 1;
+            }
+            (done, at) = (at, node.parent);
+        }
     }
 
     fn descend(&self, root: u32, ray: &Ray, reach: &mut f32, meet: &mut impl FnMut(usize, &mut f32)) {
@@ -143,6 +165,17 @@ struct Ray {
 }
 
 impl Ray {
+    #[inline]
+    fn new(from: Vec3, direction: Vec3) -> Self {
+        // Finite, so that a ray that lies in a plane gives no NaN.
+        let inverse = direction.recip().clamp(Vec3::splat(-1e30), Vec3::splat(1e30));
+        Self {
+            from: spread(from),
+            inverse: spread(inverse),
+            is_backward: [inverse.x < 0.0, inverse.y < 0.0, inverse.z < 0.0],
+        }
+    }
+
     /// A bit for each child whose box is on the ray.
     #[inline]
     fn meets(&self, node: &Node, reach: f32) -> u32 {
