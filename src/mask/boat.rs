@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4, UVec3, Vec3};
 
-use super::layout::{Link, rows};
+use super::layout::Link;
 use crate::hull::{Hull, LidShape, Volume};
 
 /// A hull that was added to a [`Mask`](super::Mask) or a [`Fleet`](super::Fleet).
@@ -121,8 +121,8 @@ impl Placed {
             return Err("a push-down length is negative or not finite");
         }
 
-        let to_model = Vec3::AXES.map(|axis| hull.up().to_model(axis.into()).map(f64::from));
-        let axes = DMat3::from_mat4(matrix) * DMat3::from_cols_array_2d(&to_model);
+        let in_model = |axis: Vec3| Vec3::from(hull.up().to_model(axis.into())).as_dvec3();
+        let axes = DMat3::from_mat4(matrix) * DMat3::from_cols(in_model(Vec3::X), in_model(Vec3::Y), in_model(Vec3::Z));
         let lengths = DVec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
         if axes.determinant().abs() <= 1e-6 * lengths.element_product() {
             return Err("its transform is singular");
@@ -133,7 +133,9 @@ impl Placed {
         let first_node = to_world.transform_point3(Vec3::from(volume.origin()).as_dvec3());
         let from_nodes = DAffine3::from_mat3_translation(axes * cell, first_node);
         let to_nodes = from_nodes.inverse();
-        if ![to_world, to_nodes].iter().all(|map| rows(map).as_flattened().iter().all(|value| value.abs() < 1e18)) {
+        let is_moderate =
+            |map: &DAffine3| (map.matrix3.abs() * DVec3::ONE + map.translation.abs()).element_sum() < 1e18;
+        if !is_moderate(&to_world) || !is_moderate(&to_nodes) {
             return Err("its transform is too large or too small");
         }
 

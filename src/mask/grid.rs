@@ -143,13 +143,16 @@ impl Grid {
         let bands = Bands::new(half_sides, rounding(centre.abs().max_element()));
         cells(self.corners(&footprint)).for_each(|cell| {
             let squares = (bands.squares((cell.as_dvec2() - centre).as_vec2()) * 0x1_0001) & footprint.uses;
-            let (head, end) = (self.head(cell), self.links.len() as u32);
+            let head = self.head(cell);
             let displaced = self.links[head];
             if squares == 0 || (displaced.squares != 0 && displaced.boat == footprint.boat) {
                 self.links[head].squares |= squares;
             } else {
-                let next = if displaced.squares == 0 { 0 } else { end };
-                self.links.extend((next != 0).then_some(displaced));
+                let mut next = 0;
+                if displaced.squares != 0 {
+                    next = self.links.len() as u32;
+                    self.links.push(displaced);
+                }
                 self.links[head] = Link { squares, boat: footprint.boat, next };
             }
         });

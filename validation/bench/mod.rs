@@ -1,6 +1,8 @@
 //! `dryhull bench`: what each mask costs beside no mask, and beside the two methods that engines use today.
 
 mod bare;
+#[cfg(feature = "ffi")]
+mod c_api;
 mod cases;
 mod clip_texture;
 mod cpu;
@@ -64,7 +66,7 @@ enum Part {
     Sea,
     /// Whole frames of the reference renderer
     Frame,
-    /// Placing boats, and asking for waves
+    /// Placing boats, asking for waves, and the C API
     Cpu,
 }
 
@@ -133,6 +135,8 @@ pub fn run(args: &Args) -> Result<()> {
         if args.wants(Part::Cpu) {
             let timer = Timer { budget: timer.budget / 4, ..timer };
             tables.extend([cpu::fleets(&timer, &assets)?, cpu::wave_queries(&timer)?]);
+            #[cfg(feature = "ffi")]
+            tables.extend(c_api::tables(&timer, &assets)?);
         }
         let clock = if args.cpu_time { "CPU time" } else { "elapsed time" };
         Ok(Report { device: device.name.clone(), driver: device.driver.clone(), clock, tables })

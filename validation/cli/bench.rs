@@ -27,4 +27,5 @@ fn the_table_has_a_row_for_each_method_with_msaa() {
     {
         assert!(table.contains(expected), "{table}");
     }
+    assert_eq!(table.contains("asking whether 10,000 points are dry"), cfg!(feature = "ffi"));
 }
