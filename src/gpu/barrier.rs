@@ -40,6 +40,7 @@ impl Access {
         Flags::from_raw(Self::COLOR.1.as_raw() | Self::DEPTH.1.as_raw()),
         Layout::UNDEFINED,
     );
+    pub(super) const ANY: Self = Self(Stage::ALL_COMMANDS, Flags::MEMORY_WRITE, Layout::UNDEFINED);
     pub(super) const HOST: Self = Self(Stage::HOST, Flags::HOST_READ, Layout::UNDEFINED);
 }
 

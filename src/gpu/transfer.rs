@@ -56,7 +56,8 @@ impl Commands {
     /// Copies a colour image to a buffer that the CPU reads once the frame has finished.
     pub fn download_image(&self, image: &Image, buffer: &Buffer) {
         self.transition(image, Access::COPY_FROM);
-        self.memory_barrier(Access::COPY_TO, Access::COPY_TO);
+        // The buffer's memory may have had any use before.
+        self.memory_barrier(Access::ANY, Access::COPY_TO);
         let layout = Access::COPY_FROM.2;
         unsafe {
             self.device().cmd_copy_image_to_buffer(self.raw(), image.raw(), layout, buffer.raw(), &[whole_copy(image)])

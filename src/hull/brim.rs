@@ -44,6 +44,15 @@ impl Brim {
         [x, Self::ROWS, z]
     }
 
+    /// Whether a volume of this size leaves room for a brim on top of it, in the smallest 3D image.
+    pub fn fits([_, y, _]: [u32; 3]) -> bool {
+        y + Self::ROWS <= Volume::MAX_SIDE
+    }
+
+    pub fn rows(&self) -> u32 {
+        if self.texels.is_empty() { 0 } else { Self::ROWS }
+    }
+
     /// The height at which a level starts.
     pub fn base(level: u32) -> f32 {
         2.0 * level as f32 - 2.0

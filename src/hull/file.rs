@@ -132,7 +132,8 @@ impl Hull {
         ensure(volume.bounds().max.iter().all(|far| far.is_finite()), "the grid has an impossible size")?;
         let nodes = volume.size.iter().product::<u32>() as usize;
         ensure(volume.codes.len() == nodes && volume.labels.len() == nodes, "the grid does not match its size")?;
-        let brim = [0, Brim::size(volume.size).iter().product::<u32>() as usize].contains(&volume.brim.texels.len());
+        let texels = if Brim::fits(volume.size) { Brim::size(volume.size).iter().product::<u32>() } else { 0 };
+        let brim = [0, texels as usize].contains(&volume.brim.texels.len());
         ensure(brim, "the brim does not match the grid")?;
         let [nx, ny, nz] = volume.size.map(|side| side as usize);
         let wet = |codes: &[u8]| codes.iter().all(|&code| f32::from(code) > Volume::ZERO);

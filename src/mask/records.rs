@@ -50,7 +50,7 @@ pub(super) fn boat(boat: &Placed, resident: &Resident, first_level: usize) -> Bo
         z,
         corner: resident.corner(Layer::Distances).unwrap_or_default(),
         last: u32::from_le_bytes(volume.last().as_u8vec3().extend(volume.brim.start).into()),
-        brim: resident.corner(Layer::Brim).unwrap_or(BoatRecord::NO_BRIM),
+        brim: resident.brim_corner().unwrap_or(BoatRecord::NO_BRIM),
         seen_offset: if boat.see_through { 0.0 } else { Volume::LONG_SEEN_OFFSET_CELLS },
         ..BoatRecord::default()
     };

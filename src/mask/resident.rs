@@ -18,17 +18,17 @@ use crate::hull::{Hull, LidShape};
 /// Counts the calls of `prepare`, from 1.
 pub(super) type Frame = u64;
 
-/// What a hull may keep in the atlas. Only the distances and the brim are there from the start, so that a host
+/// What a hull may keep in the atlas. Only the distances are there from the start, so that a host
 /// does not pay for flooding or push-down until it uses them.
 #[derive(Clone, Copy)]
 pub(super) enum Layer {
+    /// With the brim on top of them, which packs far better than two blocks.
     Distances,
-    Brim,
     Labels,
     Footprint,
 }
 
-const LAYERS: [Layer; 4] = [Layer::Distances, Layer::Brim, Layer::Labels, Layer::Footprint];
+const LAYERS: [Layer; 3] = [Layer::Distances, Layer::Labels, Layer::Footprint];
 pub(super) const LID_SHAPES: [LidShape; 2] = [LidShape::Flat, LidShape::Sheer];
 
 /// A home on the GPU, and the frame that filled it, if one has.
@@ -39,7 +39,7 @@ struct Part<T> {
 
 pub(super) struct Resident {
     pub hull: Arc<Hull>,
-    layers: [Option<Part<Region>>; LAYERS.len()],
+    layers: [Option<Part<Region>>; 3],
     /// The corners of the triangles of each of [`LID_SHAPES`] in turn.
     lids: Option<Part<Buffer>>,
 }
@@ -51,23 +51,22 @@ impl Resident {
         let lids =
             (bytes > 0).then(|| Buffer::local(context, "lid vertices", bytes, vk::BufferUsageFlags::VERTEX_BUFFER));
         let lids = lids.transpose()?.map(|home| Part { home, filled: None });
-        let mut resident = Self { hull, layers: Default::default(), lids };
+        let mut resident = Self { hull, layers: [None, None, None], lids };
         resident.reserve(atlas, Layer::Distances)?;
-        if !resident.texels(Layer::Brim).is_empty() {
-            resident.reserve(atlas, Layer::Brim).inspect_err(|_| resident.vacate(atlas))?;
-        }
         Ok(resident)
     }
 
     /// Finds room for a layer, unless it has some.
     pub fn reserve(&mut self, atlas: &mut Atlas, layer: Layer) -> Result<(), MaskError> {
         if self.layers[layer as usize].is_none() {
-            let size @ [x, _, z] = self.hull.volume().size();
-            let home = atlas.allocate(match layer {
-                Layer::Distances | Layer::Labels => size,
-                Layer::Brim => Brim::size(size),
-                Layer::Footprint => [x, 1, z],
-            })?;
+            let volume = self.hull.volume();
+            let [x, y, z] = volume.size();
+            let height = match layer {
+                Layer::Distances => y + volume.brim.rows(),
+                Layer::Labels => y,
+                Layer::Footprint => 1,
+            };
+            let home = atlas.allocate([x, height, z])?;
             self.layers[layer as usize] = Some(Part { home, filled: None });
         }
         Ok(())
@@ -80,6 +79,13 @@ impl Resident {
     /// Where a layer starts in the atlas, packed for the shader.
     pub fn corner(&self, layer: Layer) -> Option<u32> {
         self.layers[layer as usize].as_ref().map(|part| pack(part.home.corner))
+    }
+
+    /// The same for the brim, if the hull has one.
+    pub fn brim_corner(&self) -> Option<u32> {
+        let volume = self.hull.volume();
+        let [x, y, z] = self.layers[Layer::Distances as usize].as_ref()?.home.corner;
+        (volume.brim.rows() > 0).then(|| pack([x, y + volume.size()[1], z]))
     }
 
     /// The buffer, the first vertex and the number of vertices of a lid that is not empty.
@@ -98,8 +104,12 @@ impl Resident {
     fn texels(&self, layer: Layer) -> Cow<'_, [u8]> {
         let volume = self.hull.volume();
         match layer {
-            Layer::Distances => volume.codes().into(),
-            Layer::Brim => volume.brim.texels.as_slice().into(),
+            Layer::Distances if volume.brim.rows() == 0 => volume.codes().into(),
+            Layer::Distances => {
+                let [x, y, _] = volume.size().map(|side| side as usize);
+                let brim = volume.brim.texels.chunks(x * Brim::ROWS as usize);
+                Vec::from_iter(volume.codes().chunks(x * y).zip(brim).flat_map(<[_; 2]>::from)).concat().into()
+            }
             Layer::Labels => volume.labels().into(),
             Layer::Footprint => footprint(volume).into(),
         }

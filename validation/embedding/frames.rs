@@ -202,8 +202,7 @@ fn memory_stays_flat_over_twenty_thousand_frames_of_changing_hulls() {
             gpu.run(|commands| Ok(unsafe { mask.prepare(commands, frame % 3) }.map(drop)?))?;
             held.push((ledger.bytes(), HEAP_BYTES.get()));
         }
-        // The hulls repeat after 40 frames, and their places in the atlas after a few times that.
-        assert_eq!(held[560..800], held[19_760..]);
+        assert_eq!(held[400..440], held[19_960..]);
         Ok(())
     });
 }

@@ -82,7 +82,7 @@ impl Draft {
         };
         let rows = (first.z..=last.z).flat_map(|z| (0..Brim::ROWS).map(move |row| (row, z)));
         let places = rows.flat_map(|(row, z)| (first.x..=last.x).map(move |x| UVec3::new(x, row, z)));
-        let is_used = self.is_used.contains(&true);
+        let is_used = self.is_used.contains(&true) && Brim::fits((last - first + 1).into());
         Brim {
             start: (self.lowest - first.y as f32 - Brim::DEPTH - 0.5) as u8,
             texels: if is_used { places.map(|at| texel(at).unwrap_or(Brim::NONE)).collect() } else { Vec::new() },
