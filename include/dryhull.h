@@ -478,7 +478,7 @@ const char *dryhull_last_error(void);
 // What Vulkan returned, if this thread's last failure was DRYHULL_ERROR_VULKAN. Otherwise VK_SUCCESS.
 VkResult dryhull_last_vulkan_result(void);
 
-// The library's release, such as "0.1.0".
+// The library's release, such as "0.2.0".
 const char *dryhull_version(void);
 
 // Fills `trim`, whose struct_size must be set, for a boat that weighs as much as `displacement` of

@@ -46,7 +46,7 @@ pub extern "C" fn dryhull_last_vulkan_result() -> VkResult {
     LAST.try_with(|last| last.borrow().vulkan).unwrap_or_default()
 }
 
-/// The library's release, such as "0.1.0".
+/// The library's release, such as "0.2.0".
 #[unsafe(no_mangle)]
 pub extern "C" fn dryhull_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()

@@ -166,7 +166,7 @@ impl Bare {
     /// About how long a frame of the loop would take, from trials with a few boats. With thousands
     /// it takes minutes on some drivers, and a GPU's watchdog would end it.
     pub fn loop_forecast(&mut self, timer: &Timer) -> Result<Duration> {
-        const FEW: usize = 8;
+        const FEW: usize = 64;
         let mut trial = |cap| {
             self.hull_loop.cap = cap;
             // The first draw may compile the shader.
