@@ -232,7 +232,6 @@ bool dh_keeps_sea_out(uint index, vec3 p, vec3 eye) {
     node += offset;
     if (is_over_top || dh_beyond(boat, node) >= 0.0) return false;
     if (dh_code(corner, vec3(node.x, row, node.z)) >= dh_frame.zero) return false;
-    if (dh_boats[index].levels == 0u) return true;
     return !dh_swamped(dh_boats[index], node);
 }
 
