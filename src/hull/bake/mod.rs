@@ -43,6 +43,11 @@ pub(super) fn bake(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) -
         hull.flat_lid = lid.mapped(|position| options.up.to_upright(position));
         hull.sheer_lid = hull.flat_lid.clone();
     }
+    // Only a wall hides a sample's offset, so it is kept short where the volume may end without one.
+    let has_windows = hull.openings.iter().any(|opening| opening.kind != OpeningKind::Top);
+    if has_windows || options.dry_mesh.is_some() || !options.shapes.is_empty() {
+        hull.volume.brim.start = 0;
+    }
     progress(1.0);
     Ok(hull)
 }
@@ -60,13 +65,9 @@ fn from_enclosure(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) ->
             Vec::from_iter(patches.iter().filter_map(|patch| windows::plain(&region, patch))),
         )
     };
-    let ((lids, mut windows), ((mut spaces, mut figures), mut volume)) =
+    let ((lids, mut windows), ((mut spaces, mut figures), volume)) =
         rayon::join(openings, || (measures::measure(&region), region.volume()));
     windows.extend(windows::glazed(&region, mesh, options));
-    // A window does not hide a sample's offset, so it is kept short.
-    if !windows.is_empty() {
-        volume.brim.start = 0;
-    }
     windows::surround(&region, mesh, options, &windows, &mut spaces);
 
     let upright = |mesh: &Mesh| mesh.mapped(|point| region.to_upright(point.into()));
