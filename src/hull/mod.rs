@@ -15,6 +15,8 @@ mod surface;
 pub(crate) mod tree;
 mod volume;
 
+use std::ops::ControlFlow;
+
 pub use bake::BakeError;
 pub use file::{FileError, FormatError, write_atomically};
 pub use mesh::{Bounds, Mesh, Up};
@@ -52,6 +54,20 @@ impl Hull {
         mesh: &Mesh,
         options: &BakeOptions,
         progress: &(dyn Fn(f32) + Sync),
+    ) -> Result<Self, BakeError> {
+        Self::bake_cancellable(mesh, options, &|done| {
+            progress(done);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// The same, but it ends with [`BakeError::Cancelled`] once `progress` returns `Break`.
+    ///
+    /// Every bake runs on the current rayon pool. To choose its threads, call it in `ThreadPool::install`.
+    pub fn bake_cancellable(
+        mesh: &Mesh,
+        options: &BakeOptions,
+        progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
     ) -> Result<Self, BakeError> {
         bake::bake(mesh, options, progress)
     }

@@ -5,6 +5,7 @@
 #[path = "../../examples/engine/mod.rs"]
 pub mod engine;
 
+mod bakes;
 mod c_api;
 mod faults;
 mod fleet;

@@ -19,7 +19,7 @@ impl Turned {
         let up = if up == Up::Y { Up::Z } else { Up::Y };
         let caster = Caster::new(mesh, up);
         let coarse = BakeOptions { up, cells: Some(48), ..BakeOptions::default() };
-        let region = Region::find(&caster, &coarse, &|_| {})?;
+        let region = Region::find(&caster, &coarse, &|_| Some(()))?;
         Some(Self { up, enclosed_volume: measures::measure(&region).1.enclosed_volume, depth: depth(&region.volume()) })
     }
 }

@@ -27,6 +27,9 @@ pub enum BakeError {
     /// An option is out of range.
     #[error("{0}")]
     BadOption(String),
+    /// The progress callback asked to stop.
+    #[error("the bake was cancelled")]
+    Cancelled,
 }
 
 /// Coordinates beyond this would overflow when cubed for a volume.

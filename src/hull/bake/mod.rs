@@ -20,6 +20,9 @@ mod survey;
 mod walls;
 mod windows;
 
+use std::cell::Cell;
+use std::ops::ControlFlow;
+
 use glam::Vec3;
 
 pub use input::BakeError;
@@ -28,13 +31,26 @@ use super::caster::Caster;
 use super::{BakeOptions, Hull, Mesh, Opening, OpeningKind};
 use region::Region;
 
-pub(super) fn bake(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) -> Result<Hull, BakeError> {
+/// Takes the share of the bake that is done, and gives `None` once the bake is cancelled.
+type Progress<'a> = &'a dyn Fn(f32) -> Option<()>;
+
+pub(super) fn bake(
+    mesh: &Mesh,
+    options: &BakeOptions,
+    report: &dyn Fn(f32) -> ControlFlow<()>,
+) -> Result<Hull, BakeError> {
     input::check(mesh, options)?;
-    progress(0.0);
+    let goes_on = Cell::new(Some(()));
+    let progress = &|done| {
+        goes_on.set(goes_on.get().and_then(|()| report(done).continue_value()));
+        goes_on.get()
+    };
+    progress(0.0).ok_or(BakeError::Cancelled)?;
     let hull = match &options.dry_mesh {
         None => from_enclosure(mesh, options, progress),
         Some(dry_mesh) => from_dry_mesh(mesh, dry_mesh, options, progress),
     };
+    goes_on.get().ok_or(BakeError::Cancelled)?;
     let mut hull = match (axis::better_up(mesh, options, hull.as_ref()), hull) {
         (None, Some(hull)) => hull,
         (try_up, _) => return Err(BakeError::EnclosesNothing { try_up }),
@@ -48,15 +64,15 @@ pub(super) fn bake(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) -
     if has_windows || options.dry_mesh.is_some() || !options.shapes.is_empty() {
         hull.volume.brim.start = 0;
     }
-    progress(1.0);
+    progress(1.0).ok_or(BakeError::Cancelled)?;
     Ok(hull)
 }
 
-fn from_enclosure(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) -> Option<Hull> {
+fn from_enclosure(mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Option<Hull> {
     let caster = Caster::new(mesh, options.up);
-    progress(0.25);
+    progress(0.25)?;
     let region = Region::find(&caster, options, progress)?;
-    progress(0.9);
+    progress(0.9)?;
 
     let openings = || {
         let patches = patches::in_walls(&region);
@@ -99,7 +115,7 @@ fn from_enclosure(mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) ->
 }
 
 /// The volume is the inside of the user's mesh. The lids and openings are still the model's.
-fn from_dry_mesh(mesh: &Mesh, dry_mesh: &Mesh, options: &BakeOptions, progress: &dyn Fn(f32)) -> Option<Hull> {
+fn from_dry_mesh(mesh: &Mesh, dry_mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Option<Hull> {
     let opaque =
         BakeOptions { up: options.up, cells: options.cells, shapes: options.shapes.clone(), ..Default::default() };
     let mut hull = from_enclosure(dry_mesh, &opaque, &|done| progress(done / 2.0))?;

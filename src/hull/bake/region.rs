@@ -34,12 +34,12 @@ pub(super) struct Region<'a> {
 }
 
 impl<'a> Region<'a> {
-    /// `None` if nothing is enclosed.
-    pub fn find(caster: &'a Caster, options: &'a BakeOptions, progress: &dyn Fn(f32)) -> Option<Self> {
+    /// `None` if nothing is enclosed, or the bake is cancelled.
+    pub fn find(caster: &'a Caster, options: &'a BakeOptions, progress: super::Progress) -> Option<Self> {
         let shapes = Shapes { caster, options };
         let surveyed = survey::enclosed_bounds(caster).map(|bounds| bounds.padded(0.01 * bounds.length()));
         let mut bounds = surveyed.into_iter().chain(shapes.dry_bounds()).reduce(Bounds::union)?;
-        progress(0.35);
+        progress(0.35)?;
 
         let mut attempts = 0..2;
         let (grid, mut inside, mut tops, mut pockets) = loop {
@@ -52,7 +52,7 @@ impl<'a> Region<'a> {
                 _ => break (grid, inside, tops, pockets),
             }
         };
-        progress(0.75);
+        progress(0.75)?;
 
         let within = |point: Vec3| point.cmpge(Vec3::splat(2.0)).all() && point.cmplt(grid.size.as_vec3() - 2.0).all();
         tops.retain(|top| within(top.point));
