@@ -1,6 +1,7 @@
 //! The bake, the `.dryhull` file and the ray-cast reference. None of it needs a GPU.
 
 mod file;
+mod generator;
 mod judge;
 mod openings;
 mod overrides;

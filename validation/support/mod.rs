@@ -4,3 +4,4 @@
 
 pub mod awkward;
 pub mod hulls;
+pub mod ships;
