@@ -5,6 +5,7 @@ use std::ffi::CStr;
 use ash::{khr, vk};
 
 use super::instance::{self, Instance};
+use super::loader::system_loader;
 use super::swapchain::Surface;
 use super::{During, GpuError};
 
@@ -54,7 +55,7 @@ impl DeviceInfo {
 
 /// Looks at this machine's devices and layers, without creating a device.
 pub fn survey() -> Result<Survey, GpuError> {
-    let instance = Instance::new(instance::system_loader()?, false, None)?;
+    let instance = Instance::new(system_loader()?, false, None)?;
     let adapters = Adapter::all(&instance, None)?;
     Ok(Survey {
         preferred: choose(&adapters, None).ok().map(|adapter| adapter.info.index),

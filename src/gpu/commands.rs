@@ -1,7 +1,7 @@
 //! A command buffer that is recording: labels, rendering and draws.
 //!
-//! Each method is one or two Vulkan calls. Their safety is the crate's own to keep: what is recorded
-//! must live until the frame has finished, and the validation layer checks that in every test.
+//! Each method is one or two Vulkan calls. Whoever calls [`Frames::begin`](super::Frames::begin) answers
+//! for their valid use, which the validation layer checks in every test.
 
 use std::any::Any;
 use std::cell::Cell;
@@ -11,14 +11,16 @@ use ash::vk::{self, ImageLayout as Layout, PipelineStageFlags2 as Stage};
 use bytemuck::Pod;
 
 use super::device::label_text;
-use super::{Access, Buffer, Gpu, Image};
+use super::{Access, Buffer, Gpu, Image, Owned};
 
 pub(super) const MAX_TIMED_LABELS: u32 = 64;
 
 /// An image to draw into, and what to clear it to. With no `clear`, it keeps its content.
 #[derive(Clone, Copy)]
 pub struct Attachment<'a> {
+    /// The image.
     pub image: &'a Image,
+    /// The colour, or the depth and stencil, that it starts with.
     pub clear: Option<vk::ClearValue>,
 }
 
@@ -42,6 +44,7 @@ pub(super) struct Label {
     pub depth: u32,
 }
 
+/// A command buffer that is recording, from [`Frames::begin`](super::Frames::begin).
 pub struct Commands {
     gpu: Arc<Gpu>,
     raw: vk::CommandBuffer,
@@ -65,7 +68,14 @@ impl Drop for Commands {
 }
 
 impl Commands {
-    pub(super) fn new(gpu: &Arc<Gpu>, raw: vk::CommandBuffer, slot: usize, timestamps: Option<vk::QueryPool>) -> Self {
+    /// # Safety
+    /// `raw` must be recording, and both handles must be of `gpu` and outlive the result.
+    pub(super) unsafe fn new(
+        gpu: &Arc<Gpu>,
+        raw: vk::CommandBuffer,
+        slot: usize,
+        timestamps: Option<vk::QueryPool>,
+    ) -> Self {
         if let Some(pool) = timestamps {
             unsafe { gpu.device().cmd_reset_query_pool(raw, pool, 0, 2 * MAX_TIMED_LABELS) };
         }
@@ -73,6 +83,7 @@ impl Commands {
         Self { gpu: Arc::clone(gpu), raw, slot, timestamps, timed, open, retired, rendering, is_submitted: false }
     }
 
+    /// The handle, for commands that have no method here.
     pub fn raw(&self) -> vk::CommandBuffer {
         self.raw
     }
@@ -82,6 +93,7 @@ impl Commands {
         self.slot
     }
 
+    /// The device that it belongs to.
     pub fn gpu(&self) -> &Arc<Gpu> {
         &self.gpu
     }
@@ -111,6 +123,7 @@ impl Commands {
         self.open.push(pair);
     }
 
+    /// Closes the innermost open label.
     pub fn end_label(&mut self) {
         if let Some(pair) = self.open.pop().flatten() {
             self.timestamp(2 * pair + 1);
@@ -177,49 +190,66 @@ impl Commands {
         self.rendering.set(Some(rendering));
     }
 
+    /// Ends what [`begin_rendering`](Self::begin_rendering) began.
     pub fn end_rendering(&self) {
         self.rendering.set(None);
         unsafe { self.device().cmd_end_rendering(self.raw) };
     }
 
+    /// Sets viewport 0.
     pub fn viewport(&self, viewport: vk::Viewport) {
         unsafe { self.device().cmd_set_viewport(self.raw, 0, &[viewport]) };
     }
 
+    /// Sets scissor 0.
     pub fn scissor(&self, area: vk::Rect2D) {
         unsafe { self.device().cmd_set_scissor(self.raw, 0, &[area]) };
     }
 
-    pub fn bind_pipeline(&self, pipeline: vk::Pipeline) {
-        unsafe { self.device().cmd_bind_pipeline(self.raw, vk::PipelineBindPoint::GRAPHICS, pipeline) };
+    /// Binds a graphics pipeline.
+    pub fn bind_pipeline(&self, pipeline: &Owned<vk::Pipeline>) {
+        unsafe { self.device().cmd_bind_pipeline(self.raw, vk::PipelineBindPoint::GRAPHICS, **pipeline) };
     }
 
-    pub fn bind_set(&self, layout: vk::PipelineLayout, index: u32, set: vk::DescriptorSet) {
+    /// Binds a descriptor set for graphics.
+    ///
+    /// # Safety
+    /// `set` must suit set `index` of `layout`, and live until the frame has finished.
+    pub unsafe fn bind_set(&self, layout: &Owned<vk::PipelineLayout>, index: u32, set: vk::DescriptorSet) {
         let point = vk::PipelineBindPoint::GRAPHICS;
-        unsafe { self.device().cmd_bind_descriptor_sets(self.raw, point, layout, index, &[set], &[]) };
+        unsafe { self.device().cmd_bind_descriptor_sets(self.raw, point, **layout, index, &[set], &[]) };
     }
 
-    pub fn push<T: Pod>(&self, layout: vk::PipelineLayout, constants: &T) {
+    /// Sets the push constants of the vertex and fragment stages.
+    pub fn push<T: Pod>(&self, layout: &Owned<vk::PipelineLayout>, constants: &T) {
         let stages = vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT;
-        unsafe { self.device().cmd_push_constants(self.raw, layout, stages, 0, bytemuck::bytes_of(constants)) };
+        unsafe { self.device().cmd_push_constants(self.raw, **layout, stages, 0, bytemuck::bytes_of(constants)) };
     }
 
+    /// Binds vertex buffer 0.
     pub fn bind_vertices(&self, vertices: &Buffer) {
         unsafe { self.device().cmd_bind_vertex_buffers(self.raw, 0, &[vertices.raw()], &[0]) };
     }
 
-    pub fn bind_instances(&self, buffer: vk::Buffer, offset: u64) {
+    /// Binds vertex buffer 1.
+    ///
+    /// # Safety
+    /// `buffer` must be a vertex buffer longer than `offset`, and live until the frame has finished.
+    pub unsafe fn bind_instances(&self, buffer: vk::Buffer, offset: u64) {
         unsafe { self.device().cmd_bind_vertex_buffers(self.raw, 1, &[buffer], &[offset]) };
     }
 
+    /// Binds 32-bit indices.
     pub fn bind_indices(&self, indices: &Buffer) {
         unsafe { self.device().cmd_bind_index_buffer(self.raw, indices.raw(), 0, vk::IndexType::UINT32) };
     }
 
+    /// Draws the first `vertices` vertices for each instance.
     pub fn draw(&self, vertices: u32, instances: std::ops::Range<u32>) {
         unsafe { self.device().cmd_draw(self.raw, vertices, instances.len() as u32, 0, instances.start) };
     }
 
+    /// Draws a range of the bound indices for each instance.
     pub fn draw_indexed(&self, indices: std::ops::Range<u32>, instances: std::ops::Range<u32>) {
         let (count, copies) = (indices.len() as u32, instances.len() as u32);
         unsafe { self.device().cmd_draw_indexed(self.raw, count, copies, indices.start, 0, instances.start) };

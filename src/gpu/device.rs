@@ -8,7 +8,8 @@ use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use super::adapter::{self, Adapter};
-use super::instance::{Instance, system_loader};
+use super::instance::Instance;
+use super::loader::system_loader;
 use super::swapchain::Surface;
 use super::{DeviceInfo, During, GpuError, Messages, Window};
 
@@ -115,8 +116,11 @@ impl Gpu {
             present_queue,
             instance,
         };
-        gpu.name(present_queue, "present queue");
-        gpu.name(queue, "graphics queue");
+        // SAFETY: both queues are the new device's.
+        unsafe {
+            gpu.name(present_queue, "present queue");
+            gpu.name(queue, "graphics queue");
+        }
         Ok(Arc::new(gpu))
     }
 
@@ -178,7 +182,10 @@ impl Gpu {
     }
 
     /// Names an object of this device, for validation messages, RenderDoc and Nsight.
-    pub fn name(&self, object: impl vk::Handle, name: &str) {
+    ///
+    /// # Safety
+    /// The object must be alive, and of this device.
+    pub unsafe fn name(&self, object: impl vk::Handle, name: &str) {
         if let Some(debug_utils) = &self.debug_utils {
             let name = label_text(name);
             let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(object).object_name(&name);

@@ -2,8 +2,26 @@
 
 use ash::vk;
 
-const INSTALL_DRIVER: &str = "Install your GPU's Vulkan driver. With no GPU, install a software one \
-     (Debian and Ubuntu: `sudo apt install libvulkan1 mesa-vulkan-drivers`)";
+const INSTALL_DRIVER: &str = if cfg!(target_vendor = "apple") {
+    "Install the Vulkan SDK, which has the loader and MoltenVK, and set VULKAN_SDK to its macOS folder"
+} else if cfg!(windows) {
+    "Install your GPU's driver, which brings Vulkan with it"
+} else {
+    "Install your GPU's Vulkan driver. With no GPU, install a software one \
+     (Debian and Ubuntu: `sudo apt install libvulkan1 mesa-vulkan-drivers`)"
+};
+
+const INSTALL_LAYER: &str = if cfg!(target_os = "linux") {
+    "Install it (Debian and Ubuntu: `sudo apt install vulkan-validationlayers`; elsewhere: the Vulkan SDK)"
+} else {
+    "Install it with the Vulkan SDK"
+};
+
+const ATTACH_RENDERDOC: &str = if cfg!(target_vendor = "apple") {
+    "It has no build for this system"
+} else {
+    "Start the program from RenderDoc, or with `renderdoccmd capture`"
+};
 
 /// A failure of the Vulkan backend.
 #[derive(Debug, thiserror::Error)]
@@ -17,8 +35,8 @@ pub enum GpuError {
     NoDriver,
     /// Validation was asked for, and its layer is missing.
     #[error(
-        "the Vulkan validation layer (VK_LAYER_KHRONOS_validation) is missing. Install it (Debian and Ubuntu: \
-         `sudo apt install vulkan-validationlayers`; elsewhere: the Vulkan SDK). If VK_LAYER_PATH is set, check it"
+        "the Vulkan validation layer (VK_LAYER_KHRONOS_validation) is missing. {INSTALL_LAYER}. \
+         If VK_LAYER_PATH is set, check it"
     )]
     NoValidationLayer,
     /// There are devices, and each lacks something.
@@ -36,7 +54,7 @@ pub enum GpuError {
     #[error("the window cannot be drawn to: {0}")]
     Window(#[from] raw_window_handle::HandleError),
     /// A capture was asked for outside RenderDoc.
-    #[error("RenderDoc is not attached. Start the program from RenderDoc, or with `renderdoccmd capture`")]
+    #[error("RenderDoc is not attached. {ATTACH_RENDERDOC}")]
     NoRenderDoc,
     /// Memory could not be allocated.
     #[error("cannot allocate GPU memory for {name}: {source}")]

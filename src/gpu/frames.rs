@@ -8,6 +8,7 @@ use ash::vk;
 use super::commands::{Label, MAX_TIMED_LABELS};
 use super::{Commands, During, Gpu, GpuError, Owned};
 
+/// How many frames the CPU may record ahead of the device.
 pub const FRAMES_IN_FLIGHT: usize = 2;
 
 /// How long the device spent under one label.
@@ -30,6 +31,7 @@ struct Slot {
     pending: Option<Commands>,
 }
 
+/// The ring of frames in flight. Dropping it waits for them all.
 pub struct Frames {
     gpu: Arc<Gpu>,
     slots: Vec<Slot>,
@@ -38,13 +40,17 @@ pub struct Frames {
 }
 
 impl Frames {
+    /// Makes a command buffer, a fence and timestamp queries for each frame.
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self, GpuError> {
         let slots = (0..FRAMES_IN_FLIGHT).map(|index| Slot::new(gpu, &format!("frame {index}")));
         Ok(Self { gpu: Arc::clone(gpu), slots: slots.collect::<Result<_, _>>()?, next: 0, times: Vec::new() })
     }
 
     /// Waits until the next slot is free, and starts its command buffer.
-    pub fn begin(&mut self) -> Result<Commands, GpuError> {
+    ///
+    /// # Safety
+    /// All that is recorded must be valid Vulkan, and what it uses must live until the frame has finished.
+    pub unsafe fn begin(&mut self) -> Result<Commands, GpuError> {
         self.wait_for(self.next)?;
         let slot = &self.slots[self.next];
         let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
@@ -54,11 +60,16 @@ impl Frames {
             self.gpu.device().begin_command_buffer(slot.buffer, &once).during("beginning commands")?;
         }
         let timestamps = (self.gpu.adapter.timestamp_bits > 0).then_some(*slot.timestamps);
-        Ok(Commands::new(&self.gpu, slot.buffer, self.next, timestamps))
+        // SAFETY: the buffer has just begun, and the slot owns both handles.
+        Ok(unsafe { Commands::new(&self.gpu, slot.buffer, self.next, timestamps) })
     }
 
     /// Submits what [`begin`](Self::begin) started. Colour output waits for `wait`.
-    pub fn submit(
+    ///
+    /// # Safety
+    /// `commands` must be the latest from `begin`. Both semaphores must live until the frame has finished,
+    /// `wait` must have a signal on its way, and `signal` must have none.
+    pub unsafe fn submit(
         &mut self,
         mut commands: Commands,
         wait: Option<vk::Semaphore>,
@@ -135,18 +146,20 @@ impl Slot {
         let pool = vk::CommandPoolCreateInfo::default()
             .flags(vk::CommandPoolCreateFlags::TRANSIENT)
             .queue_family_index(gpu.queue_family());
-        let pool = Owned::new(gpu, &format!("{name} pool"), &pool)?;
+        // SAFETY: the family is the device's own.
+        let pool = unsafe { Owned::new(gpu, &format!("{name} pool"), &pool) }?;
         let one = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
         // SAFETY: the pool was just created, and frees the buffer with itself.
         let buffer = unsafe { gpu.device().allocate_command_buffers(&one) }.during(name)?[0];
-        gpu.name(buffer, name);
+        unsafe { gpu.name(buffer, name) };
         let queries =
             vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(2 * MAX_TIMED_LABELS);
+        // SAFETY: neither structure holds a handle.
         Ok(Self {
             pool,
             buffer,
-            done: Owned::new(gpu, &format!("{name} done"), &vk::FenceCreateInfo::default())?,
-            timestamps: Owned::new(gpu, &format!("{name} timestamps"), &queries)?,
+            done: unsafe { Owned::new(gpu, &format!("{name} done"), &vk::FenceCreateInfo::default()) }?,
+            timestamps: unsafe { Owned::new(gpu, &format!("{name} timestamps"), &queries) }?,
             pending: None,
         })
     }

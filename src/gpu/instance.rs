@@ -89,11 +89,6 @@ impl Drop for Instance {
     }
 }
 
-pub(super) fn system_loader() -> Result<ash::Entry, GpuError> {
-    // SAFETY: this runs the initialisers of the system's own Vulkan loader.
-    unsafe { ash::Entry::load() }.map_err(|error| GpuError::NoLoader(error.to_string()))
-}
-
 /// The Vulkan version that the installed validation layer was built for.
 pub(super) fn validation_layer(entry: &ash::Entry) -> Result<Option<u32>, GpuError> {
     // SAFETY: a query with no arguments.

@@ -48,6 +48,7 @@ pub struct Buffer {
 }
 
 impl Buffer {
+    /// A buffer of `size` bytes, whose content is undefined.
     pub fn new(
         gpu: &Arc<Gpu>,
         name: &str,
@@ -57,7 +58,8 @@ impl Buffer {
     ) -> Result<Self, GpuError> {
         // Vulkan has no empty buffers.
         let info = vk::BufferCreateInfo::default().size(size.max(16) as u64).usage(usage);
-        let raw = Owned::<vk::Buffer>::new(gpu, name, &info)?;
+        // SAFETY: `info` holds no handle.
+        let raw = unsafe { Owned::<vk::Buffer>::new(gpu, name, &info) }?;
         // SAFETY: the buffer was just created.
         let requirements = unsafe { gpu.device().get_buffer_memory_requirements(*raw) };
         let memory = Memory::new(gpu, name, requirements, location, true)?;
@@ -74,10 +76,12 @@ impl Buffer {
         Ok(buffer)
     }
 
+    /// The handle.
     pub fn raw(&self) -> vk::Buffer {
         *self.raw
     }
 
+    /// The bytes that were asked for.
     pub fn size(&self) -> usize {
         self.size
     }
@@ -94,20 +98,28 @@ impl Buffer {
     }
 }
 
+/// What an [`Image`] is made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ImageDesc {
+    /// The width and the height.
     pub size: [u32; 2],
+    /// The format.
     pub format: vk::Format,
+    /// How it will be used.
     pub usage: vk::ImageUsageFlags,
+    /// Samples a pixel.
     pub samples: u32,
+    /// Mip levels.
     pub levels: u32,
 }
 
 impl ImageDesc {
+    /// An image with one sample and one mip level.
     pub fn new(size: [u32; 2], format: vk::Format, usage: vk::ImageUsageFlags) -> Self {
         Self { size, format, usage, samples: 1, levels: 1 }
     }
 
+    /// Colour, depth, or depth and stencil, as the format has.
     pub fn aspects(&self) -> vk::ImageAspectFlags {
         match self.format {
             vk::Format::D16_UNORM | vk::Format::D32_SFLOAT => vk::ImageAspectFlags::DEPTH,
@@ -125,11 +137,13 @@ pub struct Image {
     raw: vk::Image,
     /// `None` for a swapchain's image.
     _owner: Option<(Owned<vk::Image>, Memory)>,
+    /// What it was made from.
     pub desc: ImageDesc,
     pub(super) last: Cell<Access>,
 }
 
 impl Image {
+    /// An image of optimal tiling, in memory of the device.
     pub fn new(gpu: &Arc<Gpu>, name: &str, desc: ImageDesc) -> Result<Self, GpuError> {
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
@@ -139,38 +153,45 @@ impl Image {
             .array_layers(1)
             .samples(vk::SampleCountFlags::from_raw(desc.samples))
             .usage(desc.usage);
-        let raw = Owned::<vk::Image>::new(gpu, name, &info)?;
+        // SAFETY: `info` holds no handle.
+        let raw = unsafe { Owned::<vk::Image>::new(gpu, name, &info) }?;
         // SAFETY: the image was just created.
         let requirements = unsafe { gpu.device().get_image_memory_requirements(*raw) };
         let memory = Memory::new(gpu, name, requirements, MemoryLocation::GpuOnly, false)?;
         // SAFETY: the memory meets the image's requirements.
         unsafe { gpu.device().bind_image_memory(*raw, memory.allocation.memory(), memory.allocation.offset()) }
             .during(name)?;
-        let image = Self::borrowed(gpu, name, *raw, desc)?;
+        // SAFETY: the result owns the image.
+        let image = unsafe { Self::borrowed(gpu, name, *raw, desc) }?;
         Ok(Self { _owner: Some((raw, memory)), ..image })
     }
 
-    pub(super) fn borrowed(gpu: &Arc<Gpu>, name: &str, raw: vk::Image, desc: ImageDesc) -> Result<Self, GpuError> {
-        let view = view_of(gpu, name, raw, &desc, desc.aspects())?;
+    /// # Safety
+    /// `raw` must be an image of `gpu` that has memory, matches `desc` and outlives the result.
+    pub(super) unsafe fn borrowed(
+        gpu: &Arc<Gpu>,
+        name: &str,
+        raw: vk::Image,
+        desc: ImageDesc,
+    ) -> Result<Self, GpuError> {
+        let view = unsafe { view_of(gpu, name, raw, &desc, desc.aspects()) }?;
         Ok(Self { view, raw, _owner: None, desc, last: Cell::new(Access::NONE) })
     }
 
+    /// The handle.
     pub fn raw(&self) -> vk::Image {
         self.raw
     }
 
+    /// The view of all its aspects and mip levels.
     pub fn view(&self) -> vk::ImageView {
         *self.view
     }
 
     /// A view of the depth or the stencil alone, as a shader needs it.
-    pub fn aspect_view(
-        &self,
-        gpu: &Arc<Gpu>,
-        name: &str,
-        aspect: vk::ImageAspectFlags,
-    ) -> Result<Owned<vk::ImageView>, GpuError> {
-        view_of(gpu, name, self.raw, &self.desc, aspect)
+    pub fn aspect_view(&self, name: &str, aspect: vk::ImageAspectFlags) -> Result<Owned<vk::ImageView>, GpuError> {
+        // SAFETY: the image is alive, on the device of its own view.
+        unsafe { view_of(self.view.gpu(), name, self.raw, &self.desc, aspect) }
     }
 
     pub(super) fn range(&self) -> vk::ImageSubresourceRange {
@@ -182,7 +203,9 @@ fn whole(desc: &ImageDesc, aspects: vk::ImageAspectFlags) -> vk::ImageSubresourc
     vk::ImageSubresourceRange::default().aspect_mask(aspects).level_count(desc.levels).layer_count(1)
 }
 
-fn view_of(
+/// # Safety
+/// `image` must be an image of `gpu` that has memory and matches `desc`.
+unsafe fn view_of(
     gpu: &Arc<Gpu>,
     name: &str,
     image: vk::Image,
@@ -194,5 +217,5 @@ fn view_of(
         .view_type(vk::ImageViewType::TYPE_2D)
         .format(desc.format)
         .subresource_range(whole(desc, aspects));
-    Owned::new(gpu, name, &info)
+    unsafe { Owned::new(gpu, name, &info) }
 }

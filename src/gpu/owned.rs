@@ -16,21 +16,41 @@ pub struct Owned<T: Child> {
 
 /// An object that a device creates from one structure, and destroys.
 pub trait Child: vk::Handle + Copy {
+    /// Its create-info structure.
     type Info<'a>;
+    /// Calls its `vkCreate` function.
+    ///
     /// # Safety
     /// `info` must be valid for the device.
     unsafe fn create(device: &ash::Device, info: &Self::Info<'_>) -> VkResult<Self>;
+    /// Calls its `vkDestroy` function.
+    ///
     /// # Safety
     /// The device must have created it, and no longer use it.
     unsafe fn destroy(self, device: &ash::Device);
 }
 
 impl<T: Child> Owned<T> {
-    pub fn new(gpu: &Arc<Gpu>, name: &str, info: &T::Info<'_>) -> Result<Self, GpuError> {
-        // SAFETY: the lifetime of `info` keeps what it points to alive.
+    /// Creates the object, and names it.
+    ///
+    /// # Safety
+    /// `info` must be valid for the device, as must every handle and pointer in it. So this is refused:
+    ///
+    /// ```compile_fail,E0133
+    /// # use dryhull::{ash::vk, gpu::{Gpu, Owned}};
+    /// fn view(gpu: &std::sync::Arc<Gpu>, image: vk::Image) {
+    ///     _ = Owned::<vk::ImageView>::new(gpu, "view", &vk::ImageViewCreateInfo::default().image(image));
+    /// }
+    /// ```
+    pub unsafe fn new(gpu: &Arc<Gpu>, name: &str, info: &T::Info<'_>) -> Result<Self, GpuError> {
+        // SAFETY: the caller vouches for `info`, and the handle is then a new one of this device.
         let handle = unsafe { T::create(gpu.device(), info) }.during(name)?;
-        gpu.name(handle, name);
+        unsafe { gpu.name(handle, name) };
         Ok(Self { gpu: Arc::clone(gpu), handle })
+    }
+
+    pub(super) fn gpu(&self) -> &Arc<Gpu> {
+        &self.gpu
     }
 }
 

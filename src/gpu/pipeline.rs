@@ -10,18 +10,24 @@ use super::{Gpu, GpuError, Owned};
 /// The attachments that a pipeline draws to. `UNDEFINED` stands for none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Formats {
+    /// The one colour attachment.
     pub color: vk::Format,
+    /// The depth attachment.
     pub depth: vk::Format,
+    /// The stencil attachment.
     pub stencil: vk::Format,
+    /// Samples a pixel.
     pub samples: u32,
 }
 
 /// What a vertex shader reads. Binding 0 has the vertices and binding 1 the instances.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct VertexLayout {
+    /// The bytes in a vertex, or 0 for no binding.
     pub vertex_stride: u32,
     /// The format and offset of each of the first locations.
     pub vertex: &'static [(vk::Format, u32)],
+    /// The bytes in an instance, or 0 for no binding.
     pub instance_stride: u32,
     /// How many `vec4`s of the instance take the locations after those.
     pub instance_vectors: u32,
@@ -29,22 +35,36 @@ pub struct VertexLayout {
 
 /// What differs between pipelines. All have a dynamic viewport and scissor.
 pub struct PipelineDesc<'a> {
+    /// Its name in validation messages and captures.
     pub name: &'a str,
+    /// Its descriptor sets and push constants.
     pub layout: vk::PipelineLayout,
+    /// What it draws to.
     pub formats: Formats,
+    /// The vertex shader, as SPIR-V.
     pub vertex: &'a [u8],
+    /// The fragment shader, as SPIR-V, if there is one.
     pub fragment: Option<&'a [u8]>,
     /// The specialisation constants of both stages, by id.
     pub constants: &'a [u32],
+    /// The vertex input.
     pub vertices: VertexLayout,
+    /// The primitives.
     pub topology: vk::PrimitiveTopology,
+    /// The faces that are left out.
     pub cull: vk::CullModeFlags,
+    /// The depth and stencil tests.
     pub depth_stencil: vk::PipelineDepthStencilStateCreateInfo<'static>,
+    /// How the colour attachment is written.
     pub blend: vk::PipelineColorBlendAttachmentState,
 }
 
 impl PipelineDesc<'_> {
-    pub fn create(&self, gpu: &Arc<Gpu>) -> Result<Owned<vk::Pipeline>, GpuError> {
+    /// Makes the pipeline.
+    ///
+    /// # Safety
+    /// `layout` must be alive and of `gpu`, and the shaders must be valid SPIR-V that suits it.
+    pub unsafe fn create(&self, gpu: &Arc<Gpu>) -> Result<Owned<vk::Pipeline>, GpuError> {
         let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
         let entries: Vec<_> = (0..self.constants.len() as u32).map(entry).collect();
         let constants =
@@ -101,11 +121,14 @@ impl PipelineDesc<'_> {
             .dynamic_state(&dynamic)
             .layout(self.layout)
             .push_next(&mut rendering);
-        Owned::new(gpu, self.name, &info)
+        // SAFETY: the caller vouches for the layout and the shaders.
+        unsafe { Owned::new(gpu, self.name, &info) }
     }
 
     fn module(&self, gpu: &Arc<Gpu>, stage: &str, spirv: &[u8]) -> Result<Owned<vk::ShaderModule>, GpuError> {
         let words = ash::util::read_spv(&mut Cursor::new(spirv)).expect("build.rs wrote whole SPIR-V words");
-        Owned::new(gpu, &format!("{} {stage} shader", self.name), &vk::ShaderModuleCreateInfo::default().code(&words))
+        let info = vk::ShaderModuleCreateInfo::default().code(&words);
+        // SAFETY: the caller of `create` vouches for the SPIR-V.
+        unsafe { Owned::new(gpu, &format!("{} {stage} shader", self.name), &info) }
     }
 }

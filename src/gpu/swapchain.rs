@@ -218,13 +218,17 @@ impl Swapchain {
         // SAFETY: every value comes from what the surface offers.
         let raw = unsafe { functions.create_swapchain(&info, None) }.during("the swapchain")?;
         let mut chain = Chain { raw, functions, images: Vec::new(), ready, made_for: size };
-        gpu.name(raw, "swapchain");
         // SAFETY: the swapchain was just created.
+        unsafe { gpu.name(raw, "swapchain") };
         let images = unsafe { chain.functions.get_swapchain_images(raw) }.during("the swapchain's images")?;
         for (index, image) in images.into_iter().enumerate() {
             let name = format!("swapchain image {index}");
-            gpu.name(image, &name);
-            chain.images.push((Image::borrowed(gpu, &name, image, desc)?, semaphore(gpu, &format!("{name} drawn"))?));
+            // SAFETY: the swapchain made the image from `desc`, and the chain drops it before the swapchain.
+            let image = unsafe {
+                gpu.name(image, &name);
+                Image::borrowed(gpu, &name, image, desc)
+            }?;
+            chain.images.push((image, semaphore(gpu, &format!("{name} drawn"))?));
         }
         self.chain = Some(chain);
         Ok(())
@@ -243,5 +247,6 @@ fn is_complaint(result: vk::Result) -> bool {
 }
 
 fn semaphore(gpu: &Arc<Gpu>, name: &str) -> Result<Owned<vk::Semaphore>, GpuError> {
-    Owned::new(gpu, name, &vk::SemaphoreCreateInfo::default())
+    // SAFETY: the structure is empty.
+    unsafe { Owned::new(gpu, name, &vk::SemaphoreCreateInfo::default()) }
 }

@@ -75,17 +75,20 @@ impl Bindings {
             .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
             .anisotropy_enable(gpu.anisotropy().is_some())
             .max_anisotropy(gpu.anisotropy().unwrap_or(1.0));
+        // SAFETY: no sampler here refers to another object.
+        let own = |name, info: vk::SamplerCreateInfo<'_>| unsafe { Owned::new(gpu, name, &info) };
         Ok(Self {
-            layout: Owned::new(gpu, "renderer", &layout)?,
+            // SAFETY: the set layouts were just made.
+            layout: unsafe { Owned::new(gpu, "renderer", &layout) }?,
             frame_sets: frame.allocate(gpu, "frame set", FRAMES_IN_FLIGHT)?,
             material,
             _others: (frame, mask),
             noise: texture(commands, "noise", [noise::SIDE; 2], vk::Format::R8G8B8A8_UNORM, &noise::TEXTURE)?,
-            nearest: Owned::new(gpu, "nearest", &sampler(vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE))?,
-            clamped: Owned::new(gpu, "clamped", &clamped)?,
-            compared: Owned::new(gpu, "shadow comparison", &compared)?,
-            rough: Owned::new(gpu, "rough", &sampler(vk::Filter::LINEAR, vk::SamplerAddressMode::REPEAT))?,
-            repeated: Owned::new(gpu, "repeated", &repeated)?,
+            nearest: own("nearest", sampler(vk::Filter::NEAREST, vk::SamplerAddressMode::CLAMP_TO_EDGE))?,
+            clamped: own("clamped", clamped)?,
+            compared: own("shadow comparison", compared)?,
+            rough: own("rough", sampler(vk::Filter::LINEAR, vk::SamplerAddressMode::REPEAT))?,
+            repeated: own("repeated", repeated)?,
         })
     }
 
@@ -112,8 +115,10 @@ impl Bindings {
         let writes: Vec<_> =
             (0..).zip(buffers.chain(images)).map(|(binding, write)| write.dst_binding(binding)).collect();
         // SAFETY: the last frame that used this slot's set has finished.
-        unsafe { commands.gpu().device().update_descriptor_sets(&writes, &[]) };
-        commands.bind_set(*self.layout, FRAME_SET, set);
+        unsafe {
+            commands.gpu().device().update_descriptor_sets(&writes, &[]);
+            commands.bind_set(&self.layout, FRAME_SET, set);
+        }
     }
 
     /// One material set for each image.
@@ -131,20 +136,22 @@ impl Bindings {
 
 impl SetLayout {
     fn new(gpu: &Arc<Gpu>, name: &str, bindings: &[vk::DescriptorSetLayoutBinding<'_>]) -> Result<Self, GpuError> {
-        let raw = Owned::new(gpu, name, &vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings))?;
+        // SAFETY: no binding has an immutable sampler.
+        let raw = unsafe { Owned::new(gpu, name, &vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings)) }?;
         Ok(Self { raw, kinds: bindings.iter().map(|binding| binding.descriptor_type).collect() })
     }
 
     fn allocate(&self, gpu: &Arc<Gpu>, name: &str, count: usize) -> Result<Sets, GpuError> {
         let sizes: Vec<_> =
             self.kinds.iter().map(|&ty| vk::DescriptorPoolSize { ty, descriptor_count: count as u32 }).collect();
-        let pool =
-            Owned::new(gpu, name, &vk::DescriptorPoolCreateInfo::default().max_sets(count as u32).pool_sizes(&sizes))?;
+        let pool = vk::DescriptorPoolCreateInfo::default().max_sets(count as u32).pool_sizes(&sizes);
+        // SAFETY: the structure holds no handle.
+        let pool = unsafe { Owned::new(gpu, name, &pool) }?;
         let layouts = vec![*self.raw; count];
         let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool).set_layouts(&layouts);
         // SAFETY: the pool was made for just these sets.
         let raw = unsafe { gpu.device().allocate_descriptor_sets(&info) }.during(name)?;
-        raw.iter().enumerate().for_each(|(index, &set)| gpu.name(set, &format!("{name} {index}")));
+        raw.iter().enumerate().for_each(|(index, &set)| unsafe { gpu.name(set, &format!("{name} {index}")) });
         Ok(Sets { raw, _pool: pool })
     }
 }

@@ -146,7 +146,8 @@ impl Kit {
         let waves = if stage.detail.waves.is_empty() { &[DrawnWave::NONE][..] } else { &stage.detail.waves };
         let buffers = [stream.push(commands, &[Globals::new(stage, &cascades, &foam)])?, stream.push(commands, waves)?];
         self.bindings.bind_frame(commands, buffers, targets);
-        commands.bind_set(*self.bindings.layout, MASK_SET, mask_set);
+        // SAFETY: the layout has the mask's bindings, and the mask keeps the set until its slot is next prepared.
+        unsafe { commands.bind_set(&self.bindings.layout, MASK_SET, mask_set) };
 
         let variant = Variant {
             flat: !stage.is_lit(),
@@ -164,7 +165,7 @@ impl Kit {
             masking: &mut self.masking,
             pipelines: &mut self.pipelines,
             stream,
-            layout: *self.bindings.layout,
+            layout: &self.bindings.layout,
             tile_indices: &self.tile_indices,
             variant,
             draws: Vec::new(),

@@ -130,7 +130,8 @@ impl Renderer {
         let size = self.check(world, settings, area)?;
         let encoding = if swapchain.is_srgb() { Encoding::Linear } else { Encoding::Srgb };
         let shown = self.guarded(|renderer| {
-            let commands = renderer.frames.begin()?;
+            // SAFETY: the renderer retires what a frame uses, and the swapchain waits before it drops anything.
+            let commands = unsafe { renderer.frames.begin() }?;
             let Some(target) = swapchain.acquire(commands.slot(), window)? else { return Ok(false) };
             let output = Output { image: target.image, area: settings.area, encoding, from: 0.0 };
             let (mut commands, wait) =
@@ -142,7 +143,8 @@ impl Renderer {
             commands.end_rendering();
             commands.end_label();
             commands.transition(target.image, Access::PRESENT);
-            renderer.frames.submit(commands, wait, Some(target.drawn))?;
+            // SAFETY: acquiring the image signals `wait`, and shows that `drawn` is free.
+            unsafe { renderer.frames.submit(commands, wait, Some(target.drawn)) }?;
             let index = target.index;
             swapchain.present(index)?;
             Ok(true)
@@ -208,10 +210,11 @@ impl Renderer {
             }
         };
         let output = Output { image: &image, area: None, encoding, from: 0.0 };
-        let submitted = self.frames.begin().map_err(Into::into).and_then(|commands| {
+        // SAFETY: the frame is waited for below, and has no semaphore.
+        let submitted = unsafe { self.frames.begin() }.map_err(Into::into).and_then(|commands| {
             let (commands, _) = self.draw_sides(commands, world, settings, size, output, None)?;
             commands.download_image(&image, &buffer);
-            Ok::<_, RenderError>(self.frames.submit(commands, None, None)?)
+            Ok::<_, RenderError>(unsafe { self.frames.submit(commands, None, None) }?)
         });
         // Even after a failure, the left side of a split may be drawing to the image.
         let finished = self.frames.wait();
@@ -239,8 +242,11 @@ impl Renderer {
         };
         self.report = kit.draw(&mut commands, world, settings, size, output)?;
         if let Some(Split { technique, at }) = settings.split {
-            self.frames.submit(commands, wait.take(), None)?;
-            commands = self.frames.begin()?;
+            // SAFETY: this carries on the caller's frame, whose semaphore is waited for once.
+            commands = unsafe {
+                self.frames.submit(commands, wait.take(), None)?;
+                self.frames.begin()?
+            };
             let settings = Settings { technique: Some(technique), ..settings.clone() };
             let right = kit.draw(&mut commands, world, &settings, size, Output { from: at, ..output })?;
             self.report.merge(right, &settings);

@@ -11,7 +11,7 @@ use super::stage::Stage;
 use super::stream::Stream;
 use super::targets::Targets;
 use super::{Draw, RenderError};
-use crate::gpu::{Attachment, Buffer, Commands};
+use crate::gpu::{Attachment, Buffer, Commands, Owned};
 
 pub type Recorded = Result<(), RenderError>;
 
@@ -23,7 +23,7 @@ pub struct Painter<'a> {
     pub masking: &'a mut Masking,
     pub pipelines: &'a mut Pipelines,
     pub stream: &'a mut Stream,
-    pub layout: vk::PipelineLayout,
+    pub layout: &'a Owned<vk::PipelineLayout>,
     pub tile_indices: &'a Buffer,
     pub variant: Variant,
     /// The draws so far, with those that the settings left out.
@@ -63,7 +63,8 @@ impl Painter<'_> {
 
     pub fn bind_instances<T: Pod>(&mut self, instances: &[T]) -> Recorded {
         let written = self.stream.push(self.commands, instances)?;
-        self.commands.bind_instances(written.buffer, written.offset);
+        // SAFETY: the stream keeps its buffers until the frame has finished.
+        unsafe { self.commands.bind_instances(written.buffer, written.offset) };
         Ok(())
     }
 

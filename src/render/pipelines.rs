@@ -142,11 +142,11 @@ impl Pipelines {
         Self { made: HashMap::new(), layout, gpu: Arc::clone(gpu) }
     }
 
-    pub fn get(&mut self, pipeline: Pipeline, variant: Variant) -> Result<vk::Pipeline, GpuError> {
+    pub fn get(&mut self, pipeline: Pipeline, variant: Variant) -> Result<&Owned<vk::Pipeline>, GpuError> {
         let variant = variant.seen_by(pipeline);
         Ok(match self.made.entry((pipeline, variant)) {
-            Entry::Occupied(entry) => **entry.get(),
-            Entry::Vacant(entry) => **entry.insert(create(&self.gpu, self.layout, pipeline, variant)?),
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(create(&self.gpu, self.layout, pipeline, variant)?),
         })
     }
 }
@@ -191,7 +191,7 @@ fn create(
         _ => pushed.into(),
     };
     let is_strip = input == Input::Quads;
-    PipelineDesc {
+    let desc = PipelineDesc {
         name: &format!("{pipeline:?}"),
         layout,
         formats,
@@ -210,8 +210,9 @@ fn create(
             .front(stencil.state())
             .back(stencil.state()),
         blend: color.state(),
-    }
-    .create(gpu)
+    };
+    // SAFETY: build.rs compiled the shaders for the renderer's layout, which outlives its pipelines.
+    unsafe { desc.create(gpu) }
 }
 
 impl Input {

@@ -59,8 +59,8 @@ impl Targets {
             foam: image("foam map", [side; 2], FOAM_FORMAT, color, 1)?,
             reflection: image("reflection", half, LIGHT_FORMAT, color, 1)?,
             reflection_depth: image("reflection depth", half, gpu.depth_format(), depth, 1)?,
-            depth_view: scene_depth.aspect_view(gpu, "scene depth", vk::ImageAspectFlags::DEPTH)?,
-            stencil_view: scene_depth.aspect_view(gpu, "scene stencil", vk::ImageAspectFlags::STENCIL)?,
+            depth_view: scene_depth.aspect_view("scene depth", vk::ImageAspectFlags::DEPTH)?,
+            stencil_view: scene_depth.aspect_view("scene stencil", vk::ImageAspectFlags::STENCIL)?,
             depth: scene_depth,
         };
         // Shaders bind these even in a frame that has nothing to draw into them.

@@ -96,7 +96,7 @@ impl Bare {
         let hulls =
             assets.iter().map(|asset| Ok(mask.add_hull(asset.require_hull()?.clone())?)).collect::<Result<_>>()?;
 
-        let engine = Engine::new(gpu, mask.set_layout(), view, samples, id)?;
+        let engine = unsafe { Engine::new(gpu, mask.set_layout(), view, samples, id) }?;
         let (formats, mut frames) = (engine.formats, Frames::new(gpu)?);
         let image = |name, format, usage| {
             Image::new(gpu, name, ImageDesc { samples, ..ImageDesc::new(world.size, format, usage) })
@@ -108,7 +108,7 @@ impl Bare {
             ..Target::new(&colors, formats.depth)
         };
 
-        let mut commands = frames.begin()?;
+        let mut commands = unsafe { frames.begin() }?;
         let meshes: Vec<_> = assets.iter().map(|asset| asset.model().mesh.clone()).collect();
         let (mut solids, frustum) = (Instanced::new(&engine, &mut commands, &meshes, boats.len())?, view.frustum());
         solids.place(
@@ -147,13 +147,13 @@ impl Bare {
 
     /// Draws the boats, and then times the sea with all that its mask does in a frame.
     pub fn draw(&mut self, method: Method, timer: &Timer) -> Result<Cost> {
-        let commands = self.frames.begin()?;
+        let commands = unsafe { self.frames.begin() }?;
         self.begin_pass(&commands, Some(vk::ClearValue::default()));
-        self.solids.draw(&self.engine, &commands, *self.solid);
+        self.solids.draw(&self.engine, &commands, &self.solid);
         commands.end_rendering();
         self.finish(commands)?;
 
-        let mut commands = self.frames.begin()?;
+        let mut commands = unsafe { self.frames.begin() }?;
         commands.begin_label("sea and mask");
         let record = timer.time(|| self.record(&commands, method))?;
         commands.end_label();
@@ -190,7 +190,7 @@ impl Bare {
             vk::BufferUsageFlags::TRANSFER_DST,
             MemoryLocation::GpuToCpu,
         )?;
-        let commands = self.frames.begin()?;
+        let commands = unsafe { self.frames.begin() }?;
         commands.download_image(&self.color, &buffer);
         self.finish(commands)?;
         Ok(buffer.read().to_vec())
@@ -204,7 +204,7 @@ impl Bare {
                 |boat: &Placed| Boat { volume: lid.is_none(), lid, ..Boat::new(self.hulls[boat.hull], boat.transform) };
             self.mask.set_boats([0.0; 3], self.boats.iter().map(boat))?;
             let set = unsafe { self.mask.prepare(commands.raw(), SLOT) }?;
-            commands.bind_set(*self.engine.layout, 0, set);
+            unsafe { commands.bind_set(&self.engine.layout, 0, set) };
         }
         match method {
             Method::Volume => self.sea.sort(&self.mask),
@@ -225,8 +225,8 @@ impl Bare {
             unsafe { self.mask.draw_lids(commands.raw(), SLOT, &self.lids, &view) }?;
         }
         match method {
-            Method::None | Method::DepthLid | Method::Volume => engine.bind(commands, *sea.plain),
-            Method::VolumeUntiled => engine.bind(commands, *sea.masked),
+            Method::None | Method::DepthLid | Method::Volume => engine.bind(commands, &sea.plain),
+            Method::VolumeUntiled => engine.bind(commands, &sea.masked),
             Method::Loop => self.hull_loop.bind(engine, commands),
             Method::ClipTexture => self.clip_texture.bind(engine, commands),
         }
@@ -235,7 +235,7 @@ impl Bare {
             let [all, masked] = sea.sorted.each_ref().map(|indices| indices.len() as u32);
             commands.bind_indices(&sea.by_cover);
             commands.draw_indexed(0..all - masked, 0..1);
-            commands.bind_pipeline(*sea.masked);
+            commands.bind_pipeline(&sea.masked);
             commands.draw_indexed(all - masked..all, 0..1);
         } else {
             commands.bind_indices(&sea.every_tile);
@@ -253,7 +253,7 @@ impl Bare {
     }
 
     fn finish(&mut self, commands: Commands) -> Result<()> {
-        self.frames.submit(commands, None, None)?;
+        unsafe { self.frames.submit(commands, None, None) }?;
         Ok(self.frames.wait()?)
     }
 }

@@ -44,8 +44,8 @@ impl ClipTexture {
             .min_filter(vk::Filter::LINEAR)
             .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
             .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE);
-        let sampler = Owned::<vk::Sampler>::new(&engine.gpu, "cascades", &info)?;
-        let set = engine.image_set(&image, *sampler)?;
+        let sampler = unsafe { Owned::<vk::Sampler>::new(&engine.gpu, "cascades", &info) }?;
+        let set = engine.image_set(&image, &sampler)?;
 
         let formats = Formats { color, depth: none, stencil: none, samples: 1 };
         let caster =
@@ -73,14 +73,14 @@ impl ClipTexture {
             (0..CASCADES).filter(is_sampled).map(|cascade| (boat.hull, boat.instance(cascade)))
         }));
         commands.begin_rendering(Some(Attachment { image: &self.image, clear: Some(<_>::default()) }), None);
-        self.casters.iter().for_each(|caster| self.hulls.draw(engine, commands, **caster));
+        self.casters.iter().for_each(|caster| self.hulls.draw(engine, commands, caster));
         commands.end_rendering();
         commands.transition(&self.image, Access::SAMPLED);
     }
 
     pub fn bind(&self, engine: &Engine, commands: &Commands) {
-        engine.bind(commands, *self.sea);
-        commands.bind_set(*engine.layout, IMAGE_SET, self.set);
+        engine.bind(commands, &self.sea);
+        unsafe { commands.bind_set(&engine.layout, IMAGE_SET, self.set) };
     }
 }
 

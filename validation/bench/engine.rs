@@ -36,7 +36,9 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(
+    /// # Safety
+    /// `mask_layout` must be alive, and of `gpu`.
+    pub unsafe fn new(
         gpu: &Arc<Gpu>,
         mask_layout: vk::DescriptorSetLayout,
         view: View,
@@ -50,16 +52,13 @@ impl Engine {
                 .descriptor_count(1)
                 .descriptor_type(kind)
                 .stage_flags(stages)];
-            Owned::<vk::DescriptorSetLayout>::new(
-                gpu,
-                "bench",
-                &vk::DescriptorSetLayoutCreateInfo::default().bindings(&binding),
-            )
+            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&binding);
+            unsafe { Owned::<vk::DescriptorSetLayout>::new(gpu, "bench", &info) }
         });
         let set_layouts = [buffer_layout?, image_layout?];
         let sizes = KINDS.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: SETS });
-        let pool =
-            Owned::new(gpu, "bench", &vk::DescriptorPoolCreateInfo::default().max_sets(SETS).pool_sizes(&sizes))?;
+        let pool = vk::DescriptorPoolCreateInfo::default().max_sets(SETS).pool_sizes(&sizes);
+        let pool = unsafe { Owned::new(gpu, "bench", &pool) }?;
         let constants = [vk::PushConstantRange::default().stage_flags(stages).size(size_of::<View>() as u32)];
         let sets = [mask_layout, *set_layouts[0], *set_layouts[1]];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&constants);
@@ -70,7 +69,7 @@ impl Engine {
             view,
             formats,
             id,
-            layout: Owned::new(gpu, "bench", &info)?,
+            layout: unsafe { Owned::new(gpu, "bench", &info) }?,
             set_layouts,
             pool,
         })
@@ -105,7 +104,7 @@ impl Engine {
                 .depth_compare_op(vk::CompareOp::GREATER),
             blend: vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA),
         };
-        Ok(desc.create(&self.gpu)?)
+        Ok(unsafe { desc.create(&self.gpu) }?)
     }
 
     pub fn sea_pipeline(&self, name: &str, fragment: &[u8]) -> Result<Owned<vk::Pipeline>> {
@@ -120,9 +119,9 @@ impl Engine {
         Ok((buffer, self.set(BUFFER_SET, vk::WriteDescriptorSet::default().buffer_info(&whole))?))
     }
 
-    pub fn image_set(&self, image: &Image, sampler: vk::Sampler) -> Result<vk::DescriptorSet> {
+    pub fn image_set(&self, image: &Image, sampler: &Owned<vk::Sampler>) -> Result<vk::DescriptorSet> {
         let image_layout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
-        let info = [vk::DescriptorImageInfo { sampler, image_view: image.view(), image_layout }];
+        let info = [vk::DescriptorImageInfo { sampler: **sampler, image_view: image.view(), image_layout }];
         self.set(IMAGE_SET, vk::WriteDescriptorSet::default().image_info(&info))
     }
 
@@ -135,9 +134,9 @@ impl Engine {
         Ok(set)
     }
 
-    pub fn bind(&self, commands: &Commands, pipeline: vk::Pipeline) {
+    pub fn bind(&self, commands: &Commands, pipeline: &Owned<vk::Pipeline>) {
         commands.bind_pipeline(pipeline);
-        commands.push(*self.layout, &self.view);
+        commands.push(&self.layout, &self.view);
     }
 }
 
@@ -188,9 +187,9 @@ impl Instanced {
         self.buffer.write(0, &self.instances);
     }
 
-    pub fn draw(&self, engine: &Engine, commands: &Commands, pipeline: vk::Pipeline) {
+    pub fn draw(&self, engine: &Engine, commands: &Commands, pipeline: &Owned<vk::Pipeline>) {
         engine.bind(commands, pipeline);
-        commands.bind_set(*engine.layout, BUFFER_SET, self.set);
+        unsafe { commands.bind_set(&engine.layout, BUFFER_SET, self.set) };
         commands.bind_vertices(&self.vertices);
         commands.bind_indices(&self.indices);
         for (hull, run) in &self.runs {

@@ -43,7 +43,7 @@ impl HullLoop {
     }
 
     pub fn bind(&self, engine: &Engine, commands: &Commands) {
-        engine.bind(commands, *self.pipeline);
-        commands.bind_set(*engine.layout, BUFFER_SET, self.set);
+        engine.bind(commands, &self.pipeline);
+        unsafe { commands.bind_set(&engine.layout, BUFFER_SET, self.set) };
     }
 }

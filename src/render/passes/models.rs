@@ -53,7 +53,8 @@ pub fn draw<'a>(
             if let Pipeline::Solid(_) | Pipeline::Prepass = pipeline {
                 let Material { base_colour: colour, roughness, alpha_cutoff, .. } = run.material;
                 let set = resident.textures.as_ref().unwrap_or(&assets.white).set(&run.material);
-                painter.commands.bind_set(painter.layout, MATERIAL_SET, set);
+                // SAFETY: it is a material set, and a model's sets are retired with the frame.
+                unsafe { painter.commands.bind_set(painter.layout, MATERIAL_SET, set) };
                 painter.push(&Paint { colour, roughness, cutoff: alpha_cutoff.unwrap_or(-1.0) });
             }
             painter.commands.draw_indexed(run.indices.clone(), copies.clone());

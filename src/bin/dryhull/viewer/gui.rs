@@ -9,7 +9,7 @@ use dryhull::ash::vk;
 use dryhull::gpu::{Gpu, Swapchain};
 use egui::epaint::ImageDelta;
 use egui::{ClippedPrimitive, ColorImage, Event, ImageData, TextureId, TexturesDelta};
-use egui_ash_renderer::allocator::GpuAllocator;
+use egui_ash_renderer::allocator::DefaultAllocator;
 use egui_ash_renderer::{DynamicRendering, Options, RenderMode, Renderer};
 use winit::event::WindowEvent;
 use winit::window::Window;
@@ -19,7 +19,7 @@ const VERTEX_BUFFERS: usize = 4;
 
 pub struct Gui {
     input: egui_winit::State,
-    renderer: Renderer<GpuAllocator>,
+    renderer: Renderer<DefaultAllocator>,
     upload_pool: vk::CommandPool,
     /// egui-ash-renderer updates part of a texture from an undefined layout, which lets a driver discard
     /// the rest. So patches are applied to these copies, and textures are only ever uploaded whole.
@@ -49,11 +49,20 @@ impl Gui {
         });
         let options =
             Options { in_flight_frames: VERTEX_BUFFERS, srgb_framebuffer: swapchain.is_srgb(), ..Options::default() };
-        let renderer = Renderer::with_gpu_allocator(Arc::clone(gpu.allocator()), gpu.device().clone(), mode, options)?;
+        // Its few objects each get memory of their own. In a shared gpu-allocator it calls its images linear,
+        // which would let one lie within bufferImageGranularity of a buffer.
+        let renderer = Renderer::with_default_allocator(
+            gpu.instance(),
+            gpu.physical_device(),
+            gpu.device().clone(),
+            mode,
+            options,
+        )?;
         let pool = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.queue_family());
         // SAFETY: the family is the device's own, and `drop` destroys the pool.
         let upload_pool = unsafe { gpu.device().create_command_pool(&pool, None) }?;
-        gpu.name(upload_pool, "interface uploads");
+        // SAFETY: this device has just created it.
+        unsafe { gpu.name(upload_pool, "interface uploads") };
         let (images, unused, primitives) = Default::default();
         Ok(Self { input, renderer, upload_pool, images, unused, primitives, gpu: Arc::clone(gpu) })
     }

@@ -140,6 +140,9 @@ impl Screen {
         let mut drawn = Ok(());
         let was_shown = self.renderer.present(world, settings, &mut self.swapchain, window, |commands, extent| {
             drawn = self.gui.draw(commands, extent);
+            // Only a frame that will be presented gets here. On Wayland, winit then holds the next redraw
+            // until the compositor wants one, so that a hidden window does not block in the driver.
+            self.window.pre_present_notify();
         })?;
         drawn.map(|()| was_shown)
     }
