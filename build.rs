@@ -1,20 +1,25 @@
 //! Compiles every shader stage under `shaders/`, and the benchmark's, to `$OUT_DIR/<folder>/<file>.spv`.
+//!
+//! Without the `compile-shaders` feature there is no compiler. The only shaders are then the lids', and
+//! they come from the copy of this script's output in `shaders/mask/spirv`.
 
-use std::error::Error;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::{env, fs};
 
-use shaderc::{CompileOptions, Compiler, IncludeType, ResolvedInclude, ShaderKind};
+/// Tells `src/mask/lid.rs` where its shaders are.
+fn use_lid_spirv(folder: &str) {
+    println!("cargo::rustc-env=DRYHULL_LID_SPIRV={folder}");
+}
 
-const SHADERS: &str = "shaders";
-const BENCH_SHADERS: &str = "validation/bench/shaders";
-
+#[cfg(not(feature = "compile-shaders"))]
 fn main() -> ExitCode {
-    for input in [SHADERS, BENCH_SHADERS, "examples/engine/frame.glsl"] {
-        println!("cargo::rerun-if-changed={input}");
-    }
-    match compile_all() {
+    println!("cargo::rerun-if-changed=build.rs");
+    use_lid_spirv(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/mask/spirv"));
+    ExitCode::SUCCESS
+}
+
+#[cfg(feature = "compile-shaders")]
+fn main() -> ExitCode {
+    match glsl::compile_all() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             // shaderc's messages start with the file and the line.
@@ -24,63 +29,104 @@ fn main() -> ExitCode {
     }
 }
 
-fn compile_all() -> Result<(), Box<dyn Error>> {
-    let compiler = Compiler::new()?;
-    let mut options = CompileOptions::new()?;
-    options.set_target_env(shaderc::TargetEnv::Vulkan, shaderc::EnvVersion::Vulkan1_2 as u32);
-    options.set_warnings_as_errors();
-    options.set_include_callback(resolve_include);
-    if has_feature("SHADER_DEBUG") {
-        options.set_generate_debug_info();
-    } else {
-        options.set_optimization_level(shaderc::OptimizationLevel::Performance);
+#[cfg(feature = "compile-shaders")]
+mod glsl {
+    use std::path::{Path, PathBuf};
+    use std::{env, fs};
+
+    use shaderc::{CompileOptions, Compiler, EnvVersion, IncludeType, ResolvedInclude, ShaderKind};
+
+    type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+    const SHADERS: &str = "shaders";
+    const BENCH_SHADERS: &str = "validation/bench/shaders";
+    /// The `maxColorAttachments` of nearly every device.
+    const MOST_BLENDED_ATTACHMENTS: u32 = 8;
+
+    pub fn compile_all() -> Result<()> {
+        for input in [SHADERS, BENCH_SHADERS, "examples/engine/frame.glsl"] {
+            println!("cargo::rerun-if-changed={input}");
+        }
+        let compiler = Compiler::new()?;
+        compile_lids(&compiler)?;
+
+        let mut options = options_for(EnvVersion::Vulkan1_2)?;
+        if !cfg!(feature = "shader-debug") {
+            options.set_optimization_level(shaderc::OptimizationLevel::Performance);
+        }
+        // A folder's shaders are only built with the feature that uses them.
+        if cfg!(feature = "render") {
+            compile_folder(&compiler, &options, "shaders/render", "render")?;
+        }
+        if cfg!(feature = "cli") {
+            compile_folder(&compiler, &options, BENCH_SHADERS, "bench")?;
+        }
+        Ok(())
     }
 
-    // A folder's shaders are only built with the feature that uses them.
-    compile_folder(&compiler, &options, "shaders/mask", "mask")?;
-    if has_feature("RENDER") {
-        compile_folder(&compiler, &options, "shaders/render", "render")?;
+    /// They run on the host's device, so they are for the oldest Vulkan. They are left to the driver to
+    /// optimise, so that the checked-in copy does not depend on the version of shaderc's optimiser.
+    fn compile_lids(compiler: &Compiler) -> Result<()> {
+        let (sources, out) = (Path::new("shaders/mask"), out_folder("mask")?);
+        for name in ["lid.vert", "lid_multiview.vert"] {
+            compile(compiler, &options_for(EnvVersion::Vulkan1_0)?, &sources.join(name), &out.join(name))?;
+        }
+        for attachments in 1..=MOST_BLENDED_ATTACHMENTS {
+            let mut options = options_for(EnvVersion::Vulkan1_0)?;
+            options.add_macro_definition("ATTACHMENTS", Some(&attachments.to_string()));
+            let name = format!("lid_blend_{attachments}.frag");
+            compile(compiler, &options, &sources.join("lid_blend.frag"), &out.join(name))?;
+        }
+        super::use_lid_spirv(&out.to_string_lossy());
+        Ok(())
     }
-    if has_feature("CLI") {
-        compile_folder(&compiler, &options, BENCH_SHADERS, "bench")?;
-    }
-    Ok(())
-}
 
-fn compile_folder(
-    compiler: &Compiler,
-    options: &CompileOptions,
-    folder: &str,
-    out: &str,
-) -> Result<(), Box<dyn Error>> {
-    let out = PathBuf::from(env::var("OUT_DIR")?).join(out);
-    fs::create_dir_all(&out)?;
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let path = entry.path();
+    fn compile_folder(compiler: &Compiler, options: &CompileOptions, folder: &str, out: &str) -> Result<()> {
+        let out = out_folder(out)?;
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            compile(compiler, options, &entry.path(), &out.join(entry.file_name()))?;
+        }
+        Ok(())
+    }
+
+    /// Writes `out` with `.spv` added, unless `path` is no stage but a file that stages include.
+    fn compile(compiler: &Compiler, options: &CompileOptions, path: &Path, out: &Path) -> Result<()> {
         let kind = match path.extension().and_then(|extension| extension.to_str()) {
             Some("vert") => ShaderKind::Vertex,
             Some("frag") => ShaderKind::Fragment,
             Some("comp") => ShaderKind::Compute,
-            _ => continue,
+            _ => return Ok(()),
         };
-        let source = fs::read_to_string(&path)?;
+        let source = fs::read_to_string(path)?;
         let spirv = compiler.compile_into_spirv(&source, kind, &path.to_string_lossy(), "main", Some(options))?;
-        fs::write(out.join(entry.file_name()).with_added_extension("spv"), spirv.as_binary_u8())?;
+        Ok(fs::write(out.with_added_extension("spv"), spirv.as_binary_u8())?)
     }
-    Ok(())
-}
 
-/// `"name"` is relative to the including file, and `<name>` to `shaders/`.
-fn resolve_include(name: &str, kind: IncludeType, from: &str, _depth: usize) -> Result<ResolvedInclude, String> {
-    let path = match kind {
-        IncludeType::Relative => Path::new(from).with_file_name(name),
-        IncludeType::Standard => Path::new(SHADERS).join(name),
-    };
-    let content = fs::read_to_string(&path).map_err(|error| format!("{}: {error}", path.display()))?;
-    Ok(ResolvedInclude { resolved_name: path.to_string_lossy().into_owned(), content })
-}
+    fn options_for(vulkan: EnvVersion) -> Result<CompileOptions<'static>> {
+        let mut options = CompileOptions::new()?;
+        options.set_target_env(shaderc::TargetEnv::Vulkan, vulkan as u32);
+        options.set_warnings_as_errors();
+        options.set_include_callback(resolve_include);
+        if cfg!(feature = "shader-debug") {
+            options.set_generate_debug_info();
+        }
+        Ok(options)
+    }
 
-fn has_feature(name: &str) -> bool {
-    env::var_os(format!("CARGO_FEATURE_{name}")).is_some()
+    /// `"name"` is relative to the including file, and `<name>` to `shaders/`.
+    fn resolve_include(name: &str, kind: IncludeType, from: &str, _depth: usize) -> shaderc::IncludeCallbackResult {
+        let path = match kind {
+            IncludeType::Relative => Path::new(from).with_file_name(name),
+            IncludeType::Standard => Path::new(SHADERS).join(name),
+        };
+        let content = fs::read_to_string(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+        Ok(ResolvedInclude { resolved_name: path.to_string_lossy().into_owned(), content })
+    }
+
+    fn out_folder(name: &str) -> Result<PathBuf> {
+        let folder = PathBuf::from(env::var("OUT_DIR")?).join(name);
+        fs::create_dir_all(&folder)?;
+        Ok(folder)
+    }
 }

@@ -18,6 +18,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | none | [`hull`], [`mask`] and [`sea`]: all that a host embeds |
+//! | `compile-shaders` | The lids' shaders from their GLSL, with shaderc, in place of checked-in SPIR-V |
 //! | `ffi` | The C API |
 //! | `import` | glTF, OBJ and STL |
 //! | `scene` | Scene files, built-in boats, the simulation and the ray-cast reference |

@@ -23,7 +23,7 @@ find_program(GLSLANG NAMES glslang glslangValidator HINTS "$ENV{VULKAN_SDK}/bin"
 set(engine "${PROJECT_SOURCE_DIR}/../engine")
 function(add_shader name source)
     add_custom_command(OUTPUT ${name}.h
-        COMMAND "${GLSLANG}" --quiet --target-env vulkan1.2 --vn ${name} -o ${name}.h ${ARGN} "-I${engine}"
+        COMMAND "${GLSLANG}" --quiet --target-env vulkan1.0 --vn ${name} -o ${name}.h ${ARGN} "-I${engine}"
             "-I${DRYHULL_SHADER_DIR}" "${source}" # dryhull
         DEPENDS "${source}" "${engine}/frame.glsl" "${DRYHULL_SHADER_DIR}/dryhull.glsl" VERBATIM)
     target_sources(embed_cpp PRIVATE "${PROJECT_BINARY_DIR}/${name}.h")

@@ -1,6 +1,8 @@
 #include "gpu.h"
 
+#include <algorithm>
 #include <cstring>
+#include <vector>
 
 #define VOLK_IMPLEMENTATION
 #include <volk.h>
@@ -31,16 +33,33 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL collect(VkDebugUtilsMessageSeverityFlagBit
     return VK_FALSE;
 }
 
+// Whether a list holds an extension. `owner` is what Vulkan's function for that list takes before the layer.
+static bool offers(const char *name, auto enumerate, auto... owner) {
+    uint32_t count;
+    check(enumerate(owner..., nullptr, &count, nullptr));
+    std::vector<VkExtensionProperties> offered(count);
+    check(enumerate(owner..., nullptr, &count, offered.data()));
+    return std::ranges::any_of(offered, [&](auto &extension) { return !std::strcmp(extension.extensionName, name); });
+}
+
 void Gpu::create_instance(std::string &messages) {
+    if (volkInitialize() != VK_SUCCESS) throw std::runtime_error("no Vulkan loader: install one, or the Vulkan SDK");
     const char *layer = "VK_LAYER_KHRONOS_validation";
-    const char *extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    std::vector<const char *> extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    // The loader only lists MoltenVK on request.
+    VkInstanceCreateFlags flags = 0;
+    if (offers(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME, vkEnumerateInstanceExtensionProperties)) {
+        extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+        extensions.push_back(VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME);
+        flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    }
     auto synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     VkValidationFeaturesEXT features{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &synchronization};
-    VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_2};
-    VkInstanceCreateInfo info{
-        VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, &features, 0, &application, 1, &layer, 2, extensions};
-    if (volkInitialize() != VK_SUCCESS || vkCreateInstance(&info, nullptr, &instance) != VK_SUCCESS)
-        throw std::runtime_error("cannot start Vulkan: install mesa-vulkan-drivers and vulkan-validationlayers");
+    VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_0};
+    VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, &features, flags, &application, 1, &layer,
+                              uint32_t(extensions.size()), extensions.data()};
+    if (vkCreateInstance(&info, nullptr, &instance) != VK_SUCCESS)
+        throw std::runtime_error("cannot start Vulkan: this example needs a driver and the validation layer");
     volkLoadInstance(instance);
     at_exit([this] { vkDestroyInstance(instance, nullptr); });
 
@@ -59,7 +78,7 @@ void Gpu::create_instance(std::string &messages) {
 void Gpu::create_device() {
     uint32_t count = 1;
     if (vkEnumeratePhysicalDevices(instance, &count, &physical_device) < 0 || count == 0)
-        throw std::runtime_error("no Vulkan device: install mesa-vulkan-drivers");
+        throw std::runtime_error("no Vulkan device: install a driver");
     VkQueueFamilyProperties families[16];
     vkGetPhysicalDeviceQueueFamilyProperties(physical_device, &(count = 16), families);
     while (family < count && !(families[family].queueFlags & VK_QUEUE_GRAPHICS_BIT)) family++;
@@ -68,6 +87,10 @@ void Gpu::create_device() {
     float priority = 1;
     VkDeviceQueueCreateInfo queue{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family, 1, &priority};
     VkDeviceCreateInfo info{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, nullptr, 0, 1, &queue};
+    // A device that offers it, as MoltenVK's do, must have it enabled.
+    const char *subset = "VK_KHR_portability_subset";
+    info.ppEnabledExtensionNames = &subset;
+    info.enabledExtensionCount = offers(subset, vkEnumerateDeviceExtensionProperties, physical_device);
     check(vkCreateDevice(physical_device, &info, nullptr, &device));
     volkLoadDevice(device);
     at_exit([this] { vkDestroyDevice(device, nullptr); });
@@ -79,7 +102,7 @@ void Gpu::create_device() {
                                      .device = device,
                                      .pVulkanFunctions = &functions,
                                      .instance = instance,
-                                     .vulkanApiVersion = VK_API_VERSION_1_2};
+                                     .vulkanApiVersion = VK_API_VERSION_1_0};
     check(vmaCreateAllocator(&allocator, &vma));
     at_exit([this] { vmaDestroyAllocator(vma); });
 #endif

@@ -1,4 +1,4 @@
-// A Vulkan 1.2 device with no features, loaded by volk, under the validation layer. Nothing here is dryhull's.
+// A Vulkan 1.0 device with no features, loaded by volk, under the validation layer. Nothing here is dryhull's.
 #pragma once
 
 #include <volk.h>

@@ -5,10 +5,7 @@
 #[path = "../engine/mod.rs"]
 pub mod engine;
 mod screen;
-#[path = "../../src/bin/dryhull/viewer/xcb.rs"]
-mod xcb;
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -21,12 +18,12 @@ use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
-use xcb::ByXcb;
 
 fn main() -> Result<()> {
     let limit =
         std::env::args().nth(1).map(|frames| frames.parse()).transpose().context("usage: embed_window [FRAMES]")?;
     let events = EventLoop::new().context("this example needs a display")?;
+    // The screen makes its surface with XCB, so that is the extension to enable.
     let display = match events.display_handle()?.as_raw() {
         RawDisplayHandle::Xlib(xlib) => XcbDisplayHandle::new(None, xlib.screen).into(),
         other => other,
@@ -94,7 +91,7 @@ impl<'a> Game<'a> {
 
 struct App<'a> {
     screen: Option<Screen<'a>>,
-    window: Option<Arc<Window>>,
+    window: Option<Window>,
     game: Game<'a>,
     frames: [Frame; 2],
     drawn: usize,
@@ -109,7 +106,9 @@ impl App<'_> {
         let screen = self.screen.take().map_or_else(|| Screen::new(self.game.gpu, window, Pass::default()), Ok)?;
         let (slot, shot) =
             (self.drawn % self.frames.len(), Shot::new(&screen.canvas, self.start.elapsed().as_secs_f32()));
-        if screen.show(&self.frames[slot], |commands| self.game.record(commands, slot, &screen.canvas, &shot))? {
+        if screen
+            .show(window, &self.frames[slot], |commands| self.game.record(commands, slot, &screen.canvas, &shot))?
+        {
             self.screen = Some(screen);
         }
         self.drawn += 1;
@@ -121,7 +120,7 @@ impl App<'_> {
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         match events.create_window(Window::default_attributes().with_title("dryhull: embed_window")) {
-            Ok(window) => self.window = Some(window.into()),
+            Ok(window) => self.window = Some(window),
             Err(error) => self.outcome = Err(error.into()),
         }
     }

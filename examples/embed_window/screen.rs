@@ -1,15 +1,12 @@
 //! A window's surface and swapchain. Nothing here is dryhull's.
 
-use std::sync::Arc;
-
 use anyhow::{Context, Result, ensure};
 use ash::khr::{surface, swapchain};
 use ash::vk;
 use ash::vk::ImageLayout as Layout;
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use winit::window::Window;
 
-use crate::ByXcb;
 use crate::engine::{Canvas, Gpu, Objects, Pass};
 
 pub struct Screen<'a> {
@@ -24,9 +21,8 @@ pub struct Screen<'a> {
 }
 
 impl<'a> Screen<'a> {
-    pub fn new(gpu: &'a Gpu, window: &Arc<Window>, pass: Pass) -> Result<Self> {
-        let handles = ByXcb(window.clone());
-        let (display, handle) = (handles.display_handle()?.as_raw(), handles.window_handle()?.as_raw());
+    pub fn new(gpu: &'a Gpu, window: &Window, pass: Pass) -> Result<Self> {
+        let (display, handle) = surface_handles(window)?;
         let surfaces = surface::Instance::new(&gpu.entry, &gpu.instance);
         let surface = unsafe { ash_window::create_surface(&gpu.entry, &gpu.instance, display, handle, None) }?;
         let presents =
@@ -63,7 +59,12 @@ impl<'a> Screen<'a> {
     }
 
     /// Draws a frame to the canvas with `record`, and shows it. Returns false if the screen is out of date.
-    pub fn show(&self, frame: &Frame, record: impl FnOnce(vk::CommandBuffer) -> Result<()>) -> Result<bool> {
+    pub fn show(
+        &self,
+        window: &Window,
+        frame: &Frame,
+        record: impl FnOnce(vk::CommandBuffer) -> Result<()>,
+    ) -> Result<bool> {
         let gpu = self.objects.gpu;
         let (device, commands) = (&gpu.device, [frame.commands]);
         unsafe { device.wait_for_fences(&[frame.finished], true, u64::MAX) }?;
@@ -91,6 +92,7 @@ impl<'a> Screen<'a> {
         }
         let present =
             vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&swapchains).image_indices(&indices);
+        window.pre_present_notify();
         match unsafe { self.swapchains.queue_present(gpu.queue, &present) } {
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => Ok(false),
             suboptimal => Ok(!suboptimal?),
@@ -125,6 +127,20 @@ impl Drop for Screen<'_> {
             self.surfaces.destroy_surface(self.surface, None);
         }
     }
+}
+
+/// winit describes an X11 window by Xlib, which some drivers lack, so such a window is described by XCB.
+fn surface_handles(window: &Window) -> Result<(RawDisplayHandle, RawWindowHandle)> {
+    let handles = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+    #[cfg(target_os = "linux")]
+    if let (RawDisplayHandle::Xlib(xlib), RawWindowHandle::Xlib(window)) = handles {
+        let display = xlib.display.context("the window has no display")?.as_ptr();
+        let connection = unsafe { (x11_dl::xlib_xcb::Xlib_xcb::open()?.XGetXCBConnection)(display.cast()) };
+        let display = raw_window_handle::XcbDisplayHandle::new(std::ptr::NonNull::new(connection), xlib.screen);
+        let window = raw_window_handle::XcbWindowHandle::new(u32::try_from(window.window)?.try_into()?);
+        return Ok((display.into(), window.into()));
+    }
+    Ok(handles)
 }
 
 /// What each frame in flight has of its own.

@@ -11,6 +11,8 @@ const vec3 SUN = vec3(0.36, 0.8, -0.48);
 vec3 waves(vec2 p) {
     vec2 a = vec2(1.1, 0.5), b = vec2(-1.3, 2.9);
     vec2 phase = vec2(dot(p, a) - 1.7 * time, dot(p, b) - 2.9 * time);
+    // Vulkan only promises an accurate sine within half a turn of zero.
+    phase = mod(phase + radians(180.0), radians(360.0)) - radians(180.0);
     return vec3(dot(vec2(0.05, 0.02), sin(phase)), 0.05 * cos(phase.x) * a + 0.02 * cos(phase.y) * b);
 }
 

@@ -55,7 +55,7 @@ impl Gpu {
     /// Makes a device, runs `work` and destroys the device. Any validation message is an error.
     pub fn with<T>(setup: &Setup, work: impl FnOnce(&Gpu) -> Result<T>) -> Result<T> {
         let messages = Mutex::new(Vec::<String>::new());
-        let entry = unsafe { ash::Entry::load() }.context("no Vulkan loader: install libvulkan1")?;
+        let entry = unsafe { ash::Entry::load() }.context("no Vulkan loader: install one, or the Vulkan SDK")?;
         let instance = create_instance(&entry, setup)?;
         let debug = debug_utils::Instance::new(&entry, &instance);
         let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
@@ -90,7 +90,7 @@ impl Gpu {
             (version >= setup.version).then_some((physical_device, family as u32))
         };
         let found = unsafe { instance.enumerate_physical_devices() }?.into_iter().find_map(suitable);
-        let (physical_device, family) = found.context("no Vulkan 1.3 device: install mesa-vulkan-drivers")?;
+        let (physical_device, family) = found.context("no Vulkan 1.3 device: install or update a driver")?;
 
         let mut extensions = vec![dynamic_rendering::NAME.as_ptr(), synchronization2::NAME.as_ptr()];
         if !setup.window_extensions.is_empty() {
@@ -198,7 +198,7 @@ fn create_instance(entry: &ash::Entry, setup: &Setup) -> Result<ash::Instance> {
         info = info.enabled_layer_names(&layers).push_next(&mut features);
     }
     unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) }
-        .context("cannot start Vulkan: install mesa-vulkan-drivers and vulkan-validationlayers")
+        .context("cannot start Vulkan: this example needs a driver and the validation layer")
 }
 
 fn if_offered(offered: &[vk::ExtensionProperties], name: &'static CStr) -> Option<*const c_char> {

@@ -1,6 +1,7 @@
 #version 450
 // Without independentBlend every attachment blends alike, so each needs its alpha of 0.
-layout(constant_id = 0) const int ATTACHMENTS = 1;
+// build.rs compiles this once for each value of ATTACHMENTS. It is no specialisation constant, since
+// SPIRV-Cross cannot size outputs by one when MoltenVK translates the shader for Metal.
 layout(location = 0) out vec4 color[ATTACHMENTS];
 
 void main() {

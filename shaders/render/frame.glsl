@@ -66,6 +66,12 @@ const int PATCHES = 7;
 const int SAND = 8;
 const int CAUSTICS = 9; // Two layers.
 
+// Vulkan only promises an accurate cosine and sine within half a turn of zero, so all angles come through here.
+vec2 cos_sin(float angle) {
+    float reduced = (fract(angle / (2.0 * PI) + 0.5) - 0.5) * 2.0 * PI;
+    return vec2(cos(reduced), sin(reduced));
+}
+
 vec2 turn(vec2 v, vec2 by) { return vec2(v.x * by.x - v.y * by.y, v.x * by.y + v.y * by.x); }
 vec2 layer_at(int layer, vec2 xz) { return turn(xz, frame.layers[layer].xy) + frame.layers[layer].zw; }
 

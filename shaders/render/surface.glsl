@@ -36,9 +36,9 @@ Surface read_surface(bool is_open_sea) {
     for (int i = 0; i < (FINE && is_open_sea ? LEADING : 0); i++) {
         Wave wave = frame.leading[i];
         float weight = clamp(1.5 - 3.0 * footprint / wave.wavelength, 0.0, 1.0);
-        float angle = dot(wave.wave_vector, rest) + wave.phase;
+        vec2 turned = cos_sin(dot(wave.wave_vector, rest) + wave.phase);
         vec2 slope = wave.wave_vector * wave.amplitude;
-        shape += weight * vec3(slope * cos(angle), dot(wave.chop, wave.wave_vector) * sin(angle));
+        shape += weight * vec3(slope * turned.x, dot(wave.chop, wave.wave_vector) * turned.y);
         lost += (1.0 - weight) * dot(slope, slope);
     }
     // Gusts roughen the water in patches, which also hides that the ripples repeat.

@@ -36,11 +36,11 @@ float caustics(vec3 p, float depth) {
 float surface_height(vec2 at) {
     vec2 rest = at;
     for (int i = 0; i < (FINE ? LEADING : 0); i++) {
-        rest -= frame.leading[i].chop * cos(dot(frame.leading[i].wave_vector, at) + frame.leading[i].phase);
+        rest -= frame.leading[i].chop * cos_sin(dot(frame.leading[i].wave_vector, at) + frame.leading[i].phase).x;
     }
     float height = frame.sea_level;
     for (int i = 0; i < LEADING; i++) {
-        height += frame.leading[i].amplitude * sin(dot(frame.leading[i].wave_vector, rest) + frame.leading[i].phase);
+        height += frame.leading[i].amplitude * cos_sin(dot(frame.leading[i].wave_vector, rest) + frame.leading[i].phase).y;
     }
     return height;
 }

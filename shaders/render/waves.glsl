@@ -17,9 +17,7 @@ struct SeaVertex {
 void add_wave(inout SeaVertex vertex, Wave wave, float range, bool with_shape) {
     // It depends on the distance alone, so levels of detail agree where they meet.
     float weight = 1.0 - smoothstep(1.0, 2.0, range / wave.fade_from);
-    // Vulkan only promises an accurate sine within half a turn of zero.
-    float angle = (fract((dot(wave.wave_vector, vertex.rest) + wave.phase) / (2.0 * PI) + 0.5) - 0.5) * 2.0 * PI;
-    vec2 turned = weight * vec2(cos(angle), sin(angle));
+    vec2 turned = weight * cos_sin(dot(wave.wave_vector, vertex.rest) + wave.phase);
     vertex.position += vec3(wave.chop * turned.x, wave.amplitude * turned.y).xzy;
     if (with_shape) vertex.shape += vec3(wave.wave_vector * wave.amplitude * turned.x, dot(wave.chop, wave.wave_vector) * turned.y);
 }

@@ -14,7 +14,7 @@ use super::memory::{Allocator, Dedicated};
 /// The host's Vulkan. The library calls nothing but the function pointers in these tables.
 #[derive(Clone)]
 pub struct Host<'a> {
-    /// The instance, of Vulkan 1.2 or later.
+    /// The instance, of any Vulkan version.
     pub instance: &'a ash::Instance,
     /// The physical device that `device` was made from.
     pub physical_device: vk::PhysicalDevice,
@@ -55,7 +55,6 @@ impl Context {
         let Host { instance, physical_device, device, .. } = *host;
         require(physical_device != vk::PhysicalDevice::null(), "the physical device is null")?;
         let properties = unsafe { instance.get_physical_device_properties(physical_device) };
-        require(properties.api_version >= vk::API_VERSION_1_2, "the device is older than Vulkan 1.2")?;
         if host.debug_utils {
             let name = c"vkSetDebugUtilsObjectNameEXT";
             let found = unsafe { instance.get_device_proc_addr(device.handle(), name.as_ptr()) };

@@ -11,9 +11,23 @@ use super::layout::Rows;
 use super::records::LidDraw;
 use super::{LidKind, MaskError, Target};
 
-const VERTEX: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/mask/lid.vert.spv"));
-const MULTIVIEW_VERTEX: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/mask/lid_multiview.vert.spv"));
-const BLEND_FRAGMENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/mask/lid_blend.frag.spv"));
+/// build.rs names the folder: its own output, or the checked-in copy where there is no shader compiler.
+macro_rules! spirv {
+    ($($name:literal),+) => {
+        include_bytes!(concat!(env!("DRYHULL_LID_SPIRV"), "/", $($name,)+ ".spv"))
+    };
+}
+
+macro_rules! blend_fragments {
+    ($($attachments:literal),+) => {
+        &[$(spirv!("lid_blend_", $attachments, ".frag")),+]
+    };
+}
+
+const VERTEX: &[u8] = spirv!("lid.vert");
+const MULTIVIEW_VERTEX: &[u8] = spirv!("lid_multiview.vert");
+/// One for each number of colour attachments, from 1.
+const BLEND_FRAGMENTS: &[&[u8]] = blend_fragments!(1, 2, 3, 4, 5, 6, 7, 8);
 
 /// Two matrices fill the 128 bytes of push constants that every device has.
 type Views = [[[f32; 4]; 4]; 2];
@@ -150,6 +164,10 @@ fn check(context: &Context, state: &State, target: &Target) -> Result<(), MaskEr
         "a blend lid needs colour formats that can blend: use a depth lid",
     )?;
     require(
+        !state.blends_color || target.color_formats.len() <= BLEND_FRAGMENTS.len(),
+        "a blend lid draws to at most 8 colour attachments: use a depth lid",
+    )?;
+    require(
         samples.as_raw().is_power_of_two() && context.limits.framebuffer_depth_sample_counts.contains(samples),
         "the device lacks the target's sample count",
     )?;
@@ -172,14 +190,12 @@ unsafe fn create_pipeline(
 ) -> Result<vk::Pipeline, MaskError> {
     let attachments = target.color_formats.len();
     let vertex = shader(context, "lid.vert", if target.view_mask == 0 { VERTEX } else { MULTIVIEW_VERTEX })?;
-    let fragment = (state.blends_color && attachments > 0).then(|| shader(context, "lid_blend.frag", BLEND_FRAGMENT));
-    let fragment = fragment.transpose()?;
-    let (entry, count) = ([vk::SpecializationMapEntry::default().size(4)], (attachments as u32).to_ne_bytes());
-    let outputs = vk::SpecializationInfo::default().map_entries(&entry).data(&count);
+    let fragment = (state.blends_color && attachments > 0).then(|| BLEND_FRAGMENTS[attachments - 1]);
+    let fragment = fragment.map(|spirv| shader(context, "lid_blend.frag", spirv)).transpose()?;
     let stage = vk::PipelineShaderStageCreateInfo::default().name(c"main");
     let mut stages = vec![stage.stage(vk::ShaderStageFlags::VERTEX).module(*vertex)];
     if let Some(fragment) = &fragment {
-        stages.push(stage.stage(vk::ShaderStageFlags::FRAGMENT).module(**fragment).specialization_info(&outputs));
+        stages.push(stage.stage(vk::ShaderStageFlags::FRAGMENT).module(**fragment));
     }
 
     let binding = |binding, stride: usize, input_rate| vk::VertexInputBindingDescription {
