@@ -5,6 +5,7 @@
 // - Null is refused unless a comment allows it. An empty array, and what a destroy function takes, may be null.
 // - No pointer is kept after a call, but for those in DryhullHost.
 // - Any number of threads may share an object through const pointers.
+// - A call, with any callback that it makes, runs in the default floating-point mode, and restores yours.
 // - With volk, include volk.h first.
 
 #ifndef DRYHULL_H
@@ -17,6 +18,8 @@
 #include <stdint.h>
 #include <vulkan/vulkan_core.h>
 
+// The triangles of a model file.
+typedef struct DryhullModel DryhullModel;
 // A baked boat.
 typedef struct DryhullHull DryhullHull;
 // Hulls and the boats that use them, for questions on the CPU.
@@ -248,6 +251,13 @@ typedef struct DryhullBakeOptions {
     // Where they overlap, the last one wins.
     const struct DryhullShape *shapes;
     size_t shape_count;
+    // How many threads bake. 0 means one for each core. They end before the call returns.
+    size_t thread_count;
+    // Null, or told the share that is done, from 0 to 1, on the thread that called. It returns true to
+    // go on, or false to end the bake with DRYHULL_ERROR_CANCELLED. It must not throw.
+    bool (*progress)(void *user, float done);
+    // The first argument of `progress`.
+    void *user;
 } DryhullBakeOptions;
 
 // What a bake found, in the hull's upright frame and the model's units.
@@ -343,7 +353,7 @@ typedef struct DryhullMemory {
     uint64_t token;
 } DryhullMemory;
 
-// The host's Vulkan, of version 1.2 or later. The library loads none of its own.
+// The host's Vulkan, of any version. The library loads none of its own.
 typedef struct DryhullHost {
     size_t struct_size;
     VkInstance instance;
@@ -424,7 +434,7 @@ typedef struct DryhullWavesInfo {
 // The model encloses nothing, or cannot be baked.
 #define DRYHULL_ERROR_BAKE 2
 
-// A file cannot be read or written, or the bytes are not a hull.
+// A file cannot be read or written, or it is not a hull or a model.
 #define DRYHULL_ERROR_FILE 3
 
 // Vulkan or the host's allocator failed. See dryhull_last_vulkan_result.
@@ -438,6 +448,9 @@ typedef struct DryhullWavesInfo {
 
 // A fault in dryhull. Destroy the objects that the call was given, and please report the message.
 #define DRYHULL_ERROR_INTERNAL 7
+
+// The progress callback stopped the bake.
+#define DRYHULL_ERROR_CANCELLED 8
 
 #ifdef __cplusplus
 extern "C" {
@@ -506,7 +519,7 @@ DryhullResult dryhull_afloat_flood(const struct DryhullAfloat *afloat,
 // it. A space that is full, or whose open top is under the sea, is at INFINITY.
 DryhullResult dryhull_afloat_levels(const struct DryhullAfloat *afloat, double *levels, size_t count);
 
-// Bakes a hull from a boat's triangles, on all cores. `options` may be null.
+// Bakes a hull from a boat's triangles, and waits for it. `options` may be null.
 DryhullResult dryhull_hull_bake(const struct DryhullMesh *mesh,
                                 const struct DryhullBakeOptions *options,
                                 DryhullHull **hull);
@@ -519,6 +532,10 @@ DryhullResult dryhull_hull_from_bytes(const void *bytes, size_t size, DryhullHul
 
 // Writes a .dryhull file. After a failure, a file that was there is untouched.
 DryhullResult dryhull_hull_save(const DryhullHull *hull, const char *file);
+
+// Sets `size` to the length of the hull's .dryhull file, and writes that file's content to `bytes`.
+// With a `capacity` of 0 it only sets the size. Any other that is too small is an error, which also sets it.
+DryhullResult dryhull_hull_to_bytes(const DryhullHull *hull, void *bytes, size_t capacity, size_t *size);
 
 // Fills `info`, whose struct_size must be set.
 DryhullResult dryhull_hull_info(const DryhullHull *hull, struct DryhullHullInfo *info);
@@ -606,6 +623,26 @@ DryhullResult dryhull_mask_release(DryhullMask *mask, size_t slot);
 // Says that a slot's command buffer will never be submitted, so that the next frame repeats its
 // uploads. Frames that were prepared after it must be abandoned too.
 DryhullResult dryhull_mask_abandon(DryhullMask *mask, size_t slot);
+
+// Reads the triangles of a .glb, .gltf, .obj or .stl file. On Windows the path is UTF-8.
+//
+// `ignore` holds the names of nodes to leave out with their children, such as oars or a crew.
+DryhullResult dryhull_model_load(const char *file,
+                                 const char *const *ignore,
+                                 size_t ignore_count,
+                                 DryhullModel **model);
+
+// Fills `mesh`, whose struct_size must be set, for dryhull_hull_bake. Its arrays last as long as the model.
+DryhullResult dryhull_model_mesh(const DryhullModel *model, struct DryhullMesh *mesh);
+
+// Gives the triangles that are glass, for the fields of these names in DryhullBakeOptions. The array
+// lasts as long as the model.
+DryhullResult dryhull_model_translucent(const DryhullModel *model,
+                                        const uint32_t **translucent,
+                                        size_t *translucent_count);
+
+// A hull that was baked from it does not need it.
+void dryhull_model_destroy(DryhullModel *model);
 
 // Makes a sea of a list of waves, and of a wind's unless that is null. With neither it is flat.
 //

@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ash::vk::Result as VkResult;
 
+use super::float_mode::with_default_mode;
 use crate::hull::{BakeError, FileError, FormatError};
 use crate::mask::MaskError;
 use crate::sea::WaveError;
@@ -20,7 +21,7 @@ pub const DRYHULL_OK: DryhullResult = 0;
 pub const DRYHULL_ERROR_ARGUMENT: DryhullResult = 1;
 /// The model encloses nothing, or cannot be baked.
 pub const DRYHULL_ERROR_BAKE: DryhullResult = 2;
-/// A file cannot be read or written, or the bytes are not a hull.
+/// A file cannot be read or written, or it is not a hull or a model.
 pub const DRYHULL_ERROR_FILE: DryhullResult = 3;
 /// Vulkan or the host's allocator failed. See dryhull_last_vulkan_result.
 pub const DRYHULL_ERROR_VULKAN: DryhullResult = 4;
@@ -30,6 +31,8 @@ pub const DRYHULL_ERROR_ATLAS_FULL: DryhullResult = 5;
 pub const DRYHULL_ERROR_BOAT: DryhullResult = 6;
 /// A fault in dryhull. Destroy the objects that the call was given, and please report the message.
 pub const DRYHULL_ERROR_INTERNAL: DryhullResult = 7;
+/// The progress callback stopped the bake.
+pub const DRYHULL_ERROR_CANCELLED: DryhullResult = 8;
 
 thread_local!(static LAST: RefCell<Failure> = RefCell::default());
 
@@ -62,7 +65,7 @@ pub(super) struct Failure {
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
 impl Failure {
-    fn new(code: DryhullResult, message: impl Display) -> Self {
+    pub fn new(code: DryhullResult, message: impl Display) -> Self {
         let message = CString::new(message.to_string().replace('\0', "\\0")).unwrap_or_default();
         Self { code, message, vulkan: VkResult::SUCCESS }
     }
@@ -72,9 +75,9 @@ impl Failure {
     }
 }
 
-/// Runs the body of a C function. No panic gets past it.
+/// Runs the body of a C function. No panic gets past it, and no floating-point trap fires in it.
 pub(super) fn guard(body: impl FnOnce() -> Outcome) -> DryhullResult {
-    let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
+    let outcome = catch_unwind(AssertUnwindSafe(|| with_default_mode(body))).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Failure::new(DRYHULL_ERROR_INTERNAL, format_args!("dryhull panicked: {}", text.unwrap_or("no message"))))
     });
@@ -104,6 +107,7 @@ impl From<BakeError> for Failure {
                 let flag = format!("the model encloses nothing that could be dry; it does with DRYHULL_UP_{up:?}");
                 Self::new(DRYHULL_ERROR_BAKE, flag)
             }
+            BakeError::Cancelled => Self::new(DRYHULL_ERROR_CANCELLED, error),
             _ => Self::new(DRYHULL_ERROR_BAKE, error),
         }
     }

@@ -48,7 +48,7 @@ pub struct DryhullMemory {
     pub token: u64,
 }
 
-/// The host's Vulkan, of version 1.2 or later. The library loads none of its own.
+/// The host's Vulkan, of any version. The library loads none of its own.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct DryhullHost {

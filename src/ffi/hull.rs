@@ -2,10 +2,12 @@
 
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::error::{DryhullResult, Failure, Outcome, guard};
-use super::pointers::{Growable, array, choice, create, destroy, given, path, span};
+use super::pointers::{Growable, array, array_out, choice, create, destroy, given, path, span};
+use super::threads::on_threads;
 use crate::hull::{BakeOptions, Form, Hull, Mesh, Shape, Up};
 
 /// Masks and fleets share it, so the caller may destroy it while they use it.
@@ -68,6 +70,13 @@ pub struct DryhullBakeOptions {
     /// Where they overlap, the last one wins.
     pub shapes: *const DryhullShape,
     pub shape_count: usize,
+    /// How many threads bake. 0 means one for each core. They end before the call returns.
+    pub thread_count: usize,
+    /// Null, or told the share that is done, from 0 to 1, on the thread that called. It returns true to
+    /// go on, or false to end the bake with DRYHULL_ERROR_CANCELLED. It must not throw.
+    pub progress: Option<unsafe extern "C" fn(user: *mut c_void, done: f32) -> bool>,
+    /// The first argument of `progress`.
+    pub user: *mut c_void,
 }
 
 /// What a bake found, in the hull's upright frame and the model's units.
@@ -113,14 +122,27 @@ unsafe impl Growable for DryhullBakeOptions {}
 unsafe impl Growable for DryhullHullInfo {}
 unsafe impl Growable for DryhullSpaceInfo {}
 
-/// Bakes a hull from a boat's triangles, on all cores. `options` may be null.
+/// Bakes a hull from a boat's triangles, and waits for it. `options` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dryhull_hull_bake(
     mesh: *const DryhullMesh,
     options: *const DryhullBakeOptions,
     hull: Option<&mut MaybeUninit<*mut DryhullHull>>,
 ) -> DryhullResult {
-    guard(|| create(hull, || Ok(unsafe { Hull::bake(&read_mesh(mesh, "mesh")?, &read_options(options)?) }?.into())))
+    guard(|| {
+        create(hull, || {
+            let mesh = unsafe { read_mesh(mesh, "mesh") }?;
+            let options = unsafe { DryhullBakeOptions::read_or_default(options, "options") }?;
+            let settings = unsafe { read_options(&options) }?;
+            let progress = |done| match options.progress {
+                Some(progress) if !unsafe { progress(options.user, done) } => ControlFlow::Break(()),
+                _ => ControlFlow::Continue(()),
+            };
+            on_threads(options.thread_count, progress, |report| {
+                Ok(Hull::bake_cancellable(&mesh, &settings, report)?.into())
+            })
+        })
+    })
 }
 
 /// Reads a .dryhull file. On Windows the path is UTF-8.
@@ -146,6 +168,27 @@ pub unsafe extern "C" fn dryhull_hull_from_bytes(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dryhull_hull_save(hull: Option<&DryhullHull>, file: *const c_char) -> DryhullResult {
     guard(|| Ok(given(hull, "hull")?.save(unsafe { path(file) }?)?))
+}
+
+/// Sets `size` to the length of the hull's .dryhull file, and writes that file's content to `bytes`.
+/// With a `capacity` of 0 it only sets the size. Any other that is too small is an error, which also sets it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_hull_to_bytes(
+    hull: Option<&DryhullHull>,
+    bytes: *mut c_void,
+    capacity: usize,
+    size: Option<&mut MaybeUninit<usize>>,
+) -> DryhullResult {
+    guard(|| {
+        let content = given(hull, "hull")?.to_bytes();
+        let size = *given(size, "size")?.write(content.len());
+        if capacity >= size {
+            unsafe { array_out(bytes.cast(), size, "bytes") }?.copy_from_slice(&content);
+        } else if capacity > 0 {
+            return Err(Failure::argument(format_args!("capacity is {capacity}, and the hull takes {size} bytes")));
+        }
+        Ok(())
+    })
 }
 
 /// Fills `info`, whose struct_size must be set.
@@ -219,8 +262,7 @@ unsafe fn read_mesh(mesh: *const DryhullMesh, name: &str) -> Outcome<Mesh> {
     Ok(Mesh { positions: (0..mesh.vertex_count).map(position).collect(), triangles: indices.as_chunks().0.to_vec() })
 }
 
-unsafe fn read_options(options: *const DryhullBakeOptions) -> Outcome<BakeOptions> {
-    let options = unsafe { DryhullBakeOptions::read_or_default(options, "options") }?;
+unsafe fn read_options(options: &DryhullBakeOptions) -> Outcome<BakeOptions> {
     let optional = |mesh: *const DryhullMesh, name| (!mesh.is_null()).then(|| unsafe { read_mesh(mesh, name) });
     let shapes = unsafe { DryhullShape::read_array(options.shapes, options.shape_count, "shapes") }?;
     Ok(BakeOptions {

@@ -5,10 +5,13 @@
 
 mod boats;
 mod error;
+mod float_mode;
 mod floating;
 mod host;
 mod hull;
 mod lids;
 mod mask;
+mod model;
 mod pointers;
+mod threads;
 mod waves;
