@@ -1,26 +1,10 @@
-//! The header is the one that cbindgen writes, and C and C++ programs work through the CMake targets.
+//! The header is the one that cbindgen writes, and each build needs only the crates that it should.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::sync::LazyLock;
 
-use crate::programs::{ROOT, check_example, run};
-
-/// The folder in which CMake built the libraries and both programs. Cargo shares the tests' own
-/// folder and profile, so that it builds little again.
-static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
-    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let (build, target) = (scratch.join("cmake"), scratch.parent().expect("it is in the target folder"));
-    let source = Path::new(ROOT).join("validation/embedding/c");
-    run(Command::new("cmake").arg("-S").arg(source).arg("-B").arg(&build).args([
-        "-DDRYHULL_CARGO_PROFILE=dev",
-        concat!("-DDRYHULL_CARGO=", env!("CARGO")),
-        &format!("-DDRYHULL_CARGO_TARGET_DIR={}", target.display()),
-    ]));
-    run(Command::new("cmake").arg("--build").arg(&build));
-    build
-});
+use crate::programs::{ROOT, run};
 
 #[test]
 fn the_header_is_up_to_date() {
@@ -52,26 +36,32 @@ fn the_listing_in_the_manual_compiles() {
     run(Command::new("cc").current_dir(ROOT).args(flags).arg(source));
 }
 
-#[test]
-fn a_c99_program_on_the_shared_library() {
-    let folder = tempfile::tempdir().unwrap();
-    let printed = run(Command::new(BUILT.join("c_tests")).current_dir(&folder));
-    assert_eq!(printed.trim(), concat!("dryhull ", env!("CARGO_PKG_VERSION"), " passed"));
+/// The crates that Cargo would build with these arguments.
+fn crates(arguments: &[&str]) -> Vec<String> {
+    let tree = ["tree", "--locked", "--edges=normal,build", "--prefix=none"];
+    let tree = run(Command::new(env!("CARGO")).current_dir(ROOT).args(tree).args(arguments));
+    tree.lines().filter_map(|line| line.split(' ').next()).map(String::from).collect()
 }
 
 #[test]
-fn embed_cpp_on_the_static_library() {
-    let pictures = ["volume.bmp", "depth_lid.bmp", "stencil_lid.bmp"];
-    check_example(&mut Command::new(BUILT.join("embed_cpp/embed_cpp")), &pictures);
+fn the_core_needs_no_shader_compiler_window_ui_or_file_format_crate() {
+    let has_any =
+        |crates: &[String], words: &[&str]| crates.iter().any(|name| name.split('-').any(|word| words.contains(&word)));
+    let [core, importing] = ["ffi", "ffi,import"].map(|features| crates(&["--no-default-features", "-F", features]));
+    assert!(has_any(&core, &["ash"]) && has_any(&importing, &["gltf"]), "{importing:?}");
+    assert!(!has_any(&importing, &["shaderc", "winit", "window", "egui", "clap", "libloading"]), "{importing:?}");
+    assert!(!has_any(&core, &["gltf", "tobj", "stl_io", "image", "png", "toml", "json"]), "{core:?}");
 }
 
 #[test]
-fn the_core_needs_no_window_ui_or_file_format_crate() {
-    let arguments = ["tree", "--locked", "--no-default-features", "--features=ffi", "--edges=normal", "--prefix=none"];
-    let tree = run(Command::new(env!("CARGO")).current_dir(ROOT).args(arguments));
-    let crates: Vec<_> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert!(crates.contains(&"ash"), "{tree}");
-    let unwanted =
-        ["winit", "window", "egui", "clap", "gltf", "tobj", "stl_io", "image", "png", "toml", "json", "libloading"];
-    assert!(!crates.iter().any(|name| name.split('-').any(|word| unwanted.contains(&word))), "{tree}");
+fn renderdocs_crate_is_left_out_only_where_it_refuses_to_compile() {
+    for (target, is_built) in [("x86_64-pc-windows-msvc", true), ("aarch64-apple-darwin", false)] {
+        assert_eq!(crates(&["--depth=1", "--target", target]).contains(&"renderdoc".into()), is_built, "{target}");
+    }
+}
+
+/// egui-ash-renderer would tell it that its optimal images are linear.
+#[test]
+fn the_interface_does_not_share_the_renderers_allocator() {
+    assert_eq!(crates(&["--invert=gpu-allocator"]), ["gpu-allocator", "dryhull"]);
 }

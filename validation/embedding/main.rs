@@ -16,6 +16,9 @@ mod include;
 mod manual;
 mod probe;
 mod programs;
+#[cfg(feature = "cli")]
+mod sdk;
+mod shaders;
 mod spy;
 mod stage;
 mod targets;

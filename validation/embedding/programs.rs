@@ -1,5 +1,6 @@
 //! The examples run, and their boats are dry.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -11,6 +12,12 @@ pub fn run(command: &mut Command) -> String {
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     assert!(output.status.success(), "{command:?} failed:\n{stdout}{stderr}");
     stdout.into_owned()
+}
+
+/// The files in a folder and all its subfolders.
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).expect("it is a folder").map(|entry| entry.expect("it can be listed").path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
 /// Builds an example, which `cargo test` has usually done already.
@@ -28,6 +35,16 @@ pub fn check_example(command: &mut Command, pictures: &[&str]) {
     for picture in pictures {
         assert!(printed.contains(&format!("{picture} is dry")), "{printed}");
         assert!(Path::metadata(&folder.path().join(picture)).is_ok_and(|file| file.len() > 10_000));
+    }
+}
+
+#[test]
+fn the_examples_need_only_the_public_api_and_none_of_it_is_hidden() {
+    for (folder, forbidden) in [("examples", "../src/"), ("src", "doc(hidden)")] {
+        for file in files_under(&Path::new(ROOT).join(folder)) {
+            let text = String::from_utf8_lossy(&fs::read(&file).unwrap()).into_owned();
+            assert!(!text.contains(forbidden), "{} has {forbidden}", file.display());
+        }
     }
 }
 

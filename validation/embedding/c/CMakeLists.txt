@@ -1,11 +1,17 @@
-# The C++ example on the static library, and the tests in C on the shared one.
+# A game's build, against an installed package: the tests in C on both libraries.
 cmake_minimum_required(VERSION 3.21)
-project(c_tests LANGUAGES C CXX)
+project(c_tests LANGUAGES C)
 
+find_package(dryhull 0.2 REQUIRED)
 find_package(Vulkan REQUIRED)
-add_subdirectory(../../../examples/embed_cpp embed_cpp)
+find_package(Threads REQUIRED)
+if(NOT EXISTS "${DRYHULL_SHADER_DIR}/dryhull.glsl")
+    message(FATAL_ERROR "the include is not in ${DRYHULL_SHADER_DIR}")
+endif()
 
-add_executable(c_tests main.c hulls.c masks.c sea.c)
-set_target_properties(c_tests PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF NO_SYSTEM_FROM_IMPORTED ON)
-target_compile_options(c_tests PRIVATE -pedantic -Wall -Wextra -Wno-missing-field-initializers -Werror)
-target_link_libraries(c_tests PRIVATE dryhull::shared Vulkan::Vulkan m)
+foreach(kind shared static)
+    add_executable(${kind}_tests main.c bakes.c hulls.c masks.c sea.c)
+    set_target_properties(${kind}_tests PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF NO_SYSTEM_FROM_IMPORTED ON)
+    target_compile_options(${kind}_tests PRIVATE -pedantic -Wall -Wextra -Wno-missing-field-initializers -Werror)
+    target_link_libraries(${kind}_tests PRIVATE dryhull::${kind} Vulkan::Vulkan Threads::Threads m)
+endforeach()

@@ -20,8 +20,10 @@
 // An open box from (-2, -0.5, -1) to (2, 0.5, 1), with walls of no thickness.
 DryhullMesh tub_mesh(void);
 DryhullHull *bake_tub(void);
+bool same_hulls(const DryhullHull *first, const DryhullHull *second);
 DryhullBoat boat_at(DryhullHullId hull, double x);
 
+void test_bakes(void);
 void test_hulls(void);
 void test_masks(void);
 void test_sea(void);

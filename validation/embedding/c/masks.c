@@ -23,16 +23,35 @@ static void release(void *user, const DryhullMemory *memory) {
     vkFreeMemory(heap->device, memory->memory, NULL);
 }
 
+static bool holds(const VkExtensionProperties *extensions, uint32_t count, const char *name) {
+    while (count > 0 && strcmp(extensions[count - 1].extensionName, name) != 0) count--;
+    return count > 0;
+}
+
+// Vulkan 1.0, with what MoltenVK needs wherever that is on offer.
 static DryhullHost create_host(void) {
+    static VkExtensionProperties offered[1024];
+    const char *portability[] = {VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME,
+                                 VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME};
+    const char *subset = "VK_KHR_portability_subset";
+    uint32_t count = 1024;
     DryhullHost host = {.struct_size = sizeof host, .get_instance_proc_addr = vkGetInstanceProcAddr};
-    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_2};
+    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_0};
     VkInstanceCreateInfo instance = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, NULL, 0, &application};
+    CHECK(vkEnumerateInstanceExtensionProperties(NULL, &count, offered) == VK_SUCCESS);
+    if (holds(offered, count, portability[0])) {
+        instance.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+        instance.enabledExtensionCount = 2, instance.ppEnabledExtensionNames = portability;
+    }
     CHECK(vkCreateInstance(&instance, NULL, &host.instance) == VK_SUCCESS);
-    uint32_t count = 1;
+    count = 1;
     CHECK(vkEnumeratePhysicalDevices(host.instance, &count, &host.physical_device) >= 0 && count == 1);
     const float priority = 1;
     VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, 0, 1, &priority};
     VkDeviceCreateInfo device = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, NULL, 0, 1, &queue};
+    count = 1024;
+    CHECK(vkEnumerateDeviceExtensionProperties(host.physical_device, NULL, &count, offered) == VK_SUCCESS);
+    device.enabledExtensionCount = holds(offered, count, subset), device.ppEnabledExtensionNames = &subset;
     CHECK(vkCreateDevice(host.physical_device, &device, NULL, &host.device) == VK_SUCCESS);
     return host;
 }
