@@ -1,8 +1,10 @@
 //! Triangles in; the dry volume, lids, spaces and probes out. No GPU.
 
 mod bake;
+mod bow;
 pub(crate) mod brim;
 pub(crate) mod caster;
+mod depth_map;
 pub(crate) mod escape;
 #[cfg(feature = "import")]
 mod export;
@@ -11,13 +13,18 @@ mod mesh;
 mod options;
 mod parts;
 mod probes;
+mod profile;
+mod stern;
+mod strays;
 mod surface;
 pub(crate) mod tree;
+mod up_axis;
 mod volume;
 
 use std::ops::ControlFlow;
 
 pub use bake::BakeError;
+pub use bow::Bow;
 pub use file::{FileError, FormatError, write_atomically};
 pub use mesh::{Bounds, Mesh, Up};
 pub use options::{BakeOptions, Form, Shape};

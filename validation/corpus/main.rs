@@ -4,6 +4,7 @@
 
 mod boats;
 mod formats;
+mod orientation;
 
 use std::path::PathBuf;
 

@@ -4,6 +4,7 @@ mod file;
 mod generator;
 mod judge;
 mod openings;
+mod orientation;
 mod overrides;
 mod refusals;
 mod rule;
