@@ -20,7 +20,7 @@
 //! | none | [`hull`], [`mask`] and [`sea`]: all that a host embeds |
 //! | `compile-shaders` | The lids' shaders from their GLSL, with shaderc, in place of checked-in SPIR-V |
 //! | `ffi` | The C API |
-//! | `import` | glTF, OBJ and STL |
+//! | `import` | glTF, FBX, OBJ and STL |
 //! | `scene` | Scene files, built-in boats, the simulation and the ray-cast reference |
 //! | `render` | The Vulkan backend and the reference renderer |
 //! | `cli` | The `dryhull` program |
@@ -28,6 +28,7 @@
 //!
 //! `cli` and `ffi` are the defaults, so a host sets `default-features = false`.
 
+pub mod atomic_file;
 #[cfg(feature = "ffi")]
 pub mod ffi;
 #[cfg(feature = "render")]

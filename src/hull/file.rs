@@ -1,7 +1,7 @@
 //! The `.dryhull` file. docs/hull-file.md gives its layout.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::brim::Brim;
@@ -17,7 +17,7 @@ const MOST_BYTES: u32 = 512 << 20;
 #[non_exhaustive]
 pub enum FormatError {
     /// They are some other kind of file.
-    #[error("this is not a .dryhull file")]
+    #[error("this is not a .dryhull file: if it is a model, bake it with `dryhull bake MODEL -o FILE.dryhull`")]
     NotAHull,
     /// They stand in for a file that Git LFS has not fetched.
     #[error("this is a Git LFS pointer, not the hull itself: run `git lfs pull`")]
@@ -55,25 +55,6 @@ pub enum FileError {
     },
 }
 
-/// Replaces a file in one step, so that a full disk or a killed program leaves the earlier one whole.
-pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
-    // Write through a link, and into a device or a pipe, rather than replacing it.
-    let path = path.as_ref().canonicalize().or_else(|_| std::path::absolute(&path))?;
-    let earlier = path.metadata().ok();
-    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-        return std::fs::write(path, bytes);
-    }
-    let folder = path.parent().unwrap_or(&path);
-    let mut file = tempfile::Builder::new().prefix(".dryhull-").make_in(folder, |path| File::create_new(path))?;
-    if let Some(earlier) = earlier {
-        file.as_file().set_permissions(earlier.permissions())?;
-    }
-    file.as_file_mut().write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
-}
-
 impl Hull {
     /// Reads a `.dryhull` file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
@@ -92,7 +73,8 @@ impl Hull {
 
     /// Writes a `.dryhull` file. If that fails, an earlier file of that name is untouched.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        write_atomically(&path, &self.to_bytes()).map_err(|cause| FileError::Io { path: path.as_ref().into(), cause })
+        crate::atomic_file::write(&path, &self.to_bytes())
+            .map_err(|cause| FileError::Io { path: path.as_ref().into(), cause })
     }
 
     /// The content of a `.dryhull` file.

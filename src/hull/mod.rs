@@ -25,7 +25,7 @@ use std::ops::ControlFlow;
 
 pub use bake::BakeError;
 pub use bow::Bow;
-pub use file::{FileError, FormatError, write_atomically};
+pub use file::{FileError, FormatError};
 pub use mesh::{Bounds, Mesh, Up};
 pub use options::{BakeOptions, Form, Shape};
 pub use parts::{Figures, LidShape, Opening, OpeningKind, Space};

@@ -1,11 +1,13 @@
 //! The one way in which importers read anything: local, regular files, up to a total size.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::fs::{self, File};
+use std::hash::Hash;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{MAX_BYTES, Result, Texture};
+use super::{MAX_BYTES, Model, Result, Texture, Wrap};
 
 pub struct Files {
     folder: PathBuf,
@@ -91,21 +93,46 @@ impl Files {
     }
 }
 
-/// Adds a texture to `textures` and returns its index, or else adds a warning.
-pub fn add_texture(
-    name: &str,
-    bytes: Result<Vec<u8>>,
-    textures: &mut Vec<Texture>,
-    warnings: &mut Vec<String>,
-) -> Option<usize> {
-    match bytes.and_then(|bytes| Texture::encoded(name, bytes)) {
-        Ok(texture) => {
-            textures.push(texture);
-            Some(textures.len() - 1)
-        }
-        Err(cause) => {
-            warnings.push(format!("texture {name:?} is left out: {cause}"));
-            None
-        }
+/// Reads each of a model's images once, and adds it to the model once for each way in which it is wrapped.
+pub struct Textures<Key> {
+    images: HashMap<Key, Option<Texture>>,
+    indices: HashMap<(Key, [Wrap; 2]), usize>,
+}
+
+impl<Key> Default for Textures<Key> {
+    fn default() -> Self {
+        Self { images: HashMap::new(), indices: HashMap::new() }
+    }
+}
+
+impl<Key: Copy + Eq + Hash> Textures<Key> {
+    /// The image that `key` stands for, or else a warning. The first time, `read` gives its name and bytes.
+    pub fn image(
+        &mut self,
+        key: Key,
+        warnings: &mut Vec<String>,
+        read: impl FnOnce() -> (String, Result<Vec<u8>>),
+    ) -> Option<&Texture> {
+        let image = self.images.entry(key).or_insert_with(|| {
+            let (name, bytes) = read();
+            let texture = bytes.and_then(|bytes| Texture::encoded(&name, bytes));
+            texture.inspect_err(|cause| warnings.push(format!("texture {name:?} is left out: {cause}"))).ok()
+        });
+        image.as_ref()
+    }
+
+    /// The index among the model's textures of an [`image`](Self::image) that is wrapped this way.
+    pub fn add(
+        &mut self,
+        key: Key,
+        wrap: [Wrap; 2],
+        model: &mut Model,
+        read: impl FnOnce() -> (String, Result<Vec<u8>>),
+    ) -> Option<usize> {
+        let texture = self.image(key, &mut model.warnings, read)?.with_wrap(wrap);
+        Some(*self.indices.entry((key, wrap)).or_insert_with(|| {
+            model.textures.push(texture);
+            model.textures.len() - 1
+        }))
     }
 }

@@ -3,10 +3,13 @@
 
 use glam::Vec2;
 
-use super::{Image, Material, Model, Part};
+use super::{Material, Model, Part};
 
 /// Alpha from here up hides what is behind it.
-const OPAQUE: f32 = 0.95;
+pub const OPAQUE: f32 = 0.95;
+/// The least alpha of glass that transmits all light, so that it can still be seen.
+const CLEAR_GLASS: f32 = 0.25;
+const ALPHA_CHANNEL: usize = 3;
 /// Barycentric sample points, clear of the edges, where a neighbour in the texture bleeds in.
 const SAMPLES: [[f32; 3]; 4] = [[0.34, 0.33, 0.33], [0.7, 0.15, 0.15], [0.15, 0.7, 0.15], [0.15, 0.15, 0.7]];
 
@@ -19,18 +22,19 @@ pub fn keep_only_what_shows_through(model: &mut Model) {
             model.parts.push(part);
             continue;
         }
-        let image = material.texture.and_then(|texture| model.textures[texture].image().ok());
+        let texture = material.texture.map(|index| &model.textures[index]).filter(|texture| texture.image().is_ok());
         let triangles = &mut model.mesh.triangles[part.triangles.start as usize..part.triangles.end as usize];
         let (clear, solid): (Vec<_>, Vec<_>) = triangles.iter().partition(|triangle: &&[u32; 3]| {
             let uvs = triangle.map(|index| Vec2::from(model.uvs[index as usize]));
             let faded = triangle.iter().any(|&index| model.colours[index as usize][3] < OPAQUE);
-            faded || image.is_some_and(|image| shows_through(image, uvs))
+            let alpha = |weights| texture?.sample(interpolate(uvs, weights), ALPHA_CHANNEL);
+            faded || mostly(|weights| alpha(weights).is_some_and(|alpha| alpha < OPAQUE))
         });
         let split = part.triangles.start + solid.len() as u32;
         triangles.copy_from_slice(&[solid, clear].concat());
 
         let twin = *twins[part.material].get_or_insert_with(|| {
-            model.materials.push(Material { translucent: false, alpha_cutoff: image.map(|_| 0.5), ..material });
+            model.materials.push(Material { translucent: false, alpha_cutoff: texture.map(|_| 0.5), ..material });
             model.materials.len() - 1
         });
         let halves = [(part.triangles.start..split, twin), (split..part.triangles.end, part.material)];
@@ -40,12 +44,22 @@ pub fn keep_only_what_shows_through(model: &mut Model) {
     }
 }
 
-fn shows_through(image: &Image, [a, b, c]: [Vec2; 3]) -> bool {
-    let [width, height] = image.size;
-    let is_clear = |&&[u, v, w]: &&[f32; 3]| {
-        let at = (a * u + b * v + c * w).fract_gl() * Vec2::new(width as f32, height as f32);
-        let pixel = (at.y as u32).min(height - 1) * width + (at.x as u32).min(width - 1);
-        f32::from(image.rgba[pixel as usize * 4 + 3]) < OPAQUE * 255.0
-    };
-    SAMPLES.iter().filter(is_clear).count() * 2 >= SAMPLES.len()
+/// Whether `holds` is true on half of a triangle or more. It is given barycentric weights.
+pub fn mostly(holds: impl Fn([f32; 3]) -> bool) -> bool {
+    SAMPLES.into_iter().filter(|&weights| holds(weights)).count() * 2 >= SAMPLES.len()
+}
+
+pub fn interpolate([a, b, c]: [Vec2; 3], [u, v, w]: [f32; 3]) -> Vec2 {
+    a * u + b * v + c * w
+}
+
+/// The alpha that draws a material which transmits this share of the light.
+pub fn alpha_of_transmission(transmission: f32) -> f32 {
+    1.0 - transmission * (1.0 - CLEAR_GLASS)
+}
+
+/// Whether a material's name says that it is glass, which is all that is left when its texture is lost.
+pub fn is_named_glass(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.contains("glass") || name.contains("window")
 }

@@ -1,15 +1,18 @@
-//! glTF, OBJ and STL files to triangles and materials.
+//! glTF, FBX, OBJ and STL files to triangles and materials.
 
+mod auxiliary;
+mod fbx;
 mod files;
 mod glass;
 mod gltf;
 mod model;
 mod obj;
+mod polygon;
 mod stl;
 mod texture;
 
-pub use model::{BakeInput, Material, Model, Node, NodeRef, Part, Surface, UnknownNode};
-pub use texture::{Image, Texture};
+pub use model::{Auxiliary, BakeInput, Material, Model, Node, NodeRef, Part, Surface, UnknownNode};
+pub use texture::{Image, Texture, Wrap};
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
@@ -40,14 +43,22 @@ pub struct ImportError {
 type Result<T> = std::result::Result<T, String>;
 type Importer = fn(Vec<u8>, &Files) -> Result<Model>;
 
-/// Whether a file's extension is that of a model: `gltf`, `glb`, `obj` or `stl`, in either case.
+/// Whether a file's extension is that of a model: `gltf`, `glb`, `fbx`, `obj` or `stl`, in either case.
 pub fn is_model(path: &Path) -> bool {
     importer(path).is_some()
 }
 
 /// Reads a model. What only affects its looks, such as a missing texture, is one of its
-/// [`warnings`](Model::warnings) and not an error.
+/// [`warnings`](Model::warnings) and not an error. Its [`Auxiliary`] nodes, such as collision meshes,
+/// keep their place in its list of nodes and lose their triangles.
 pub fn load(path: impl AsRef<Path>) -> std::result::Result<Model, ImportError> {
+    let mut model = load_whole(&path)?;
+    model.select(&[], &[]).map_err(|error| ImportError { path: path.as_ref().into(), cause: error.to_string() })?;
+    Ok(model)
+}
+
+/// Reads a model with its [`Auxiliary`] nodes, so that [`Model::select`] can choose what to leave out.
+pub fn load_whole(path: impl AsRef<Path>) -> std::result::Result<Model, ImportError> {
     let path = path.as_ref();
     // The format crates index and unwrap on what they read, and a host must outlive a bad file.
     let result = panic::catch_unwind(AssertUnwindSafe(|| read(path)));
@@ -58,6 +69,7 @@ pub fn load(path: impl AsRef<Path>) -> std::result::Result<Model, ImportError> {
 fn importer(path: &Path) -> Option<Importer> {
     match path.extension()?.to_ascii_lowercase().to_str()? {
         "gltf" | "glb" => Some(gltf::import),
+        "fbx" => Some(fbx::import),
         "obj" => Some(obj::import),
         "stl" => Some(stl::import),
         _ => None,
@@ -65,7 +77,7 @@ fn importer(path: &Path) -> Option<Importer> {
 }
 
 fn read(path: &Path) -> Result<Model> {
-    let import = importer(path).ok_or("not a model: export it as .glb, .gltf, .obj or .stl")?;
+    let import = importer(path).ok_or("not a model: export it as .glb, .gltf, .fbx, .obj or .stl")?;
     let files = Files::beside(path);
     let mut model = import(files.read(path)?, &files)?;
     if model.mesh.triangles.is_empty() {
@@ -116,4 +128,16 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 /// A line's first word, and the rest.
 fn keyword(line: &str) -> (&str, &str) {
     line.split_once([' ', '\t']).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+/// A linear colour from one as a screen shows it.
+fn linear(srgb: [f32; 3], alpha: f32) -> [f32; 4] {
+    let decode = |value: f32| if value > 0.04045 { ((value + 0.055) / 1.055).powf(2.4) } else { value / 12.92 };
+    let [red, green, blue] = srgb.map(decode);
+    [red, green, blue, alpha]
+}
+
+/// The roughness whose highlight is as wide as that of a Phong exponent.
+fn roughness_of_phong(exponent: f32) -> f32 {
+    (2.0 / (exponent.max(0.0) + 2.0)).powf(0.25)
 }

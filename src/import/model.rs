@@ -1,5 +1,6 @@
 //! A model as the bake and the renderer take it: one triangle list, and what it looks like.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -8,7 +9,8 @@ use glam::{DAffine3, DVec3, Mat3, Vec3};
 use super::Texture;
 use crate::hull::Mesh;
 
-/// A model's triangles, with its node transforms applied, in the file's own units and axes.
+/// A model's triangles, with its node transforms applied, in the file's own units and axes. An FBX file
+/// states its units and axes, so it comes in metres with +Y up.
 ///
 /// Front faces wind counter-clockwise, as far as the file's do. `normals`, `uvs` and `colours`
 /// each have one entry for each position.
@@ -28,9 +30,13 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// What the materials refer to.
     pub textures: Vec<Texture>,
-    /// A glTF file's nodes by their index in it, an OBJ file's objects, or an STL file's solids.
+    /// A glTF file's nodes by their index in it, an FBX file's nodes, an OBJ file's objects, or an STL file's solids.
     pub nodes: Vec<Node>,
-    /// What was missing or left out, one sentence each, without the name of the model's file.
+    /// The nodes that the file itself marks as auxiliary, by index. Others are known by their names.
+    pub auxiliary: BTreeMap<usize, Auxiliary>,
+    /// Which auxiliary nodes were left out, one sentence for each kind.
+    pub notes: Vec<String>,
+    /// What was missing or could not be read, one sentence each, without the name of the model's file.
     pub warnings: Vec<String>,
     /// The files that it was read from, its own first.
     pub files: Vec<PathBuf>,
@@ -81,6 +87,18 @@ pub struct Node {
     pub name: String,
     /// An index into [`Model::nodes`].
     pub parent: Option<usize>,
+}
+
+/// Why a node, with what hangs under it, is no part of the boat that a player sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Auxiliary {
+    /// It is a lower level of detail of another node.
+    LowerDetail,
+    /// It is a collision mesh.
+    Collider,
+    /// The file hides it.
+    Hidden,
 }
 
 /// Triangles to add to a [`Model`]. Each attribute has one entry for each position, or none at all.
@@ -165,20 +183,33 @@ impl Model {
 
     /// For each node, whether `ignore` names it or a node above it.
     pub fn ignored_nodes(&self, ignore: &[NodeRef]) -> Result<Vec<bool>, UnknownNode> {
-        let mut pending = Vec::new();
-        for reference in ignore {
-            pending.extend(self.find(reference)?);
-        }
+        let named = ignore.iter().map(|reference| self.find(reference)).collect::<Result<Vec<_>, _>>()?;
+        Ok(self.subtrees(named.concat()))
+    }
+
+    /// For each node, whether it is one of `roots` or hangs under one.
+    pub(super) fn subtrees(&self, roots: Vec<usize>) -> Vec<bool> {
         let mut children = vec![Vec::new(); self.nodes.len()];
         for (index, parent) in self.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node.parent?))) {
             children[parent].push(index);
         }
-        let mut ignored = vec![false; self.nodes.len()];
+        let (mut reached, mut pending) = (vec![false; self.nodes.len()], roots);
         while let Some(node) = pending.pop() {
-            ignored[node] = true;
+            reached[node] = true;
             pending.append(&mut children[node]);
         }
-        Ok(ignored)
+        reached
+    }
+
+    /// Drops the triangles of each node for which `removed` is true. The nodes keep their indices.
+    pub(super) fn remove_triangles(&mut self, removed: &[bool]) {
+        let all = std::mem::take(&mut self.mesh.triangles);
+        self.parts.retain(|part| !removed[part.node]);
+        for Part { triangles, .. } in &mut self.parts {
+            let first = self.mesh.triangles.len() as u32;
+            self.mesh.triangles.extend_from_slice(&all[triangles.start as usize..triangles.end as usize]);
+            *triangles = first..self.mesh.triangles.len() as u32;
+        }
     }
 
     /// The triangles to bake, without those of the nodes in `ignore`.

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use ash::vk::{self, DescriptorType as Kind};
 
+use super::samplers::TextureSamplers;
 use super::targets::Targets;
 use super::{Quality, noise};
 use crate::gpu::{Commands, During, FRAMES_IN_FLIGHT, Gpu, GpuError, Image, ImageDesc, Owned};
+use crate::import::Wrap;
 
 pub const FRAME_SET: u32 = 0;
 pub const MASK_SET: u32 = 1;
@@ -29,6 +31,7 @@ pub struct Bindings {
     repeated: Owned<vk::Sampler>,
     /// Reads one mip level and not two, which halves what noise costs a CPU.
     rough: Owned<vk::Sampler>,
+    textures: TextureSamplers,
 }
 
 struct SetLayout {
@@ -89,6 +92,8 @@ impl Bindings {
             compared: own("shadow comparison", compared)?,
             rough: own("rough", sampler(vk::Filter::LINEAR, vk::SamplerAddressMode::REPEAT))?,
             repeated: own("repeated", repeated)?,
+            // SAFETY: it asks for anisotropy only where the device has it.
+            textures: unsafe { TextureSamplers::new(gpu, repeated) }?,
         })
     }
 
@@ -122,10 +127,10 @@ impl Bindings {
     }
 
     /// One material set for each image.
-    pub fn material_sets(&self, gpu: &Arc<Gpu>, name: &str, images: &[Image]) -> Result<Sets, GpuError> {
+    pub fn material_sets(&self, gpu: &Arc<Gpu>, name: &str, images: &[(Image, [Wrap; 2])]) -> Result<Sets, GpuError> {
         let sets = self.material.allocate(gpu, name, images.len())?;
-        for (&set, image) in sets.raw.iter().zip(images) {
-            let info = [sampled(image.view(), &self.repeated)];
+        for (&set, (image, wrap)) in sets.raw.iter().zip(images) {
+            let info = [sampled(image.view(), self.textures.get(*wrap))];
             let write = vk::WriteDescriptorSet::default().dst_set(set).descriptor_type(Kind::COMBINED_IMAGE_SAMPLER);
             // SAFETY: the set is new.
             unsafe { gpu.device().update_descriptor_sets(&[write.image_info(&info)], &[]) };

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::bindings::{self, Bindings, Sets};
 use crate::gpu::{Buffer, Commands, GpuError, Image};
-use crate::import::{Material, Model};
+use crate::import::{Material, Model, Wrap};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -91,7 +91,7 @@ fn finite_or<const N: usize>(values: [f32; N], otherwise: f32) -> [f32; N] {
 /// A model's textures, each with its descriptor set.
 pub struct Textures {
     sets: Sets,
-    _images: Vec<Image>,
+    _images: Vec<(Image, [Wrap; 2])>,
     /// Which of them could not be decoded, and why.
     pub warnings: Vec<String>,
 }
@@ -101,16 +101,16 @@ impl Textures {
 
     /// The textures in turn, then a white one for materials that have none.
     pub fn new(commands: &mut Commands, bindings: &Bindings, name: &str, model: &Model) -> Result<Self, GpuError> {
-        let decoded: Vec<_> = model.textures.par_iter().map(|texture| (texture.name(), texture.image())).collect();
+        let decoded: Vec<_> = model.textures.par_iter().map(|texture| (texture, texture.image())).collect();
         let format = vk::Format::R8G8B8A8_SRGB;
         let (mut images, mut warnings) = (Vec::new(), Vec::new());
         for (texture, image) in decoded {
-            let label = format!("{name}: texture {texture}");
+            let label = format!("{name}: texture {}", texture.name());
             warnings.extend(image.err().map(|cause| format!("{label} is left out: {cause}")));
             let (size, texels) = image.map_or(([1, 1], &Self::WHITE[..]), |image| (image.size, &image.rgba));
-            images.push(bindings::texture(commands, &label, size, format, texels)?);
+            images.push((bindings::texture(commands, &label, size, format, texels)?, texture.wrap()));
         }
-        images.push(bindings::texture(commands, "white", [1, 1], format, &Self::WHITE)?);
+        images.push((bindings::texture(commands, "white", [1, 1], format, &Self::WHITE)?, Default::default()));
         let sets = bindings.material_sets(commands.gpu(), &format!("{name}: material"), &images)?;
         Ok(Self { sets, _images: images, warnings })
     }

@@ -21,6 +21,7 @@ mod passes;
 mod picture;
 mod pipelines;
 mod props;
+mod samplers;
 mod settings;
 mod stage;
 mod stream;

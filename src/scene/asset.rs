@@ -1,14 +1,15 @@
 //! A model with its baked hull.
 
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
 use super::builtin::Role;
-use super::{Progress, Recipe, SceneError, builtin, check};
+use super::{Progress, Recipe, SceneError, builtin, check, mismatch};
 use crate::hull::caster::Caster;
-use crate::hull::{BakeError, BakeOptions, Bounds, Hull, OpeningKind, Up};
-use crate::import::{self, Model, NodeRef, Part};
+use crate::hull::{BakeError, BakeOptions, Bounds, Bow, Hull, OpeningKind, Up};
+use crate::import::{self, Model};
 use crate::sea::Trim;
 
 /// A model with its hull. Any number of boats share one.
@@ -22,8 +23,11 @@ pub struct Asset {
     bounds: Bounds,
     /// For a built-in model.
     role: Option<Role>,
-    /// The other vertical axis, if the model seems to lie on its side.
-    likelier_up: Option<Up>,
+    /// Whether its vertical axis was left to be found.
+    finds_up: bool,
+    /// The vertical axis that its shape shows, if any.
+    shown_up: OnceLock<Option<Up>>,
+    bow: OnceLock<Bow>,
     trim: OnceLock<Trim>,
     caster: OnceLock<Caster>,
 }
@@ -32,31 +36,52 @@ impl Asset {
     /// Reads a model and its overrides, and bakes it. A model that encloses nothing gives an asset
     /// with no hull.
     pub fn load(recipe: &Recipe, progress: Progress) -> Result<Arc<Self>, SceneError> {
+        Self::read(recipe, false, progress)
+    }
+
+    /// As [`load`](Self::load), for a model whose vertical axis is not known. That is taken from its
+    /// hull's file, or else [found](Up::find) from its shape, and only failing both from the recipe.
+    /// The asset's [`recipe`](Self::recipe) has the axis that was used.
+    pub fn load_upright(recipe: &Recipe, progress: Progress) -> Result<Arc<Self>, SceneError> {
+        Self::read(recipe, true, progress)
+    }
+
+    fn read(recipe: &Recipe, finds_up: bool, progress: Progress) -> Result<Arc<Self>, SceneError> {
         let fault = |cause: &dyn ToString| SceneError::file(&recipe.model, cause.to_string());
         check::recipe(recipe).map_err(|problem| fault(&problem))?;
         let (role, mut model) = match builtin::name(&recipe.model) {
             Some(name) => {
                 builtin::find(name).map(|(role, make)| (Some(role), make())).map_err(|cause| fault(&cause))?
             }
-            None => (None, import::load(&recipe.model)?),
+            None => (None, import::load_whole(&recipe.model)?),
         };
-        remove_nodes(&mut model, &recipe.ignore).map_err(|cause| fault(&cause))?;
+        model.select(&recipe.ignore, &recipe.keep).map_err(|cause| fault(&cause))?;
+        if model.parts.is_empty() {
+            return Err(fault(&"all of its triangles are ignored"));
+        }
+
+        let hull = recipe.hull.as_ref().map(Hull::load).transpose()?;
+        let shown_up = OnceLock::new();
+        let up = match &hull {
+            Some(hull) if finds_up => hull.up(),
+            None if finds_up && role.is_none() => shown_up.get_or_init(|| Up::find(&model.mesh)).unwrap_or(recipe.up),
+            _ => recipe.up,
+        };
         let mesh = |path: &Option<_>| path.as_ref().map(|path| import::load(path).map(|model| model.mesh)).transpose();
         let options = BakeOptions {
-            up: recipe.up,
+            up,
             cells: recipe.cells,
             lid: mesh(&recipe.lid_mesh)?,
             dry_mesh: mesh(&recipe.dry_mesh)?,
             shapes: recipe.shapes(),
             ..BakeOptions::default()
         };
-        let hull = recipe.hull.as_ref().map(Hull::load).transpose()?;
-        if let Some((hull, path)) = hull.as_ref().zip(recipe.hull.as_ref()).filter(|(hull, _)| hull.up() != recipe.up) {
+        if let Some((hull, path)) = hull.as_ref().zip(recipe.hull.as_ref()).filter(|(hull, _)| hull.up() != up) {
             let cause = format!("it was baked with {} up, so its boat needs up = \"{0}\"", hull.up().name());
             return Err(SceneError::file(path, cause));
         }
         let asset = Self::assemble(recipe.model.display().to_string(), model, role, options, hull, progress)?;
-        Ok(Arc::new(Self { recipe: Some(recipe.clone()), ..asset }))
+        Ok(Arc::new(Self { recipe: Some(Recipe { up, ..recipe.clone() }), finds_up, shown_up, ..asset }))
     }
 
     /// Bakes a model that is in memory. Its translucent materials are added to `options`.
@@ -80,7 +105,6 @@ impl Asset {
         let glass = model.parts.iter().filter(|part| model.materials[part.material].translucent);
         options.translucent.extend(glass.flat_map(|part| part.triangles.clone()));
         let is_scenery = role == Some(Role::Scenery) && options.shapes.is_empty() && options.dry_mesh.is_none();
-        let is_users_bake = role.is_none() && hull.is_none();
         let baked = match hull {
             Some(hull) => Ok(hull),
             None if is_scenery => Err(BakeError::EnclosesNothing { try_up: None }),
@@ -91,7 +115,6 @@ impl Asset {
             Err(BakeError::EnclosesNothing { try_up }) => Err(try_up),
             Err(cause) => return Err(SceneError::Bake { name, cause }),
         };
-        let likelier_up = hull.as_ref().ok().filter(|_| is_users_bake).and_then(|hull| hull.likelier_up(&model.mesh));
         let corners = model.mesh.corners().flatten().map(|corner| options.up.to_upright(corner));
         let bounds = Bounds::around(corners).unwrap_or_default();
         Ok(Self {
@@ -102,7 +125,9 @@ impl Asset {
             hull,
             bounds,
             role,
-            likelier_up,
+            finds_up: false,
+            shown_up: OnceLock::new(),
+            bow: OnceLock::new(),
             trim: OnceLock::new(),
             caster: OnceLock::new(),
         })
@@ -140,8 +165,13 @@ impl Asset {
 
     /// The hull, or the error that says that the model encloses nothing.
     pub fn require_hull(&self) -> Result<&Arc<Hull>, SceneError> {
-        let error = |try_up| SceneError::Bake { name: self.name.clone(), cause: BakeError::EnclosesNothing { try_up } };
-        self.hull.as_ref().map_err(|&try_up| error(try_up))
+        self.hull.as_ref().map_err(|&try_up| {
+            let cause = BakeError::EnclosesNothing { try_up };
+            match mismatch::shape_at_fault(&self.options.shapes, self.options.up, self.bounds) {
+                Some(shape) => SceneError::Invalid(format!("{}: {cause}; {shape}", self.name)),
+                None => SceneError::Bake { name: self.name.clone(), cause },
+            }
+        })
     }
 
     /// The box around the model, in the upright frame.
@@ -170,54 +200,60 @@ impl Asset {
         self.hull().is_some_and(|hull| hull.openings().iter().any(|opening| opening.kind == OpeningKind::Top))
     }
 
-    /// The axis of the upright frame that the bow points along: to the end that is finer under water.
-    pub(super) fn bow(&self) -> Vec3 {
-        let Some(trim) = self.trim().filter(|_| !self.is_built_in()) else { return Vec3::X };
-        let [x, _, z] = self.hull_bounds().size();
-        let axis = if x >= z { Vec3::X } else { Vec3::Z };
-        axis * axis.dot(Vec3::from(self.hull_bounds().centre()) - DVec3::from(trim.centre_of_mass).as_vec3()).signum()
+    /// Where its bow points: as its recipe says, or else as its shape shows.
+    pub fn bow(&self) -> Bow {
+        let given = self.recipe.as_ref().and_then(|recipe| recipe.bow).or(self.is_built_in().then_some(Bow::PlusX));
+        given.unwrap_or_else(|| *self.bow.get_or_init(|| Bow::find(&self.model.mesh, self.options.up)))
     }
 
-    /// Why a hull from a file does not seem to belong to this model and these shapes.
-    fn stale_hull(&self) -> Option<String> {
-        let (path, hull) = (self.recipe.as_ref()?.hull.as_ref()?, self.hull()?);
-        let (BakeOptions { up, shapes, .. }, found) = (&self.options, hull.figures().bounds);
-        let room = self.bounds.padded(0.25 * self.bounds.length());
-        let fits = room.union(found) == room && found.length() > 0.02 * room.length();
-        let is_dry_by_shapes = |point| shapes.iter().rfind(|shape| shape.distance(point) < 0.0).map(|shape| shape.dry);
-        let is_baked_in = |point| is_dry_by_shapes(point) == Some(hull.volume().is_dry(up.to_upright(point)));
-        let cause = if !shapes.iter().all(|shape| is_baked_in(shape.centre)) {
-            "was baked without these dry or wet shapes"
-        } else if !fits && shapes.is_empty() {
-            "does not fit the model, and may be from another one or in other units"
-        } else {
-            return None;
-        };
-        Some(format!("{} {cause}; bake it again", path.display()))
+    /// The unit vector toward its bow, in the upright frame.
+    pub(super) fn forward(&self) -> Vec3 {
+        self.bow().direction().into()
+    }
+
+    fn hull_file(&self) -> Option<&Path> {
+        self.recipe.as_ref()?.hull.as_deref()
+    }
+
+    /// What a user's own model shows of its vertical axis, unless a hull's file has settled that.
+    fn shown_up(&self) -> Option<Option<Up>> {
+        let is_open_question = self.role.is_none() && self.hull_file().is_none();
+        is_open_question.then(|| *self.shown_up.get_or_init(|| Up::find(&self.model.mesh)))
+    }
+
+    /// What was decided for the user, one sentence each, starting with the model's name.
+    pub fn notes(&self) -> Vec<String> {
+        let up = self.finds_up.then(|| self.shown_up()).flatten().map(|shown| match (shown, self.options.up.name()) {
+            (Some(_), up) => format!("its shape shows {up} up, as with `--up {up}`"),
+            (None, up) => format!("cannot tell from its shape which way is up, so {up} is taken; `--up` sets it"),
+        });
+        self.model.notes.iter().chain(&up).map(|note| format!("{}: {note}", self.name)).collect()
     }
 
     /// What the user should know, one sentence each, starting with the model's name.
     pub fn warnings(&self) -> Vec<String> {
+        let BakeOptions { up, ref shapes, .. } = self.options;
         let advice = |up: Up| format!("; try `--up {0}`, or up = \"{0}\" in a scene file", up.name());
-        let hollow = self.hull.as_ref().err().filter(|_| self.role != Some(Role::Scenery)).map(|try_up| {
-            let advice = try_up.map(advice).unwrap_or_default();
-            format!("the model encloses nothing, so it keeps no water out and does not float{advice}")
-        });
-        let fallen = self.likelier_up.map(|up| format!("the model seems to lie on its side{}", advice(up)));
-        let stale = self.stale_hull();
-        let all = self.model.warnings.iter().chain(&hollow).chain(&fallen).chain(&stale);
-        all.map(|warning| format!("{}: {warning}", self.name)).collect()
+        let mut warnings = self.model.warnings.clone();
+        match &self.hull {
+            Err(_) if self.role == Some(Role::Scenery) => {}
+            Err(try_up) => {
+                let shape = mismatch::shape_at_fault(shapes, up, self.bounds).map(|shape| format!("; {shape}"));
+                let advice = shape.or(try_up.or(self.shown_up().flatten().filter(|&shown| shown != up)).map(advice));
+                let advice = advice.unwrap_or_default();
+                warnings
+                    .push(format!("the model encloses nothing, so it keeps no water out and does not float{advice}"));
+            }
+            Ok(hull) => {
+                let other_up = self.shown_up().flatten().filter(|&shown| shown != up);
+                warnings.extend(other_up.map(|up| format!("the model seems to lie on its side{}", advice(up))));
+                warnings.extend(mismatch::stray_shape(shapes, up, self.bounds));
+                warnings.extend(self.hull_file().and_then(|path| {
+                    let cause = mismatch::of_hull(hull, self.caster(), self.bounds, &self.options)?;
+                    Some(format!("{} {cause}; bake it again", path.display()))
+                }));
+            }
+        }
+        warnings.iter().map(|warning| format!("{}: {warning}", self.name)).collect()
     }
-}
-
-fn remove_nodes(model: &mut Model, ignore: &[NodeRef]) -> Result<(), String> {
-    let ignored = model.ignored_nodes(ignore).map_err(|error| error.to_string())?;
-    let all = std::mem::take(&mut model.mesh.triangles);
-    model.parts.retain(|part| !ignored[part.node]);
-    for Part { triangles, .. } in &mut model.parts {
-        let first = model.mesh.triangles.len() as u32;
-        model.mesh.triangles.extend_from_slice(&all[triangles.start as usize..triangles.end as usize]);
-        *triangles = first..model.mesh.triangles.len() as u32;
-    }
-    if model.parts.is_empty() { Err("all of its triangles are ignored".into()) } else { Ok(()) }
 }

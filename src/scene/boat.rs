@@ -224,7 +224,7 @@ impl Boat {
 
     /// Where its bow points, in the world.
     pub(super) fn ahead(&self) -> DVec3 {
-        self.pose.turn() * self.asset.bow().as_dvec3()
+        self.pose.turn() * self.asset.forward().as_dvec3()
     }
 
     /// From the model's own frame to the world.

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::check::{self, Key, Problem};
 use super::{BoatEntry, Scene, SceneError, builtin};
-use crate::hull::write_atomically;
+use crate::atomic_file;
 
 /// Room for the most boats that a scene may hold.
 const MAX_BYTES: u64 = 64 << 20;
@@ -59,7 +59,7 @@ impl Scene {
             for (_, file) in scene.boats.iter_mut().flat_map(BoatEntry::files_mut) {
                 *file = relative(&real_folder(file)?, &folder);
             }
-            write_atomically(path, toml::to_string(&scene).map_err(io::Error::other)?.as_bytes())
+            atomic_file::write(path, toml::to_string(&scene).map_err(io::Error::other)?.as_bytes())
         };
         write().map_err(|error| SceneError::file(path, error))
     }

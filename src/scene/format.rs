@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{Camera, Motion, PushDown, Recipe, Region, Technique};
-use crate::hull::{LidShape, Up};
+use crate::hull::{Bow, LidShape, Up};
 use crate::import::NodeRef;
 use crate::sea::{Breach, Wave, Wind};
 
@@ -131,9 +131,13 @@ pub struct BoatEntry {
     pub model: PathBuf,
     #[serde(with = "UpKey", skip_serializing_if = "is_default")]
     pub up: Up,
+    #[serde(with = "bow_key", skip_serializing_if = "is_default")]
+    pub bow: Option<Bow>,
     pub hull: Option<PathBuf>,
     #[serde(skip_serializing_if = "is_default")]
     pub ignore: Vec<NodeRef>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub keep: Vec<NodeRef>,
     pub lid_mesh: Option<PathBuf>,
     pub dry_mesh: Option<PathBuf>,
     pub cells: Option<u32>,
@@ -188,12 +192,14 @@ impl Default for BoatEntry {
 }
 
 impl From<Recipe> for BoatEntry {
-    fn from(Recipe { model, up, hull, ignore, lid_mesh, dry_mesh, cells, dry, wet }: Recipe) -> Self {
+    fn from(Recipe { model, up, bow, hull, ignore, keep, lid_mesh, dry_mesh, cells, dry, wet }: Recipe) -> Self {
         Self {
             model,
             up,
+            bow,
             hull,
             ignore,
+            keep,
             lid_mesh,
             dry_mesh,
             cells,
@@ -226,8 +232,8 @@ impl From<Recipe> for BoatEntry {
 impl BoatEntry {
     /// The keys that decide the boat's asset.
     pub fn recipe(&self) -> Recipe {
-        let Self { model, up, hull, ignore, lid_mesh, dry_mesh, cells, dry, wet, .. } = self.clone();
-        Recipe { model, up, hull, ignore, lid_mesh, dry_mesh, cells, dry, wet }
+        let Self { model, up, bow, hull, ignore, keep, lid_mesh, dry_mesh, cells, dry, wet, .. } = self.clone();
+        Recipe { model, up, bow, hull, ignore, keep, lid_mesh, dry_mesh, cells, dry, wet }
     }
 }
 
@@ -255,6 +261,25 @@ enum UpKey {
 enum LidKey {
     Flat,
     Sheer,
+}
+
+/// The `bow` key, by [`Bow::name`].
+mod bow_key {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use crate::hull::Bow;
+
+    pub fn serialize<S: Serializer>(bow: &Option<Bow>, serializer: S) -> Result<S::Ok, S::Error> {
+        bow.map(Bow::name).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Bow>, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        let bow = Bow::ALL.into_iter().find(|bow| bow.name().eq_ignore_ascii_case(&name));
+        let cause = r#"`bow` must be "+x", "-x", "+z" or "-z", once the model stands with Y up"#;
+        bow.map(Some).ok_or_else(|| D::Error::custom(cause))
+    }
 }
 
 fn default_fov() -> f64 {

@@ -12,6 +12,7 @@ mod file;
 mod format;
 mod history;
 mod load;
+mod mismatch;
 mod recipe;
 mod simulation;
 mod solver;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::builtin;
-use crate::hull::{Form, Shape, Up};
+use crate::hull::{Bow, Form, Shape, Up};
 use crate::import::NodeRef;
 
 /// A model and how to bake it. Boats with equal recipes share one [`Asset`](super::Asset).
@@ -15,10 +15,14 @@ pub struct Recipe {
     pub model: PathBuf,
     /// The model's vertical axis.
     pub up: Up,
+    /// Where its bow points. Without one, that is judged from its shape.
+    pub bow: Option<Bow>,
     /// A `.dryhull` file to use in place of baking.
     pub hull: Option<PathBuf>,
     /// Nodes to leave out of the bake and the picture, with all that hangs under them.
     pub ignore: Vec<NodeRef>,
+    /// Collision meshes, lower levels of detail and hidden nodes to keep, with all that hangs under them.
+    pub keep: Vec<NodeRef>,
     /// A model to use as the lid.
     pub lid_mesh: Option<PathBuf>,
     /// A closed model whose inside is the dry volume.

@@ -155,7 +155,7 @@ impl Boat {
     /// Stands it upright at its waterline, on the waves.
     pub(super) fn settle(&mut self, water: &dyn Water) {
         let Some(trim) = self.trim() else { return };
-        let bow = self.asset.bow().as_dvec3();
+        let bow = self.asset.forward().as_dvec3();
         let ahead = self.ahead().with_y(0.0).normalize_or(bow);
         let heading = DQuat::from_rotation_y(bow.cross(ahead).y.atan2(bow.dot(ahead)));
         let pivot = DVec3::from(trim.centre_of_mass).with_y(trim.waterline);

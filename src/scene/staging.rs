@@ -24,7 +24,7 @@ impl World {
         let longest = bounds.length().max(bounds.size()[1] / 2.0).max(f32::MIN_POSITIVE);
         let scale = if asset.is_built_in() { 1.0 } else { LENGTHS[usize::from(is_decked)] / f64::from(longest) };
 
-        let turn = DQuat::from_rotation_y(f64::from(asset.bow().z.atan2(asset.bow().x)));
+        let turn = DQuat::from_rotation_y(f64::from(asset.forward().z.atan2(asset.forward().x)));
         let afloat = Vec3::from(bounds.centre()).with_y(bounds.min[1] + 0.15 * bounds.size()[1]).as_dvec3();
         let pose = Pose { position: (turn * afloat * -scale).into(), rotation: turn.into(), scale };
 
@@ -56,7 +56,7 @@ impl World {
 
     /// A camera seated in a boat, looking forward.
     pub fn seat(&self, boat: &Boat) -> Camera {
-        let (bow, length) = (boat.asset.bow(), boat.asset.hull_bounds().length());
+        let (bow, length) = (boat.asset.forward(), boat.asset.hull_bounds().length());
         let inside = boat.asset.hull().and_then(|hull| {
             let opening = hull.openings().first()?;
             let room = hull.spaces()[opening.space as usize].bounds;

@@ -62,8 +62,8 @@ fn a_model_on_its_side_is_told_about_up() {
         _ => format!("{line}\n"),
     };
     folder.write("side.obj", TUB.lines().map(stand).collect::<String>());
-    folder.run("bake side.obj -o out.dryhull").ends(1, &["side.obj", "encloses nothing", "--up z"]);
-    folder.run("check side.obj").ends(1, &["side.obj", "encloses nothing"]);
+    folder.run("bake side.obj --up y -o out.dryhull").ends(1, &["side.obj", "encloses nothing", "--up z"]);
+    folder.run("check side.obj --up y").ends(1, &["side.obj", "encloses nothing"]);
     assert_eq!(bake(&folder, "side.obj --up z").0["up"], "z");
 }
 

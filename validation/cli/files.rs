@@ -15,9 +15,10 @@ fn bad_models_are_refused_within_a_second_and_2_gib() {
     let gltf = |rest: &str| format!(r#"{{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [0]}}], {rest}}}"#);
     let huge = r#""nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "accessors": [{"count": 4000000000, "type": "VEC3", "componentType": 5126}]"#;
-    let files: [(&str, Vec<u8>, &str); 9] = [
+    let files: [(&str, Vec<u8>, &str); 10] = [
         ("empty.glb", Vec::new(), "empty"),
         ("cut.glb", b"glTF\x02\0\0\0\xff\xff\xff\x7f\xff\xff\xff\x7fJSON{".into(), "cut"),
+        ("cut.fbx", b"Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0\0\xff\xff\xff\x7f".into(), "cut"),
         ("nan.obj", TUB.replace("v 2 0.5 1", "v nan 0.5 1").into(), "finite"),
         ("range.obj", format!("{TUB}f 1 2 99\n").into(), "range"),
         ("cycle.gltf", gltf(r#""nodes": [{"children": [1]}, {"children": [0]}]"#).into(), "cycle"),
@@ -50,14 +51,14 @@ fn other_bad_inputs_name_the_file_and_the_cause() {
     folder.write("cut.dryhull", &hull[..hull.len() / 2]);
     folder.write("newer.dryhull", [&hull[..8], &[99], &hull[9..]].concat());
     folder.write("typo.toml", SCENE.replace("motion", "moton"));
-    folder.write("boat.fbx", "");
+    folder.write("boat.blend", "");
     fs::create_dir(folder.path("boats")).unwrap();
     let cases = [
         ("missing.glb", "No such file"),
         ("tub.obj --hull cut.dryhull", "cut short"),
         ("tub.obj --hull newer.dryhull", "version 99"),
         ("typo.toml", "moton"),
-        ("boat.fbx", ".glb"),
+        ("boat.blend", ".glb"),
         ("boats", "folder"),
         ("strom", "storm"),
     ];
@@ -68,16 +69,15 @@ fn other_bad_inputs_name_the_file_and_the_cause() {
 }
 
 #[test]
-fn a_full_disk_or_a_kill_while_writing_leaves_the_earlier_output_whole() {
-    // Past this limit a write fails as on a full disk, or kills the process unless that signal is ignored.
-    let (full, killed) = ("trap '' XFSZ; ulimit -f 1", "ulimit -c 0; ulimit -f 1");
+fn a_failed_write_leaves_the_earlier_output_whole_and_no_temporary_file() {
+    // Past this limit a write fails as on a full disk, and raises a signal that kills unless it is ignored.
+    let full = "ulimit -c 0; ulimit -f 1";
     let folder = Folder::new();
     folder.write("out", EARLIER);
     for arguments in ["bake tub.obj --cells 32 -o out", "bake tub.obj --cells 32 --export out"] {
         folder.run_after(full, arguments).ends(1, &["out: cannot write it"]);
         assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 3, "a temporary file was left");
     }
-    assert_eq!(folder.run_after(killed, "bake tub.obj --cells 32 -o out").code, None);
     assert_eq!(folder.read("out"), EARLIER);
     folder.run("bake tub.obj --cells 32 -o out --export missing/masks.glb").ends(1, &["missing/masks.glb"]);
     assert_eq!(folder.read("out"), EARLIER);

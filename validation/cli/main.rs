@@ -9,6 +9,7 @@ mod desktop;
 mod faults;
 mod files;
 mod folder;
+mod models;
 mod render;
 mod renderdoc;
 mod usage;

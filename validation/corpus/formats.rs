@@ -1,7 +1,8 @@
 //! Files as other people's exporters wrote them.
 
-use dryhull::import::{self, Model};
-use glam::Vec3;
+use dryhull::hull::Up;
+use dryhull::import::{self, Model, NodeRef};
+use glam::{Mat3, Vec3};
 
 use crate::corpus;
 
@@ -100,4 +101,53 @@ fn a_repacked_boat_keeps_its_shape() {
             Vec3::from(packed.min).distance(bounds.min.into()) + Vec3::from(packed.max).distance(bounds.max.into());
         assert!(drift < 1e-3 * bounds.length() && (packed_area / area - 1.0).abs() < 1e-3, "{name}");
     }
+}
+
+/// The corners, after a move and a scale that make the surface's middle the origin and its area 1.
+fn normalised(model: &Model) -> Vec<Vec3> {
+    let areas: Vec<_> = areas(model).iter().map(|area| area.length()).collect();
+    let total: f32 = areas.iter().sum();
+    let middles = model.mesh.corners().map(|corners| corners.map(Vec3::from).iter().sum::<Vec3>() / 3.0);
+    let centre = middles.zip(&areas).map(|(middle, area)| middle * area).sum::<Vec3>() / total;
+    let corners = model.mesh.corners().flatten().map(|corner| (Vec3::from(corner) - centre) / total.sqrt());
+    corners.collect()
+}
+
+/// Whether two models have the same corners and as many triangles, after one scale and one turn of the axes.
+fn is_same_surface(a: &Model, b: &Model) -> bool {
+    let (ours, theirs) = (normalised(a), normalised(b));
+    let axes = || Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+    let pairs = axes().flat_map(|x| axes().map(move |y| (x, y))).filter(|(x, y)| x.dot(*y) == 0.0);
+    let covers = |from: &[Vec3], to: &[Vec3]| from.iter().all(|at| to.iter().any(|other| at.distance(*other) < 2e-3));
+    let fits = |(x, y): (Vec3, Vec3)| {
+        let turned: Vec<_> = ours.iter().map(|&corner| Mat3::from_cols(x, y, x.cross(y)) * corner).collect();
+        covers(&turned, &theirs) && covers(&theirs, &turned)
+    };
+    ours.len() == theirs.len() && pairs.into_iter().any(fits)
+}
+
+#[test]
+fn each_fbx_file_has_the_surface_of_its_twin() {
+    let samples = [
+        ("blender_279_nested_meshes", "7400_binary"),
+        ("blender_340_y_up", "7400_binary"),
+        ("blender_340_z_up", "7400_binary"),
+        ("max_geometry_transform_instances", "6100_binary"),
+        ("max_geometry_transform_instances", "7700_ascii"),
+        ("maya_dual_quaternion", "7500_ascii"),
+        ("maya_pivots", "6100_ascii"),
+        ("maya_pivots", "7500_binary"),
+    ];
+    for (name, version) in samples {
+        let mut fbx = load(&format!("formats/fbx/{name}_{version}.fbx"));
+        if name == "blender_340_z_up" {
+            // Its twin was exported without this node.
+            fbx.select(&[NodeRef::Name("Cone".into())], &[]).unwrap();
+        }
+        let obj = load(&format!("formats/fbx/{name}.obj"));
+        assert!(is_same_surface(&fbx, &obj), "{name} {version}");
+    }
+    let [fbx, gltf] = ["boat_large.fbx", "model.gltf"].map(|name| load(&format!("boats/kenney-rowboat/{name}")));
+    assert!(is_same_surface(&fbx, &gltf) && fbx.materials.iter().all(|material| !material.translucent));
+    assert_eq!(Up::find(&fbx.mesh), Some(Up::Y));
 }

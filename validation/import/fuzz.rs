@@ -92,6 +92,19 @@ fn gltf() {
 }
 
 #[test]
+fn fbx() {
+    let (text, binary) = (seeds::fbx().text(), seeds::fbx().binary());
+    fuzz("fbx", |random, folder| {
+        let bytes = if random.bool() {
+            damaged(random, text.as_str(), mutate::text)
+        } else {
+            damaged(random, &binary[..], mutate::bytes)
+        };
+        imports(random, folder.join("boat.fbx"), &bytes)
+    });
+}
+
+#[test]
 fn obj() {
     fuzz("obj", |random, folder| {
         let mut files = [seeds::OBJ.into(), seeds::MTL.into(), seeds::texture()];

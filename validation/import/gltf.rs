@@ -126,6 +126,18 @@ fn morph_targets_take_their_default_weights() {
 }
 
 #[test]
+fn a_nodes_weights_override_those_of_its_mesh() {
+    let mut file = Gltf::new(&TRIANGLE);
+    file.primitive()["targets"] = json!([{"POSITION": file.accessor(&[[0.0f32, 0.0, 4.0]; 3], "VEC3", F32)}]);
+    file.json["meshes"][0]["weights"] = json!([0.25]);
+    file.json["nodes"] =
+        json!([{"mesh": 0, "children": [1, 2]}, {"mesh": 0, "weights": [1]}, {"mesh": 0, "weights": [0]}]);
+    let model = file.load().unwrap();
+    let of_node = |node| model.parts.iter().find(|part| part.node == node).unwrap().triangles.start as usize;
+    assert_eq!([0, 1, 2].map(|node| corners(&model)[of_node(node)]), [1.0, 4.0, 0.0].map(|z| moved([0.0, 0.0, z])));
+}
+
+#[test]
 fn primitives_that_share_a_vertex_array_take_only_what_they_use() {
     let positions: Vec<_> = (0..3000).map(|index| [index as f32, (index % 3) as f32, 0.0]).collect();
     let mut file = Gltf::new(&positions);

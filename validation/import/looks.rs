@@ -1,6 +1,6 @@
 //! Materials and textures, and the warnings that stand in for them.
 
-use dryhull::import::Model;
+use dryhull::import::{Model, Wrap};
 use glam::Vec2;
 use serde_json::{Value, json};
 
@@ -22,6 +22,18 @@ fn textured(material: Value) -> Gltf {
 
 fn with_texture() -> Value {
     json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})
+}
+
+/// A material that transmits all light, with more keys for that extension, and with `pbr`.
+fn transmitting(mut extension: Value, pbr: Value) -> Value {
+    extension["transmissionFactor"] = 1.into();
+    json!({"pbrMetallicRoughness": pbr, "extensions": {"KHR_materials_transmission": extension}})
+}
+
+/// The u of each triangle that is glass.
+fn panes(file: &Gltf) -> Vec<f32> {
+    let model = file.load().expect("a sound file");
+    glass(&model).iter().map(|&pane| model.uvs[model.mesh.triangles[pane as usize][0] as usize][0]).collect()
 }
 
 fn glass(model: &Model) -> Vec<u32> {
@@ -52,7 +64,7 @@ fn only_what_shows_through_is_glass() {
     let count = |material| glass(&textured(material).load().unwrap()).len();
     let faint = json!({"baseColorFactor": [1, 1, 1, 0.3]});
     assert_eq!(count(json!({"alphaMode": "BLEND", "pbrMetallicRoughness": faint})), 2);
-    assert_eq!(count(json!({"extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}})), 2);
+    assert_eq!(count(transmitting(json!({}), json!({"metallicFactor": 0}))), 2);
     assert_eq!(count(json!({"pbrMetallicRoughness": faint})), 0);
     assert_eq!(count(json!({"alphaMode": "BLEND"})), 0);
 
@@ -61,6 +73,47 @@ fn only_what_shows_through_is_glass() {
     let model = textured(atlas).load().unwrap();
     let [pane] = glass(&model)[..] else { panic!("one triangle lies on the clear pixel") };
     assert_eq!(model.uvs[model.mesh.triangles[pane as usize][0] as usize], [0.75, 0.5]);
+}
+
+#[test]
+fn a_transmission_texture_makes_glass_only_where_it_is_red() {
+    let masked =
+        |texture| textured(transmitting(json!({"transmissionTexture": texture}), json!({"metallicFactor": 0})));
+    assert_eq!(panes(&masked(json!({"index": 0}))), [0.25]);
+    let shifted = json!({"index": 0, "extensions": {"KHR_texture_transform": {"offset": [0.5, 0]}}});
+    assert_eq!(panes(&masked(shifted)), [0.75]);
+
+    let mut second_set = masked(json!({"index": 0, "texCoord": 1}));
+    second_set.attribute("TEXCOORD_1", &[[0.25f32, 0.5]; 6], "VEC2", F32);
+    assert_eq!(panes(&second_set), [0.75, 0.25]);
+    let mut lost = masked(json!({"index": 0}));
+    lost.json["images"] = json!([{"uri": "windows.png"}]);
+    assert!(panes(&lost).is_empty());
+}
+
+#[test]
+fn metal_transmits_nothing() {
+    let panes = |pbr| panes(&textured(transmitting(json!({}), pbr)));
+    // A material is fully metallic unless it says otherwise.
+    assert_eq!([json!({}), json!({"metallicFactor": 1})].map(|pbr| panes(pbr).len()), [0; 2]);
+    assert_eq!(panes(json!({"metallicFactor": 0.5})), [0.75, 0.25]);
+    assert_eq!(panes(json!({"metallicRoughnessTexture": {"index": 0}})), [0.25]);
+}
+
+#[test]
+fn a_samplers_wrap_mode_decides_which_pixel_is_clear() {
+    // The two triangles lie at u = 2.75 and 2.25, and then at 1.75 and 1.25. The right-hand pixel is clear.
+    let modes = [(10497, Wrap::Repeat), (33071, Wrap::Clamp), (33648, Wrap::Mirror)];
+    let clear: [[&[f32]; 2]; 3] = [[&[2.75], &[1.75]], [&[2.75, 2.25], &[1.75, 1.25]], [&[2.75], &[1.25]]];
+    for ((code, wrap), clear) in modes.into_iter().zip(clear) {
+        for (offset, clear) in [2, 1].into_iter().zip(clear) {
+            let texture = json!({"index": 0, "extensions": {"KHR_texture_transform": {"offset": [offset, 0]}}});
+            let mut file =
+                textured(json!({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorTexture": texture}}));
+            (file.json["textures"][0]["sampler"], file.json["samplers"]) = (0.into(), json!([{"wrapS": code}]));
+            assert_eq!((&panes(&file)[..], file.load().unwrap().textures[0].wrap()), (clear, [wrap, Wrap::Repeat]));
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! The importers, on files that the tests write.
 
+mod auxiliary;
 mod builder;
+mod fbx;
+mod fbx_builder;
 mod fuzz;
 mod gltf;
 mod looks;

@@ -11,7 +11,7 @@ const VERTICES: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
 const LFS: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n";
 
 #[track_caller]
-fn refused(result: Result<Model, ImportError>, cause: &str) {
+pub fn refused(result: Result<Model, ImportError>, cause: &str) {
     let message = result.map(|model| model.mesh).expect_err("the file is refused").to_string();
     assert!(message.contains("boat.") && message.contains(cause), "{message}");
 }
@@ -24,7 +24,7 @@ fn changed(change: impl Fn(&mut Gltf)) -> Result<Model, ImportError> {
 
 #[test]
 fn files_with_no_model_in_them() {
-    for name in ["boat.gltf", "boat.glb", "boat.obj", "boat.stl"] {
+    for name in ["boat.gltf", "boat.glb", "boat.fbx", "boat.obj", "boat.stl"] {
         refused(load(name, ""), "empty");
         refused(load(name, LFS), "git lfs pull");
     }
@@ -35,7 +35,7 @@ fn files_with_no_model_in_them() {
     );
     refused(load("boat.gltf", text), "\"data.bin\": the file is missing");
     refused(load("boat.obj", VERTICES), "no triangles");
-    refused(load("boat.fbx", "Kaydara"), ".glb, .gltf, .obj or .stl");
+    refused(load("boat.blend", "BLENDER"), ".glb, .gltf, .fbx, .obj or .stl");
     refused(load("boat.gltf", r#"{"asset": {"version": "1.0"}, "nodes": {}}"#), "glTF 1");
     refused(changed(|file| file.json["extensionsRequired"] = json!(["EXT_mesh_nurbs"])), "EXT_mesh_nurbs");
 }

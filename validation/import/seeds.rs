@@ -3,6 +3,8 @@
 use serde_json::json;
 
 use crate::builder::{F32, Gltf, I16, TRIANGLE, U8, U32};
+use crate::fbx_builder::Value::{Ints, Reals};
+use crate::fbx_builder::{Fbx, layer, leaf};
 use crate::png;
 
 const CORNERS: [[f32; 3]; 8] = [
@@ -37,11 +39,30 @@ pub fn tub() -> Gltf {
     file
 }
 
+/// Two tubs that share a geometry, each with one wall of glass.
+pub fn fbx() -> Fbx {
+    let mut file = Fbx::new();
+    let layers = vec![
+        layer("LayerElementNormal", "ByVertice", leaf("Normals", Reals([0.0, 1.0, 0.0].repeat(8)))),
+        layer("LayerElementUV", "ByPolygonVertex", leaf("UV", Reals([0.25, 0.5].repeat(20)))),
+        layer("LayerElementColor", "ByVertice", leaf("Colors", Reals(vec![0.5; 32]))),
+        layer("LayerElementMaterial", "ByPolygon", leaf("Materials", Ints(vec![0, 0, 1, 0, 0]))),
+    ];
+    let faces: [&[i32]; 5] = [&[0, 1, 2, 3], &[0, 4, 5, 1], &[1, 5, 6, 2], &[2, 6, 7, 3], &[3, 7, 4, 0]];
+    let tub = file.geometry(&CORNERS, &faces, layers);
+    let wood = file.material("wood", &[("DiffuseColor", &[0.5, 0.3, 0.1]), ("Shininess", &[20.0])]);
+    file.texture(wood, "wood.png", Some(texture()), &[("Scaling", &[2.0, 2.0, 1.0])]);
+    let glass = file.material("pane", &[("Opacity", &[0.4])]);
+    let first = file.node("tub", Fbx::ROOT, &[tub, wood, glass], &[("GeometricScaling", &[1.0, 2.0, 1.0])]);
+    file.node("tender", first, &[tub, wood, glass], &[("Lcl Translation", &[5.0, 0.0, 0.0]), ("Visibility", &[1.0])]);
+    file
+}
+
 pub fn gltf() -> Vec<Gltf> {
     let mut packed = tub();
     packed.compress(&CORNERS);
     packed.json["bufferViews"][0]["extensions"]["EXT_meshopt_compression"]["filter"] = "NONE".into();
-    vec![painted(), posed(), strips(), packed, Gltf::draco()]
+    vec![painted(), glazed(), posed(), strips(), packed, Gltf::draco()]
 }
 
 fn painted() -> Gltf {
@@ -61,6 +82,21 @@ fn painted() -> Gltf {
         "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 1], "roughnessFactor": 0.5, "baseColorTexture": texture},
         "extensions": {"KHR_materials_transmission": {"transmissionFactor": 0}},
     }]);
+    file
+}
+
+fn glazed() -> Gltf {
+    let mut file = painted();
+    let material = &mut file.json["materials"][0];
+    material["pbrMetallicRoughness"]["metallicRoughnessTexture"] = json!({"index": 0});
+    material["extensions"]["KHR_materials_transmission"] =
+        json!({"transmissionFactor": 1, "transmissionTexture": {"index": 0}});
+    file.json["nodes"] = json!([
+        {"mesh": 0, "children": [1, 2], "extensions": {"MSFT_lod": {"ids": [3]}}},
+        {"mesh": 0, "name": "tub-col"},
+        {"mesh": 0, "extensions": {"KHR_node_visibility": {"visible": false}}},
+        {"mesh": 0, "name": "tub_LOD1"},
+    ]);
     file
 }
 

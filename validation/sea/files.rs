@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::Arc;
 
-use dryhull::hull::{LidShape, Up};
+use dryhull::hull::{Bow, LidShape, Up};
 use dryhull::scene::{Asset, Boat, Motion, Pose, Recipe, Scene, Technique, World};
 use dryhull::sea::Wave;
 use glam::{DMat4, DVec3};
@@ -58,6 +58,19 @@ fn a_floating_boat_starts_on_the_waves_unless_it_is_placed_clear_of_them() {
     assert!((height("position = [0, 50, 0]\nafloat = true") - 1.6).abs() < 0.1);
     let as_given = ["position = [0, 5, 0]", "position = [0, -5, 0]", "afloat = false", "motion = 'fixed'"];
     assert_eq!(as_given.map(height), [5.0, -5.0, 0.0, 0.0]);
+}
+
+#[test]
+fn the_throttle_drives_a_boat_toward_its_bow_which_is_saved_with_it() {
+    for bow in Bow::ALL {
+        let mut world = load(&format!("{TUB_ENTRY}afloat = true\nthrottle = 1\nbow = '{}'", bow.name())).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        world.to_scene().unwrap().save(folder.path().join("saved.toml")).unwrap();
+        assert_eq!(Scene::load(folder.path().join("saved.toml")).unwrap().boats[0].bow, Some(bow));
+        world.step(1.0);
+        let heading = DVec3::from(world.boats[0].velocity).with_y(0.0).normalize();
+        assert!(heading.dot(bow.direction().map(f64::from).into()) > 0.99, "{bow:?}: {heading}");
+    }
 }
 
 #[test]
@@ -129,6 +142,7 @@ fn a_fault_is_named_with_its_line() {
         ("[[boat]]\nmodel = 'tub.obj'\ntechnique = 'lid'", 3, "depth-lid"),
         ("[[boat]]\nmodel = 'tub.obj'\nrotation = [0, 90, 0]", 3, "quaternion"),
         ("[[boat]]\nmodel = 'tub.obj'\nposition = [0,5, 0, 0]", 3, "needs 3 numbers and has 4"),
+        ("[[boat]]\nmodel = 'tub.obj'\nbow = '+y'", 3, "\"-z\""),
         ("size = [0, 720]", 1, "`size`"),
         ("size = [640.5, 720]", 1, "size"),
     ] {

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use dryhull::hull::{Hull, LidShape, OpeningKind};
-use dryhull::scene::Asset;
 use serde::Serialize;
 
 use crate::input::{self, Overrides};
@@ -14,7 +13,7 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .glb, .gltf, .obj or .stl file
+    /// A .glb, .gltf, .fbx, .obj or .stl file
     model: PathBuf,
     /// The .dryhull file to write
     #[arg(short, long, value_name = "FILE", required_unless_present = "export", value_parser = output::path("dryhull"))]
@@ -32,10 +31,12 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let [export, output] = [&args.export, &args.output].map(|path| path.as_deref().map(Output::new).transpose());
     let (export, output) = (export?, output?);
-    let recipe = args.overrides.recipe(&args.model);
-    let asset = terminal::with_progress(|progress| Asset::load(&recipe, progress))?;
+    let asset = terminal::with_progress(|progress| args.overrides.load(&args.model, None, progress))?;
+    let notes = asset.notes();
+    notes.iter().for_each(terminal::note);
     let hull = asset.require_hull()?;
-    asset.warnings().iter().for_each(terminal::warn);
+    let warnings = asset.warnings();
+    warnings.iter().for_each(terminal::warn);
 
     let mut taken = input::files_of(&asset);
     output.iter().try_for_each(|output| output.spare(&taken))?;
@@ -49,7 +50,8 @@ pub fn run(args: &Args) -> Result<()> {
         output.write(&hull.to_bytes())?;
     }
     let triangles = asset.model().mesh.triangles.len();
-    let report = Report { model: asset.name(), triangles, warnings: asset.warnings(), hull: Findings::of(hull) };
+    let report =
+        Report { model: asset.name(), triangles, bow: asset.bow().name(), notes, warnings, hull: Findings::of(hull) };
     terminal::print(&report, args.json)
 }
 
@@ -57,14 +59,17 @@ pub fn run(args: &Args) -> Result<()> {
 struct Report<'a> {
     model: &'a str,
     triangles: usize,
+    bow: &'static str,
     #[serde(flatten)]
     hull: Findings,
+    notes: Vec<String>,
     warnings: Vec<String>,
 }
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}: {} triangles\n{}", self.model, terminal::count(self.triangles), self.hull)
+        let Self { model, bow, hull, .. } = self;
+        write!(out, "{model}: {} triangles, bow toward {bow}\n{hull}", terminal::count(self.triangles))
     }
 }
 

@@ -136,6 +136,7 @@ struct Node {
 impl ModelReport {
     fn of(path: &Path) -> Result<Self> {
         let model = import::load(path)?;
+        model.notes.iter().for_each(|note| terminal::note(format_args!("{}: {note}", path.display())));
         model.warnings.iter().for_each(|warning| terminal::warn(format_args!("{}: {warning}", path.display())));
         let mut owned = vec![Vec::new(); model.nodes.len()];
         for part in &model.parts {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use dryhull::hull::Up;
+use dryhull::hull::{Bow, Up};
 use dryhull::import::{self, NodeRef};
 use dryhull::scene::{Asset, Progress, Recipe, Region, Scene, World};
 use rayon::prelude::*;
@@ -15,12 +15,19 @@ use crate::{WrongUsage, terminal, values};
 #[derive(Clone, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Baking a model")]
 pub struct Overrides {
-    /// The model's vertical axis [default: y]
+    /// The model's vertical axis [default: found from its shape]
     #[arg(long, value_name = "AXIS", ignore_case = true, value_parser = values::one_of(&[Up::Y, Up::Z], Up::name))]
     up: Option<Up>,
+    /// Where its bow points, once it stands with Y up [default: found from its shape]
+    #[arg(long, value_name = "AXIS", ignore_case = true, allow_hyphen_values = true)]
+    #[arg(value_parser = values::one_of(&Bow::ALL, Bow::name))]
+    bow: Option<Bow>,
     /// Leave out a node, by name or index, with all under it. `dryhull info MODEL` lists them
     #[arg(long, value_name = "NODE")]
     ignore: Vec<String>,
+    /// Keep a collision mesh, a lower level of detail or a hidden node, with all under it
+    #[arg(long, value_name = "NODE")]
+    keep: Vec<String>,
     /// Use this model as the lid
     #[arg(long, value_name = "MODEL")]
     lid_mesh: Option<PathBuf>,
@@ -45,17 +52,24 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    pub fn recipe(&self, model: &Path) -> Recipe {
-        Recipe {
+    /// Reads a model, and bakes it unless `hull` names its `.dryhull` file.
+    pub fn load(&self, model: &Path, hull: Option<&Path>, progress: Progress) -> Result<Arc<Asset>> {
+        let nodes = |names: &[String]| names.iter().cloned().map(NodeRef::Name).collect();
+        let recipe = Recipe {
+            model: model.into(),
             up: self.up.unwrap_or_default(),
-            ignore: self.ignore.iter().cloned().map(NodeRef::Name).collect(),
+            bow: self.bow,
+            hull: hull.map(PathBuf::from),
+            ignore: nodes(&self.ignore),
+            keep: nodes(&self.keep),
             lid_mesh: self.lid_mesh.clone(),
             dry_mesh: self.dry_mesh.clone(),
             cells: self.cells,
             dry: [&self.dry_box[..], &self.dry_sphere].concat(),
             wet: [&self.wet_box[..], &self.wet_sphere].concat(),
-            ..Recipe::new(model)
-        }
+        };
+        let load = if self.up.is_some() { Asset::load } else { Asset::load_upright };
+        Ok(load(&recipe, progress)?)
     }
 }
 
@@ -107,9 +121,9 @@ impl Input {
         Self { path: Some(path.into()), ..Self::default() }
     }
 
-    /// The vertical axis, if this is a model.
-    pub fn up(&self) -> Option<Up> {
-        is_model(self.path()).then(|| self.overrides.up.unwrap_or_default())
+    /// The vertical axis that it has in the `world` that was loaded from it, if this is a model.
+    pub fn up(&self, world: &World) -> Option<Up> {
+        world.boats.first().filter(|_| is_model(self.path())).map(|boat| boat.asset.options().up)
     }
 
     pub fn with_up(&self, up: Up) -> Self {
@@ -118,7 +132,9 @@ impl Input {
 
     fn help() -> String {
         let (names, default) = (built_in_scenes(), Scene::DEFAULT_NAME);
-        format!("A model (.glb, .gltf, .obj, .stl), a scene file, or a built-in scene: {names} [default: {default}]")
+        format!(
+            "A model (.glb, .gltf, .fbx, .obj, .stl), a scene file, or a built-in scene: {names} [default: {default}]"
+        )
     }
 
     pub fn path(&self) -> &Path {
@@ -129,9 +145,10 @@ impl Input {
         self.path.is_some()
     }
 
-    /// Loads it with a progress bar, and prints its warnings.
+    /// Loads it with a progress bar, and prints its notes and warnings.
     pub fn open(&self) -> Result<Loaded> {
         let loaded = terminal::with_progress(|progress| self.load(progress))?;
+        loaded.world.assets().flat_map(|asset| asset.notes()).for_each(terminal::note);
         loaded.world.warnings().iter().for_each(terminal::warn);
         Ok(loaded)
     }
@@ -139,10 +156,13 @@ impl Input {
     pub fn load(&self, progress: Progress) -> Result<Loaded> {
         let path = self.path();
         let (world, kind, is_framed) = if is_model(path) {
-            let recipe = Recipe { hull: self.hull.clone(), ..self.overrides.recipe(path) };
-            (World::around(&Asset::load(&recipe, progress)?), Kind::Model, true)
+            (World::around(&self.overrides.load(path, self.hull.as_deref(), progress)?), Kind::Model, true)
         } else {
             let (scene, kind) = self.scene()?;
+            if scene == Scene::default() {
+                let name = path.display();
+                terminal::warn(format_args!("{name}: the scene is empty, so it is only a flat sea; add a `[[boat]]`"));
+            }
             (World::load(&scene, progress)?, kind, scene.camera.is_none())
         };
         let scene_file = (kind == Kind::SceneFile).then(|| path.to_owned());
@@ -160,8 +180,8 @@ impl Input {
             _ if path.is_dir() => bail!("{name}: this is a folder. Name the model or the scene file in it"),
             "" if !path.exists() => bail!("{name}: no such file, and the built-in scenes are {}", built_in_scenes()),
             "dryhull" => bail!("{name}: a hull has nothing to draw. Name its model, and add `--hull {name}`"),
-            "3ds" | "3mf" | "blend" | "dae" | "fbx" | "ply" | "usd" | "usda" | "usdc" | "usdz" | "zip" => {
-                bail!("{name}: this format is not read. Export the model as .glb, .gltf, .obj or .stl")
+            "3ds" | "3mf" | "blend" | "dae" | "ply" | "usd" | "usda" | "usdc" | "usdz" | "zip" => {
+                bail!("{name}: this format is not read. Export the model as .glb, .gltf, .fbx, .obj or .stl")
             }
             _ => {}
         }

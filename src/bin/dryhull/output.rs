@@ -1,30 +1,38 @@
 //! Files that a command writes: whole or not at all, and never over something that it read.
 
 use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use dryhull::hull::write_atomically;
+use dryhull::atomic_file;
+
+use crate::terminal;
 
 /// A place that has been checked, before the work that fills it.
 pub struct Output {
     path: PathBuf,
     resolved: PathBuf,
+    is_stdout: bool,
 }
 
 impl Output {
     pub fn new(path: &Path) -> Result<Self> {
         let name = path.display();
         ensure!(!path.is_dir(), "{name}: this is a folder. Name a file in it");
-        let resolved = resolve(path).with_context(|| format!("{name}: its folder cannot be opened"))?;
-        Ok(Self { path: path.into(), resolved })
+        let resolved =
+            atomic_file::destination(path).with_context(|| format!("{name}: its folder cannot be opened"))?;
+        let is_stdout = is_stdout(path);
+        if is_stdout {
+            terminal::report_on_stderr();
+        }
+        Ok(Self { path: path.into(), resolved, is_stdout })
     }
 
     /// Fails if this is one of `inputs`, however either is spelled.
     pub fn spare(&self, inputs: &[PathBuf]) -> Result<()> {
-        let is_input = inputs.iter().flat_map(|input| resolve(input)).any(|input| input == self.resolved);
+        let is_input = inputs.iter().flat_map(atomic_file::destination).any(|input| input == self.resolved);
         ensure!(
             !is_input,
             "{}: this command uses that file already, so it will not write over it",
@@ -34,7 +42,18 @@ impl Output {
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        write_atomically(&self.path, bytes).with_context(|| format!("{}: cannot write it", self.path.display()))
+        // Past the limit on a file's size, this signal would end the program with its temporary file left.
+        // SAFETY: no handler is installed.
+        #[cfg(unix)]
+        unsafe {
+            libc::signal(libc::SIGXFSZ, libc::SIG_IGN)
+        };
+        let written = if self.is_stdout {
+            io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
+        } else {
+            atomic_file::write(&self.path, bytes)
+        };
+        written.with_context(|| format!("{}: cannot write it", self.path.display()))
     }
 }
 
@@ -67,10 +86,18 @@ pub fn path(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
     })
 }
 
-/// One spelling for each file, whether or not it exists yet.
-fn resolve(path: &Path) -> io::Result<PathBuf> {
-    path.canonicalize().or_else(|_| {
-        let path = std::path::absolute(path)?;
-        Ok(path.parent().unwrap_or(&path).canonicalize()?.join(path.file_name().unwrap_or_default()))
-    })
+/// Whether the standard output is this file or pipe. A terminal or the null device can take both.
+#[cfg(unix)]
+fn is_stdout(path: &Path) -> bool {
+    use std::os::fd::AsFd;
+    use std::os::unix::fs::{FileTypeExt, MetadataExt};
+
+    let stdout = io::stdout().as_fd().try_clone_to_owned().and_then(|stdout| File::from(stdout).metadata());
+    let (Ok(stdout), Ok(file)) = (stdout, path.metadata()) else { return false };
+    (stdout.dev(), stdout.ino()) == (file.dev(), file.ino()) && !file.file_type().is_char_device()
+}
+
+#[cfg(not(unix))]
+fn is_stdout(_: &Path) -> bool {
+    false
 }

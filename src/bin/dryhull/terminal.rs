@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -13,6 +13,13 @@ use serde::Serialize;
 
 /// A bake that is over sooner than this shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
+
+static STDOUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Keeps reports off stdout, because an output file goes there.
+pub fn report_on_stderr() {
+    STDOUT_IS_TAKEN.store(true, Ordering::Relaxed);
+}
 
 pub fn note(message: impl Display) {
     // With no stderr there is nowhere left to complain.
@@ -36,7 +43,9 @@ pub fn count(number: usize) -> String {
 
 pub fn print(report: &(impl Serialize + Display), json: bool) -> Result<()> {
     let text = if json { serde_json::to_string_pretty(report)? } else { printable(&report.to_string()) };
-    match writeln!(io::stdout(), "{}", text.trim_end()) {
+    let out: &mut dyn Write =
+        if STDOUT_IS_TAKEN.load(Ordering::Relaxed) { &mut io::stderr() } else { &mut io::stdout() };
+    match writeln!(out, "{}", text.trim_end()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot print the report"),
     }

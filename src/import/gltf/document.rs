@@ -22,6 +22,7 @@ pub struct Document {
     pub materials: Vec<Value>,
     pub textures: Vec<json::Texture>,
     pub images: Vec<json::Image>,
+    pub samplers: Vec<Value>,
     extensions_used: Vec<String>,
     extensions_required: Vec<String>,
 }
@@ -33,7 +34,7 @@ pub struct Scene {
     pub nodes: Vec<Index<json::Node>>,
 }
 
-const SUPPORTED: [&str; 8] = [
+const SUPPORTED: [&str; 10] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "KHR_draco_mesh_compression",
@@ -41,7 +42,9 @@ const SUPPORTED: [&str; 8] = [
     "KHR_materials_transmission",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_texture_transform",
+    "MSFT_lod",
 ];
 
 impl Document {

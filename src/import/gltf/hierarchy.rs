@@ -1,15 +1,18 @@
 //! Where each node stands, and where it puts its mesh: once, in many instances, or on a skeleton.
 
+use std::collections::BTreeMap;
+
 use ::gltf::json::{self, Index};
 use glam::{DAffine3, DMat4, Mat4, Quat, Vec3, Vec4};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::document::{Document, extension, get};
 use super::primitive::Primitive;
 use crate::import::model::normal_matrix;
-use crate::import::{Result, Surface};
+use crate::import::{Auxiliary, Result, Surface};
 
 pub struct Hierarchy {
     pub parents: Vec<Option<usize>>,
@@ -17,6 +20,8 @@ pub struct Hierarchy {
     pub transforms: Vec<DAffine3>,
     /// Whether each node is in the scene that the file opens with.
     pub shown: Vec<bool>,
+    /// The nodes that are hidden, or are lower levels of detail.
+    pub auxiliary: BTreeMap<usize, Auxiliary>,
 }
 
 impl Hierarchy {
@@ -43,6 +48,23 @@ impl Hierarchy {
             shown[root.value()] = true;
         }
 
+        let mut auxiliary = BTreeMap::new();
+        for (index, node) in nodes.iter().enumerate() {
+            for level in lower_levels(node)? {
+                get(nodes, level, "node")?;
+                let level = level.value();
+                auxiliary.entry(level).or_insert(Auxiliary::LowerDetail);
+                // It stands in for the node that lists it, and is usually in no scene itself.
+                if parents[level].is_none() && !shown[level] {
+                    (parents[level], shown[level]) = (parents[index], shown[index]);
+                    parents[index].into_iter().for_each(|parent| children[parent].push(level));
+                }
+            }
+            if !is_visible(node)? {
+                auxiliary.insert(index, Auxiliary::Hidden);
+            }
+        }
+
         let mut transforms = vec![None; nodes.len()];
         let roots = (0..nodes.len()).filter(|&node| parents[node].is_none());
         let mut pending: Vec<_> = roots.map(|root| (root, DAffine3::IDENTITY, false)).collect();
@@ -55,7 +77,8 @@ impl Hierarchy {
         let reached = |(node, transform): (usize, Option<_>)| {
             transform.ok_or_else(|| format!("node {node} hangs in a cycle of nodes"))
         };
-        Ok(Self { parents, transforms: transforms.into_iter().enumerate().map(reached).collect::<Result<_>>()?, shown })
+        let transforms = transforms.into_iter().enumerate().map(reached).collect::<Result<_>>()?;
+        Ok(Self { parents, transforms, shown, auxiliary })
     }
 
     /// From the frame of a skinned mesh to the model's, for each joint as the file poses it.
@@ -102,11 +125,10 @@ impl<'a> Instances<'a> {
     pub fn of(buffers: &'a Buffers, node: &json::Node) -> Result<Self> {
         #[derive(Deserialize)]
         struct Extension {
-            attributes: std::collections::BTreeMap<String, Index<json::Accessor>>,
+            attributes: BTreeMap<String, Index<json::Accessor>>,
         }
 
-        let extensions = node.extensions.as_ref().map(|extensions| &extensions.others);
-        let found = extension::<Extension>(extensions, "EXT_mesh_gpu_instancing")?;
+        let found = node_extension::<Extension>(node, "EXT_mesh_gpu_instancing")?;
         let open = |name: &str| {
             let index = found.as_ref().and_then(|found| found.attributes.get(name));
             index.map(|&index| Accessor::open(buffers, index)).transpose()
@@ -128,6 +150,28 @@ impl<'a> Instances<'a> {
             compose(vector(scale), rotation.as_ref().map(|rotation| rotation.get(instance)), vector(translation))
         })
     }
+}
+
+fn node_extension<T: DeserializeOwned>(node: &json::Node, name: &str) -> Result<Option<T>> {
+    extension(node.extensions.as_ref().map(|extensions| &extensions.others), name)
+}
+
+fn is_visible(node: &json::Node) -> Result<bool> {
+    #[derive(Deserialize)]
+    struct Extension {
+        visible: Option<bool>,
+    }
+    Ok(node_extension::<Extension>(node, "KHR_node_visibility")?.and_then(|found| found.visible).unwrap_or(true))
+}
+
+/// The nodes that take this one's place from afar.
+fn lower_levels(node: &json::Node) -> Result<Vec<Index<json::Node>>> {
+    #[derive(Deserialize)]
+    struct Extension {
+        #[serde(default)]
+        ids: Vec<Index<json::Node>>,
+    }
+    Ok(node_extension::<Extension>(node, "MSFT_lod")?.map(|found| found.ids).unwrap_or_default())
 }
 
 fn local_transform(node: &json::Node) -> DAffine3 {

@@ -7,6 +7,8 @@ mod hierarchy;
 mod material;
 mod meshopt;
 mod primitive;
+mod texture;
+mod transmission;
 
 use std::collections::BTreeMap;
 
@@ -17,8 +19,8 @@ use hierarchy::{Hierarchy, Instances};
 use material::Materials;
 use primitive::{Primitive, claimed_triangles};
 
-/// For each mesh in the scene, the nodes that show it.
-type Users<'a> = BTreeMap<usize, Vec<(usize, Instances<'a>)>>;
+/// For each mesh in the scene, with the bits of its morph weights, the nodes that show it so.
+type Users<'a> = BTreeMap<(usize, Vec<u32>), Vec<(usize, Instances<'a>)>>;
 
 pub fn import(bytes: Vec<u8>, files: &Files) -> Result<Model> {
     let glb = bytes.starts_with(b"glTF").then(|| ::gltf::Glb::from_slice(&bytes)).transpose();
@@ -32,16 +34,18 @@ pub fn import(bytes: Vec<u8>, files: &Files) -> Result<Model> {
     for (node, &parent) in document.nodes.iter().zip(&hierarchy.parents) {
         model.nodes.push(Node { name: node.name.clone().unwrap_or_default(), parent });
     }
+    model.auxiliary.clone_from(&hierarchy.auxiliary);
 
     let mut materials = Materials::default();
-    for (mesh, users) in users(&buffers, &hierarchy)? {
-        let mesh = &document.meshes[mesh];
-        for source in &mesh.primitives {
+    for ((mesh, weights), users) in users(&buffers, &hierarchy)? {
+        let weights: Vec<_> = weights.into_iter().map(f32::from_bits).collect();
+        for source in &document.meshes[mesh].primitives {
             if claimed_triangles(&document, source)? > 0 {
                 let look = materials.look(source.material, &buffers, &mut model);
-                let primitive = primitive::read(&buffers, source, mesh.weights.as_deref().unwrap_or_default(), &look)?;
-                for (node, instances) in &users {
-                    place(&mut model, &primitive, *node, instances, &buffers, &hierarchy)?;
+                for primitive in primitive::read(&buffers, source, &weights, look)? {
+                    for (node, instances) in &users {
+                        place(&mut model, &primitive, *node, instances, &buffers, &hierarchy)?;
+                    }
                 }
             }
         }
@@ -55,12 +59,13 @@ fn users<'a>(buffers: &'a Buffers, hierarchy: &Hierarchy) -> Result<Users<'a>> {
     let mut users = Users::new();
     for (index, node) in document.nodes.iter().enumerate().filter(|&(index, _)| hierarchy.shown[index]) {
         if let Some(mesh) = node.mesh {
-            get(&document.meshes, mesh, "mesh")?;
-            users.entry(mesh.value()).or_default().push((index, Instances::of(buffers, node)?));
+            let weights = node.weights.as_ref().or(get(&document.meshes, mesh, "mesh")?.weights.as_ref());
+            let weights = weights.into_iter().flatten().map(|weight| weight.to_bits()).collect();
+            users.entry((mesh.value(), weights)).or_default().push((index, Instances::of(buffers, node)?));
         }
     }
     let mut total = 0usize;
-    for (&mesh, users) in &users {
+    for (&(mesh, _), users) in &users {
         let copies = users.iter().fold(0usize, |sum, (_, instances)| sum.saturating_add(instances.count.max(1)));
         for source in &document.meshes[mesh].primitives {
             total = total.saturating_add(claimed_triangles(document, source)?.saturating_mul(copies));

@@ -5,16 +5,18 @@ use std::collections::BTreeMap;
 use ::gltf::json::mesh::{Mode, Semantic};
 use ::gltf::json::validation::Checked::Valid;
 use ::gltf::json::{self, Index};
-use glam::{Affine2, Vec3};
+use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::document::{Document, extension, get, size};
 use super::material::Look;
+use super::texture::Coordinates;
 use crate::hull::Mesh;
 use crate::import::{MAX_TRIANGLES, Result, Surface, check_triangle_count};
 
+#[derive(Clone)]
 pub struct Primitive {
     pub surface: Surface,
     pub material: usize,
@@ -34,8 +36,9 @@ pub fn claimed_triangles(document: &Document, source: &json::mesh::Primitive) ->
     })
 }
 
-/// `morph` holds the weights of the morph targets at rest.
-pub fn read(buffers: &Buffers, source: &json::mesh::Primitive, morph: &[f32], look: &Look) -> Result<Primitive> {
+/// `morph` holds the weights of the morph targets at rest. Where textures make only some of the
+/// triangles glass, those come back as a second primitive.
+pub fn read(buffers: &Buffers, source: &json::mesh::Primitive, morph: &[f32], look: &Look) -> Result<Vec<Primitive>> {
     let draco = Draco::decode(buffers, source)?;
     let attribute = |semantic: Semantic| {
         let name = semantic.to_string();
@@ -59,16 +62,26 @@ pub fn read(buffers: &Buffers, source: &json::mesh::Primitive, morph: &[f32], lo
             *position = (Vec3::from(*position) + weight * Vec3::from(offset)).into();
         }
     }
-    let (set, transform) = look.uvs.unwrap_or((0, Affine2::IDENTITY));
-    let uvs = gather(attribute(Semantic::TexCoords(set))?, &used);
+    let uvs = |Coordinates { set, transform }| -> Result<Vec<Vec2>> {
+        let uvs = gather(attribute(Semantic::TexCoords(set))?, &used);
+        Ok(uvs.into_iter().map(|uv| transform.transform_point2(uv.into())).collect())
+    };
     let surface = Surface {
         mesh: Mesh { positions, triangles },
         normals: gather(attribute(Semantic::Normals)?, &used),
-        uvs: uvs.into_iter().map(|uv| transform.transform_point2(uv.into()).into()).collect(),
+        uvs: uvs(look.coordinates)?.into_iter().map(Into::into).collect(),
         colours: gather(attribute(Semantic::Colors(0))?, &used),
     };
     let (joints, weights) = (attribute(Semantic::Joints(0))?, attribute(Semantic::Weights(0))?);
-    Ok(Primitive { surface, material: look.material, joints: gather(joints, &used), weights: gather(weights, &used) })
+    let mut primitive =
+        Primitive { surface, material: look.material, joints: gather(joints, &used), weights: gather(weights, &used) };
+    let Some((material, transmission)) = &look.glass else { return Ok(vec![primitive]) };
+
+    let (clear, solid) = transmission.partition(&primitive.surface.mesh.triangles, uvs)?;
+    primitive.surface.mesh.triangles = solid;
+    let mut glass = Primitive { material: *material, ..primitive.clone() };
+    glass.surface.mesh.triangles = clear;
+    Ok([primitive, glass].into_iter().filter(|half| !half.surface.mesh.triangles.is_empty()).collect())
 }
 
 fn assemble(buffers: &Buffers, source: &json::mesh::Primitive, positions: &Accessor) -> Result<Vec<[u32; 3]>> {

@@ -1,84 +1,68 @@
 //! Wavefront OBJ.
 
 mod mtl;
-mod polygon;
-mod tidy;
+mod parse;
 
-use super::{Files, Model, Node, Result, Surface, check_positions, check_triangle_count, text};
-use crate::hull::Mesh;
-use tidy::Tidied;
+use std::collections::HashMap;
+
+use super::{Files, Model, Node, Result, Surface, check_positions, linear, polygon, text};
+use parse::{Corner, Obj, Run};
 
 pub fn import(bytes: Vec<u8>, files: &Files) -> Result<Model> {
-    let tidied = Tidied::new(&text(&bytes))?;
+    let mut obj = Obj::parse(&text(&bytes))?;
     drop(bytes);
-    let meshes = parse(&tidied.geometry)?;
 
-    let mut model = Model { nodes: tidied.nodes, ..Model::default() };
-    mtl::add_materials(&mut model, &tidied.libraries, &tidied.materials, files);
-    let brightest = meshes.iter().flat_map(|mesh| &mesh.mesh.vertex_color).fold(0.0, |a: f32, &b| a.max(b));
-    let full_colour = if brightest > 2.0 { 255.0 } else { 1.0 };
+    let mut model = Model { nodes: std::mem::take(&mut obj.nodes), ..Model::default() };
+    mtl::add_materials(&mut model, &obj.libraries, &obj.materials, files);
     let unnamed = model.nodes.len();
-    for tobj::Model { mesh, name } in meshes {
-        let run = &tidied.runs[name.parse().unwrap_or(0)];
-        let surface = surface(&mesh, full_colour)?;
-        check_triangle_count(model.mesh.triangles.len() + surface.mesh.triangles.len())?;
-        if run.node.is_none() && model.nodes.len() == unnamed {
-            model.nodes.push(Node::default());
-        }
-        model.add(&surface, run.material, run.node.unwrap_or(unnamed));
+    if obj.runs.iter().any(|run| run.node.is_none()) {
+        model.nodes.push(Node::default());
+    }
+    for run in &obj.runs {
+        model.add(&surface(&obj, run)?, run.material, run.node.unwrap_or(unnamed));
     }
     Ok(model)
 }
 
-fn parse(geometry: &str) -> Result<Vec<tobj::Model>> {
-    use tobj::LoadError::{FaceNormalOutOfBounds, FaceTexCoordOutOfBounds, FaceVertexOutOfBounds};
-
-    // tobj's own triangulation is a fan, which is wrong for a concave face.
-    let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
-    let mut unread = geometry.as_bytes();
-    match tobj::load_obj_buf(&mut unread, &options, |_| Ok(Default::default())) {
-        Ok((meshes, _)) => Ok(meshes),
-        Err(error @ (FaceVertexOutOfBounds | FaceTexCoordOutOfBounds | FaceNormalOutOfBounds)) => {
-            Err(format!("an index is out of range: {error}"))
+/// A run's triangles, with one vertex for each distinct corner.
+fn surface(obj: &Obj, run: &Run) -> Result<Surface> {
+    let mut surface = Surface::default();
+    let mut vertices = HashMap::new();
+    let mut indices = Vec::with_capacity(run.corners.len());
+    for &corner in &run.corners {
+        let next = vertices.len() as u32;
+        let vertex = *vertices.entry(corner).or_insert(next);
+        if vertex == next {
+            add_vertex(&mut surface, obj, corner)?;
         }
-        Err(error) => {
-            let (last, line) = geometry[..geometry.len() - unread.len()].lines().zip(1..).last().unwrap_or_default();
-            Err(format!("line {line}: {error} in {last:.60}"))
-        }
+        indices.push(vertex);
     }
-}
+    check_positions(&surface.mesh.positions)?;
 
-fn surface(mesh: &tobj::Mesh, full_colour: f32) -> Result<Surface> {
-    /// An attribute that only some of the faces give is of no use.
-    fn complete<const N: usize>(values: &[f32], vertices: usize) -> &[[f32; N]] {
-        if values.len() == vertices * N { values.as_chunks().0 } else { &[] }
-    }
-
-    let positions = mesh.positions.as_chunks().0.to_vec();
-    check_positions(&positions)?;
-    let mut triangles = Vec::new();
-    let mut corners = mesh.indices.as_slice();
-    for &arity in &mesh.face_arities {
+    let mut rest = indices.as_slice();
+    for &corners in &run.faces {
         let face;
-        (face, corners) = corners.split_at(arity as usize);
-        polygon::triangulate(face, &positions, &mut triangles)?;
+        (face, rest) = rest.split_at(corners as usize);
+        polygon::triangulate(face, &surface.mesh.positions, &mut surface.mesh.triangles)?;
     }
-    // tobj lists no arities when every face is a triangle.
-    triangles.extend_from_slice(corners.as_chunks().0);
-
-    let count = positions.len();
-    let colour = |colour: &[f32; 3]| linear(colour.map(|value| value / full_colour), 1.0);
-    Ok(Surface {
-        mesh: Mesh { positions, triangles },
-        normals: complete(&mesh.normals, count).to_vec(),
-        uvs: complete(&mesh.texcoords, count).iter().map(|&[u, v]| [u, 1.0 - v]).collect(),
-        colours: complete(&mesh.vertex_color, count).iter().map(colour).collect(),
-    })
+    Ok(surface)
 }
 
-/// OBJ's colours are as a screen shows them.
-fn linear(srgb: [f32; 3], alpha: f32) -> [f32; 4] {
-    let decode = |value: f32| if value > 0.04045 { ((value + 0.055) / 1.055).powf(2.4) } else { value / 12.92 };
-    let [red, green, blue] = srgb.map(decode);
-    [red, green, blue, alpha]
+fn add_vertex(surface: &mut Surface, obj: &Obj, corner: Corner) -> Result<()> {
+    fn get<T: Copy>(list: &[T], index: u32, kind: &str) -> Result<T> {
+        let missing = || format!("{kind} index {} is out of range: the file has {}", u64::from(index) + 1, list.len());
+        list.get(index as usize).copied().ok_or_else(missing)
+    }
+    /// Some exporters write the indices of an attribute that they leave out.
+    fn optional<T: Copy>(list: &[T], index: Option<u32>, kind: &str) -> Result<Option<T>> {
+        index.filter(|_| !list.is_empty()).map(|index| get(list, index, kind)).transpose()
+    }
+
+    surface.mesh.positions.push(get(&obj.positions, corner.position, "vertex")?);
+    surface.normals.push(optional(&obj.normals, corner.normal, "normal")?.unwrap_or_default());
+    surface.uvs.push(optional(&obj.uvs, corner.uv, "texture")?.map_or([0.0; 2], |[u, v]| [u, 1.0 - v]));
+    let colour = obj.colours.get(corner.position as usize).copied().flatten();
+    let full = if obj.has_byte_colours { 255.0 } else { 1.0 };
+    surface.colours.push(colour.map_or([1.0; 4], |colour| linear(colour.map(|value| value / full), 1.0)));
+    Ok(())
 }

@@ -2,27 +2,39 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::linear;
-use crate::import::files::{Files, add_texture};
-use crate::import::{Material, Model, Result, keyword, lines, text};
+use crate::import::files::{Files, Textures};
+use crate::import::{Material, Model, Result, keyword, linear, lines, roughness_of_phong, text};
+
+/// The statements of one material that are used.
+#[derive(Default)]
+struct Definition {
+    /// `Kd`
+    diffuse: Option<[f32; 3]>,
+    /// The file of `map_Kd`.
+    texture: Option<String>,
+    /// `Ns`
+    shininess: Option<f32>,
+    /// `d`
+    dissolve: Option<f32>,
+    /// `Tr`
+    transparency: Option<f32>,
+}
 
 /// Adds one material for each of `names`, in order.
 pub fn add_materials(model: &mut Model, libraries: &[String], names: &[String], files: &Files) {
     let mut defined = HashMap::new();
     for library in file_names(libraries, files) {
         match read(library, files) {
-            Ok(materials) => defined.extend(materials.into_iter().map(|material| (material.name.clone(), material))),
+            Ok(materials) => defined.extend(materials),
             Err(cause) => model.warnings.push(format!("material library {library:?} is left out: {cause}")),
         }
     }
-    let mut textures = HashMap::new();
+    let mut textures = Textures::default();
     for name in names {
         let material = defined.get(name).map_or_else(Material::default, |source| {
-            let texture = source.diffuse_texture.as_deref().map(without_options).and_then(|name| {
-                *textures.entry(name).or_insert_with(|| {
-                    let bytes = files.locate(name).and_then(|path| files.read(&path));
-                    add_texture(name, bytes, &mut model.textures, &mut model.warnings)
-                })
+            let texture = source.texture.as_deref().and_then(|name| {
+                let read = || (name.into(), files.locate(name).and_then(|path| files.read(&path)));
+                textures.add(name, Default::default(), model, read)
             });
             convert(source, texture)
         });
@@ -39,19 +51,29 @@ fn file_names<'a>(lines: &'a [String], files: &Files) -> BTreeSet<&'a str> {
     lines.iter().flat_map(|line| split(line)).collect()
 }
 
-/// tobj gives up, or panics, at the first statement that it does not expect, so it only gets those we use.
-fn read(library: &str, files: &Files) -> Result<Vec<tobj::Material>> {
+/// The materials of a library, with their names. A statement that makes no sense is skipped.
+fn read(library: &str, files: &Files) -> Result<Vec<(String, Definition)>> {
     let bytes = files.read(&files.locate(library)?)?;
-    let mut kept = String::new();
-    for (word, rest) in lines(&text(&bytes)).map(keyword) {
-        let numbers = rest.split_whitespace().take_while(|word| word.parse::<f32>().is_ok_and(f32::is_finite)).count();
-        let needs = [("newmtl", 0), ("map_Kd", 0), ("Kd", 3), ("Ns", 1), ("d", 1), ("Tr", 1)];
-        let known = needs.iter().find(|(known, least)| known.eq_ignore_ascii_case(word) && numbers >= *least);
-        if let Some((word, _)) = known.filter(|_| !rest.is_empty()) {
-            kept.extend([word, " ", rest, "\n"]);
+    let mut materials = Vec::new();
+    for (word, rest) in lines(&text(&bytes)).map(keyword).filter(|(_, rest)| !rest.is_empty()) {
+        let word = word.to_ascii_lowercase();
+        if word == "newmtl" {
+            materials.push((rest.to_owned(), Definition::default()));
+        }
+        let Some((_, material)) = materials.last_mut() else { continue };
+        let number = |word: &str| word.parse().ok().filter(|number: &f32| number.is_finite());
+        let numbers: Vec<f32> = rest.split_whitespace().map_while(number).collect();
+        match (word.as_str(), numbers.as_slice()) {
+            ("map_kd", _) => material.texture = Some(without_options(rest).into()),
+            ("kd", &[red, green, blue, ..]) => material.diffuse = Some([red, green, blue]),
+            ("kd", &[grey]) => material.diffuse = Some([grey; 3]),
+            ("ns", &[power, ..]) => material.shininess = Some(power),
+            ("d", &[alpha, ..]) => material.dissolve = Some(alpha),
+            ("tr", &[share, ..]) => material.transparency = Some(share),
+            _ => {}
         }
     }
-    Ok(tobj::load_mtl_buf(&mut kept.as_bytes()).map_err(|error| error.to_string())?.0)
+    Ok(materials)
 }
 
 /// The file's name in `-s 2 2 1 -clamp on old planks.png`.
@@ -65,13 +87,13 @@ fn without_options(mut statement: &str) -> &str {
     statement
 }
 
-fn convert(source: &tobj::Material, texture: Option<usize>) -> Material {
+fn convert(source: &Definition, texture: Option<usize>) -> Material {
     let plain = Material::default();
-    let transparency = source.unknown_param.get("Tr").and_then(|value| keyword(value).0.parse::<f32>().ok());
     // Exporters disagree on which end of these scales is opaque, and none means a boat to be invisible.
-    let alpha = source.dissolve.or(transparency.map(|value| 1.0 - value)).filter(|&alpha| alpha > 0.0).unwrap_or(1.0);
+    let alpha =
+        source.dissolve.or(source.transparency.map(|value| 1.0 - value)).filter(|&alpha| alpha > 0.0).unwrap_or(1.0);
     // A texture replaces the colour, which many exporters leave black under it.
-    let colour = match (texture, &source.diffuse_texture, source.diffuse) {
+    let colour = match (texture, &source.texture, source.diffuse) {
         (Some(_), ..) => [1.0; 3],
         (None, Some(_), Some([0.0, 0.0, 0.0])) | (None, _, None) => [0.8; 3],
         (None, _, Some(colour)) => colour.map(|value| value.clamp(0.0, 1.0)),
@@ -80,7 +102,7 @@ fn convert(source: &tobj::Material, texture: Option<usize>) -> Material {
         base_colour: linear(colour, alpha.min(1.0)),
         texture,
         translucent: alpha < 1.0,
-        roughness: source.shininess.map_or(plain.roughness, |power| (2.0 / (power.max(0.0) + 2.0)).powf(0.25)),
+        roughness: source.shininess.map_or(plain.roughness, roughness_of_phong),
         ..plain
     }
 }

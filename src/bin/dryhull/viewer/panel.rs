@@ -58,7 +58,7 @@ fn section(ui: &mut Ui, title: &str, is_open: bool, content: impl FnOnce(&mut Ui
 
 /// A dropped model cannot say which way is up.
 fn vertical_axis(ui: &mut Ui, state: &mut State) {
-    let Some(chosen) = state.input.up() else { return };
+    let Some(chosen) = state.input.up(&state.start) else { return };
     ui.horizontal(|ui| {
         ui.label("This model has");
         for (up, name) in [(Up::Y, "Y up"), (Up::Z, "Z up")] {

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::import::Result;
+use super::Result;
 
 /// Ear clipping can take time that grows with the square of this.
 const MAX_CONCAVE_CORNERS: usize = 10_000;
