@@ -126,6 +126,13 @@ impl Caster {
         }
         blocker
     }
+
+    /// A triangle that stops the ray, in a leaf that [`blocker`](Self::blocker) gave.
+    #[cfg(feature = "scene")]
+    pub fn stopper(&self, leaf: usize, from: Vec3, direction: Vec3) -> Option<&Triangle> {
+        let lane = self.packets[leaf].test(from, direction).0.trailing_zeros() as usize;
+        self.tree.items(leaf).get(lane).map(|&triangle| &self.triangles[triangle as usize])
+    }
 }
 
 impl Triangle {

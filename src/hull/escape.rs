@@ -17,7 +17,7 @@ const LEVEL_RAYS: usize = 32;
 pub(crate) const RIM_MARGIN: f32 = 0.0125;
 
 /// One level ray, then two downward ones, shuffled so that any prefix is spread evenly.
-static DIRECTIONS: LazyLock<[Vec3; RAYS]> = LazyLock::new(|| {
+pub(crate) static DIRECTIONS: LazyLock<[Vec3; RAYS]> = LazyLock::new(|| {
     std::array::from_fn(|index| {
         let (group, place) = (index / 3, index % 3);
         let (y, azimuth) = if place == 0 {

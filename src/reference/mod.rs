@@ -1,36 +1,35 @@
 //! The judge: it counts the wrong pixels of an id picture by casting rays against the models' own
 //! triangles. It never reads a baked volume or lid, so it checks the bake and the renderer together.
 //!
-//! A *leak* shows sea that must be dry, and a *hole* lacks sea that must be there. A pixel counts
-//! only if its answer survives moving its ray by a tenth of a pixel, and the sea up and down by
-//! half a millimetre, or by 2 cm with waves.
+//! A *leak* shows sea that must be dry. A *hole* lacks sea that must be there. A *gap* looks under the sea
+//! from above it with no surface in between, out through an open top or end that is under water.
+//! docs/wrong-pixels.md has the whole rule.
 
-mod berth;
+mod blockers;
 mod boats;
+mod placement;
+mod rays;
+mod rule;
 mod surface;
+mod truth;
 mod views;
+mod wave_grid;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use glam::DVec3;
-use rayon::prelude::*;
-
+pub use truth::{Must, Truth};
 pub use views::{HardView, hard_views};
 
-use crate::scene::{Camera, World};
-use boats::{Boats, Must, Probes};
-use surface::Surface;
+use crate::scene::World;
+use rays::{Fault, Rays};
 
-const SEA: [u8; 3] = [0, 0, 255];
-const FOAM: [u8; 3] = [0, 255, 0];
+const SEA: [u8; 4] = [0, 0, 255, 255];
+const FOAM: [u8; 4] = [0, 255, 0, 255];
+const SOLID: [u8; 4] = [255, 0, 0, 255];
+const SKY: [u8; 4] = [0, 0, 0, 255];
 const LEAK_PAINT: [u8; 4] = [255, 0, 255, 255];
 const HOLE_PAINT: [u8; 4] = [255, 255, 0, 255];
-
-/// A move of a pixel's ray, in pixels, and of the sea, in tolerances.
-type Nudge = ([f64; 2], f64);
-const STILL: Nudge = ([0.0; 2], 0.0);
-const NUDGES: [Nudge; 6] =
-    [([0.0; 2], 1.0), ([0.0; 2], -1.0), ([0.1, 0.0], 0.0), ([-0.1, 0.0], 0.0), ([0.0, 0.1], 0.0), ([0.0, -0.1], 0.0)];
+const GAP_PAINT: [u8; 4] = [0, 255, 255, 255];
 
 /// The wrong pixels of one picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,17 +38,29 @@ pub struct Verdict {
     pub leaks: usize,
     /// Pixels that lack sea which must be there.
     pub holes: usize,
+    /// Pixels that look under the sea through an open top or end, and lack the sea that must close it.
+    pub gaps: usize,
 }
 
 impl Verdict {
-    fn new(faults: &[Option<Must>]) -> Self {
-        let count = |must| faults.iter().filter(|&&fault| fault == Some(must)).count();
-        Self { leaks: count(Must::Dry), holes: count(Must::Sea) }
+    fn new(faults: &[Option<Fault>]) -> Self {
+        let count = |kind| faults.iter().filter(|&&fault| fault == Some(kind)).count();
+        Self { leaks: count(Fault::Leak), holes: count(Fault::Hole), gaps: count(Fault::Gap) }
     }
 
-    /// Leaks and holes together.
+    /// Leaks, holes and gaps together.
     pub fn wrong(&self) -> usize {
-        self.leaks + self.holes
+        self.leaks + self.holes + self.gaps
+    }
+}
+
+impl std::iter::Sum for Verdict {
+    fn sum<I: Iterator<Item = Self>>(verdicts: I) -> Self {
+        verdicts.fold(Self::default(), |a, b| Self {
+            leaks: a.leaks + b.leaks,
+            holes: a.holes + b.holes,
+            gaps: a.gaps + b.gaps,
+        })
     }
 }
 
@@ -58,27 +69,41 @@ pub struct Reference {
     rays: Rays,
     /// For each pixel, whether it has sea that must not be drawn.
     at_stake: Vec<bool>,
-    /// For each pixel, whether it must show sea. It is worked out when a picture first lacks sea there.
-    needs_sea: Vec<OnceLock<bool>>,
+    /// For each other pixel, what is wrong if it lacks sea, and if it shows sea. Each is worked out when a picture
+    /// first does so.
+    faults: Vec<[OnceLock<Option<Fault>>; 2]>,
 }
 
 impl Reference {
-    /// Casts the rays of a picture of `size`.
+    /// Casts the rays of a picture of `size`, and judges by the ray rule.
     pub fn new(world: &World, size: [u32; 2]) -> Self {
-        let rays = Rays {
-            camera: world.camera,
-            size,
-            seabed: world.seabed.map(|seabed| -seabed.depth),
-            surface: Surface::new(world),
-            boats: Boats::new(world),
-        };
-        let at_stake = rays.each_pixel(|probes, pixel| rays.insists(probes, pixel, Must::Dry));
-        Self { rays, needs_sea: vec![OnceLock::new(); at_stake.len()], at_stake }
+        Self::of(Rays::new(world, size, None))
+    }
+
+    /// The same for a world whose boats all have one model, of which the `truth` is known.
+    pub fn with_truth(world: &World, size: [u32; 2], truth: Arc<dyn Truth>) -> Self {
+        Self::of(Rays::new(world, size, Some(truth)))
+    }
+
+    fn of(rays: Rays) -> Self {
+        let at_stake = rays.each_pixel(|rules, pixel| rays.is_at_stake(rules, pixel));
+        Self { rays, faults: vec![Default::default(); at_stake.len()], at_stake }
     }
 
     /// The pixels that would leak with no mask.
     pub fn at_stake(&self) -> usize {
         self.at_stake.iter().filter(|&&at_stake| at_stake).count()
+    }
+
+    /// The RGBA id picture that a mask would give, drawn by ray casts with no GPU. `discards` is asked about each
+    /// fragment of sea, at its place in the world.
+    pub fn draw(&self, discards: impl Fn([f64; 3]) -> bool + Sync) -> Vec<u8> {
+        let colour = |pixel: usize| match self.rays.sees(pixel, &discards) {
+            (true, _) => SEA,
+            (false, true) => SOLID,
+            (false, false) => SKY,
+        };
+        self.rays.each_pixel(|_, pixel| colour(pixel)).into_flattened()
     }
 
     /// Counts the wrong pixels of an RGBA id picture.
@@ -90,7 +115,7 @@ impl Reference {
     }
 
     /// Counts the wrong pixels of an id picture, and paints them onto another RGBA picture: leaks
-    /// magenta, holes yellow.
+    /// magenta, holes yellow, gaps cyan.
     ///
     /// # Panics
     /// If the id picture has another size.
@@ -98,75 +123,37 @@ impl Reference {
         let faults = self.faults(id);
         for (pixel, fault) in picture.as_chunks_mut().0.iter_mut().zip(&faults) {
             match fault {
-                Some(Must::Dry) => *pixel = LEAK_PAINT,
-                Some(Must::Sea) => *pixel = HOLE_PAINT,
+                Some(Fault::Leak) => *pixel = LEAK_PAINT,
+                Some(Fault::Hole) => *pixel = HOLE_PAINT,
+                Some(Fault::Gap) => *pixel = GAP_PAINT,
                 None => {}
             }
         }
         Verdict::new(&faults)
     }
 
-    /// For each wrong pixel, what it should have been.
-    fn faults(&self, id: &[u8]) -> Vec<Option<Must>> {
+    fn faults(&self, id: &[u8]) -> Vec<Option<Fault>> {
         let (pixels, _) = id.as_chunks::<4>();
         assert_eq!(pixels.len(), self.at_stake.len(), "the picture and the reference differ in size");
-        self.rays.each_pixel(|probes, pixel| {
-            let [red, green, blue, _] = pixels[pixel];
-            match [red, green, blue] {
-                SEA => self.at_stake[pixel].then_some(Must::Dry),
+        // Where a vertex of the model lies on a neighbour's edge, a rasteriser leaves specks through which the open sea
+        // shows. Sea that has been moved into a boat is more than one pixel wide and high.
+        let is_in_patch = |pixel: usize| {
+            let shows_sea = |at: usize| pixels.get(at).is_some_and(|colour| colour[..3] == SEA[..3]);
+            [1, self.rays.width()]
+                .into_iter()
+                .all(|step| shows_sea(pixel + step) || shows_sea(pixel.wrapping_sub(step)))
+        };
+        self.rays.each_pixel(|rules, pixel| {
+            let ([red, green, blue, _], [without_sea, with_sea]) = (pixels[pixel], &self.faults[pixel]);
+            match [red, green, blue, 255] {
+                SEA if self.at_stake[pixel] => Some(Fault::Leak),
+                SEA if !is_in_patch(pixel) => None,
+                SEA => *with_sea.get_or_init(|| self.rays.stays_inside(rules, pixel).then_some(Fault::Leak)),
                 // Spray may rightly fly in front of anything.
                 FOAM => None,
                 _ if self.at_stake[pixel] => None,
-                _ => self.needs_sea[pixel]
-                    .get_or_init(|| self.rays.insists(probes, pixel, Must::Sea))
-                    .then_some(Must::Sea),
+                _ => *without_sea.get_or_init(|| self.rays.needs_sea(rules, pixel)),
             }
         })
-    }
-}
-
-struct Rays {
-    camera: Camera,
-    size: [u32; 2],
-    seabed: Option<f64>,
-    surface: Surface,
-    boats: Boats,
-}
-
-impl Rays {
-    fn each_pixel<T: Send>(&self, f: impl Fn(&mut Probes, usize) -> T + Sync) -> Vec<T> {
-        let [width, height] = self.size.map(|side| side as usize);
-        let row = |y: usize| {
-            let (mut probes, f) = (self.boats.probes(), &f);
-            (y * width..(y + 1) * width).map(move |pixel| f(&mut probes, pixel))
-        };
-        (0..height).into_par_iter().flat_map_iter(row).collect()
-    }
-
-    fn insists(&self, probes: &mut Probes, pixel: usize, must: Must) -> bool {
-        [STILL].iter().chain(&NUDGES).all(|&nudge| self.holds(probes, pixel, nudge, must))
-    }
-
-    fn holds(&self, probes: &mut Probes, pixel: usize, ([dx, dy], lift): Nudge, must: Must) -> bool {
-        let width = self.size[0] as usize;
-        let at = [(pixel % width) as f64 + 0.5 + dx, (pixel / width) as f64 + 0.5 + dy];
-        let direction = DVec3::from(self.camera.ray(self.size, at));
-        let near = Camera::NEAR / direction.dot(self.camera.axes()[2].into());
-
-        let passed = self.boats.along(direction);
-        if must == Must::Dry && passed.is_empty() {
-            return false;
-        }
-        let seabed = self.seabed.map(|y| (y - self.camera.eye[1]) / direction.y).filter(|&distance| distance > near);
-        let solid = passed.first_hit(near).min(seabed.unwrap_or(f64::INFINITY));
-        let mut crossings = self.surface.crossings(direction, near..solid, lift).peekable();
-        match must {
-            Must::Sea => crossings.any(|distance| passed.must_be_sea(probes, distance)),
-            Must::Dry => {
-                crossings.peek().is_some()
-                    && !passed.meets_flood(solid)
-                    && crossings.all(|distance| passed.must_be_dry(probes, distance))
-            }
-        }
     }
 }

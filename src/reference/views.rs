@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3, dvec3};
 
-use super::berth::Berth;
+use super::placement::Placement;
 use crate::scene::{Asset, Boat, Camera, World};
 use crate::sea::Wave;
 
@@ -29,8 +29,8 @@ impl HardView {
 /// The boat from above, from low down, heeled, from a seat, from under water, behind a crest, sunk,
 /// beside two others, and 50 km from the origin.
 pub fn hard_views(asset: &Arc<Asset>) -> Vec<HardView> {
-    let berth = Berth::new(asset);
-    let level = berth.boat(DQuat::IDENTITY, DVec3::ZERO);
+    let placed = Placement::new(asset);
+    let upright = placed.boat(DQuat::IDENTITY, DVec3::ZERO);
     let view = |eye: DVec3, target: DVec3, boats: &[Boat]| {
         World::new(Camera { eye: eye.into(), target: target.into(), fov_y: 38.0 }, boats.to_vec())
     };
@@ -38,34 +38,36 @@ pub fn hard_views(asset: &Arc<Asset>) -> Vec<HardView> {
 
     // The low side stays just afloat, as on a boat under sail.
     let heel = HEEL_DEGREES.to_radians();
-    let lift = (berth.beam / 2.0 * heel.sin() - 0.8 * berth.freeboard).max(0.0);
-    let heeled = berth.boat(DQuat::from_rotation_x(heel), DVec3::Y * lift);
+    let lift = (placed.beam / 2.0 * heel.sin() - 0.8 * placed.freeboard).max(0.0);
+    let heeled = placed.boat(DQuat::from_rotation_x(heel), DVec3::Y * lift);
 
-    let in_trough = berth.boat(DQuat::IDENTITY, DVec3::NEG_Y * CREST);
-    let over_crest = CREST + (2.0 * CREST - berth.freeboard.min(CREST)) * 2.5 / 4.0;
+    let in_trough = placed.boat(DQuat::IDENTITY, DVec3::NEG_Y * CREST);
+    let over_crest = CREST + (2.0 * CREST - placed.freeboard.min(CREST)) * 2.5 / 4.0;
     let mut crest = view(dvec3(0.8, over_crest, 6.5), DVec3::NEG_Y * CREST, &[in_trough]);
     let wave = Wave { amplitude: CREST, wavelength: 8.0, direction: 90.0, phase: -90.0, ..Wave::default() };
     crest.set_waves(&[wave]).expect("a wave with no chop cannot fold");
     crest.camera.fov_y = 30.0;
 
     let abreast = |side: f64| {
-        berth
-            .boat(DQuat::from_rotation_y(side * 0.06 + (side + 1.0) * 1.57), dvec3(0.5, 0.0, side * (berth.beam + 0.2)))
+        placed.boat(
+            DQuat::from_rotation_y(side * 0.06 + (side + 1.0) * 1.57),
+            dvec3(0.5, 0.0, side * (placed.beam + 0.2)),
+        )
     };
     let far = dvec3(40_000.0, 0.0, -30_000.0);
     let quarter = dvec3(1.9, 2.6, 2.1);
-    let mut seated = view(berth.seat, berth.seat + dvec3(berth.ahead, -0.3, 0.1), std::slice::from_ref(&level));
+    let mut seated = view(placed.seat, placed.seat + dvec3(placed.ahead, -0.3, 0.1), std::slice::from_ref(&upright));
     seated.camera.fov_y = 60.0;
     let worlds = [
-        alone(dvec3(0.3, 4.0 + berth.freeboard, 0.9), &level),
-        alone(dvec3(1.8, 0.45 + berth.freeboard, 2.0 + berth.beam / 2.0), &level),
+        alone(dvec3(0.3, 4.0 + placed.freeboard, 0.9), &upright),
+        alone(dvec3(1.8, 0.45 + placed.freeboard, 2.0 + placed.beam / 2.0), &upright),
         alone(quarter, &heeled),
         seated,
-        alone(dvec3(1.6, -1.8 - berth.draught, 2.4), &level),
+        alone(dvec3(1.6, -1.8 - placed.draught, 2.4), &upright),
         crest,
-        alone(quarter, &berth.boat(DQuat::IDENTITY, DVec3::NEG_Y * (berth.freeboard + 0.15))),
-        view(1.4 * quarter, DVec3::ZERO, &[abreast(-1.0), level.clone(), abreast(1.0)]),
-        view(far + quarter, far, &[berth.boat(DQuat::from_rotation_y(0.4), far)]),
+        alone(quarter, &placed.boat(DQuat::IDENTITY, DVec3::NEG_Y * (placed.freeboard + 0.15))),
+        view(1.4 * quarter, DVec3::ZERO, &[abreast(-1.0), upright.clone(), abreast(1.0)]),
+        view(far + quarter, far, &[placed.boat(DQuat::from_rotation_y(0.4), far)]),
     ];
     HardView::NAMES.into_iter().zip(worlds).map(|(name, world)| HardView { name, world }).collect()
 }

@@ -181,7 +181,7 @@ fn score(gpu: &Arc<Gpu>, timer: &Timer, world: &World, methods: &[Method]) -> Re
     let (reference, mut bare) = (Reference::new(&world, world.size), Bare::new(gpu, &world, 1, true)?);
     let judge = |method| {
         bare.draw(method, timer)?;
-        let Verdict { leaks, holes } = reference.judge(&bare.picture()?);
+        let Verdict { leaks, holes, .. } = reference.judge(&bare.picture()?);
         Ok(Score { leaks, holes })
     };
     methods.iter().copied().map(judge).collect()

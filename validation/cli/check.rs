@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::folder::{Folder, HOLE, LEAK, SCENE, painted};
+use crate::folder::{Folder, GAP, HOLE, LEAK, SCENE, TUB, painted};
 
-/// One technique's leaks or holes in one view of a report.
+/// One technique's leaks, holes or gaps in one view of a report.
 #[track_caller]
 pub fn wrong(report: &Value, view: &str, technique: &str, kind: &str) -> u64 {
     let find = |list: &Value, key: &str, name: &str| {
@@ -30,7 +30,7 @@ fn the_exit_code_is_that_of_the_chosen_technique() {
     let folder = Folder::new();
     let table = folder.run("check tub.toml").succeeds().stdout;
     assert!(
-        ["at stake", "depth-lid", "volume: 0 leaks and 0 holes"].iter().all(|text| table.contains(text)),
+        ["at stake", "depth-lid", "volume: 0 leaks, 0 holes and 0 gaps"].iter().all(|text| table.contains(text)),
         "{table}"
     );
     folder.run("check tub.toml --technique none").ends(1, &["tub.toml", "none has wrong pixels"]);
@@ -91,4 +91,17 @@ fn the_sheet_paints_each_pixel_that_it_counts() {
         assert!(counted > 0 && painted(&sheet, colour) as u64 == counted, "{kind}");
     }
     assert!(sheet.size[0] > 3 * 128 && sheet.size[1] > 2 * 72);
+}
+
+#[test]
+fn a_mask_that_leaves_a_drowned_rim_open_has_gaps_that_are_counted_and_painted() {
+    let folder = Folder::new();
+    folder.write("vast.obj", TUB.replace("v -2", "v -9").replace("v 2", "v 9").replace("0.5", "3"));
+    folder.run("bake vast.obj -o vast.dryhull").succeeds();
+    folder.write("open.toml", SCENE.replace("cells = 32", "hull = 'vast.dryhull'\nposition = [0, -0.3, 0]"));
+    let flags = "--pitch 12 --eye 1,0.1,0 --target -2,-0.2,0 -o sheet.png --json";
+    let report = folder.run(&format!("check open.toml {flags}")).ends(1, &["wrong pixels"]).json();
+    let all = report["views"][0]["techniques"].as_array().unwrap().iter().map(|cell| cell["gaps"].as_u64().unwrap());
+    assert!(report["gaps"].as_u64().unwrap() > 100, "{report}");
+    assert_eq!(painted(&folder.picture("sheet.png"), GAP) as u64, all.sum::<u64>());
 }

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_dryhull");
 pub const LEAK: [u8; 4] = [255, 0, 255, 255];
+pub const GAP: [u8; 4] = [0, 255, 255, 255];
 pub const HOLE: [u8; 4] = [255, 255, 0, 255];
 
 /// An open box, 4 by 1 by 2, with its floor at y = -0.5.

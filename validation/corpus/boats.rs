@@ -10,23 +10,27 @@ use dryhull::scene::{Asset, Recipe, Technique, World};
 use crate::corpus;
 
 const SIZE: [u32; 2] = [480, 270];
-const BOATS: [&str; 16] = [
-    "old-rowboat/scene.gltf",
-    "wooden-boat/scene.gltf",
-    "maesen-rowboat/scene.gltf",
-    "kayak/scene.gltf",
-    "optimist/scene-transformed.glb",
-    "catboat/scene.gltf",
-    "zodiac/zodiac.obj",
-    "kenney-canoe/canoe.stl",
-    "kenney-rowboat/model.gltf",
-    "kenney-speedboat/watercraftPack_016.obj",
-    "fisher-boat/scene.gltf",
-    "boat-on-water/scene.gltf",
-    "sailing-yacht/scene-transformed.glb",
-    "dutch-ship/dutch_ship_medium_1k.gltf",
-    "wam-v/wam-v.stl",
-    "submarine/scene.gltf",
+/// Each boat, and the most wrong pixels that it may have. Lower a count when the mask earns it, and never raise one.
+const BOATS: [(&str, usize); 19] = [
+    ("old-rowboat/scene.gltf", 0),
+    ("wooden-boat/scene.gltf", 0),
+    ("maesen-rowboat/scene.gltf", 0),
+    ("kayak/scene.gltf", 0),
+    ("optimist/scene-transformed.glb", 0),
+    ("catboat/scene.gltf", 0),
+    ("zodiac/zodiac.obj", 0),
+    ("kenney-canoe/canoe.stl", 0),
+    ("kenney-rowboat/model.gltf", 0),
+    ("kenney-speedboat/watercraftPack_016.obj", 0),
+    ("fisher-boat/scene.gltf", 0),
+    ("boat-on-water/scene.gltf", 4),
+    ("sailing-yacht/scene-transformed.glb", 0),
+    ("dutch-ship/dutch_ship_medium_1k.gltf", 0),
+    ("wam-v/wam-v.stl", 0),
+    ("submarine/scene.gltf", 6),
+    ("block-ship/scene.gltf", 30),
+    ("charlie-submarine/submarine.glb", 0),
+    ("safety-boat/SafetyBoat.stl", 0),
 ];
 
 fn recipe(boat: &str) -> Recipe {
@@ -42,7 +46,7 @@ fn real_boats_are_dry() {
     let mut renderer = Renderer::new(&gpu).unwrap();
     let mut failures = Vec::new();
     println!("| Boat | At stake | `volume` wrong | At stake from above | `depth-lid` wrong | `stencil-lid` wrong |");
-    for boat in BOATS {
+    for (boat, pinned) in BOATS {
         let asset = Asset::load(&recipe(boat), &|_| {}).unwrap();
         let (mut at_stake, mut wrong, mut from_above, mut lids) = (0, 0, 0, [0; 2]);
         for view in hard_views(&asset) {
@@ -59,14 +63,15 @@ fn real_boats_are_dry() {
             }
         }
         let mut afloat = World::around(&asset);
-        for _ in 0..50 {
+        // A wreck's sides are open at any waterline, so neither it nor a lid over it holds the sea out.
+        let is_wreck = boat.starts_with("block-ship");
+        for _ in (0..50).filter(|_| !is_wreck) {
             afloat.step(0.2);
             assert!(afloat.floods(&afloat.boats[0]).is_empty(), "{boat} ships water when it is shown alone");
         }
         println!("| {boat} | {at_stake} | {wrong} | {from_above} | {} | {} |", lids[0], lids[1]);
-        let allowed = if boat.starts_with("old-rowboat") { 0 } else { at_stake / 10_000 };
-        let lids_hold = lids.iter().all(|&wrong| wrong == 0 || wrong * 1000 < from_above);
-        if wrong > allowed || !lids_hold || asset.require_hull().unwrap().gpu_bytes() > 512 << 10 {
+        let lids_hold = is_wreck || lids.iter().all(|&wrong| wrong == 0 || wrong * 1000 < from_above);
+        if wrong > pinned || !lids_hold || asset.require_hull().unwrap().gpu_bytes() > 512 << 10 {
             failures.push(boat);
         }
     }

@@ -4,14 +4,13 @@ use fastrand::Rng;
 use glam::DVec3;
 
 use crate::rule::Rule;
+use crate::support::ship_trial::seeds;
 use crate::support::ships::{Class, Kind, Ship};
 
 const KINDS: [Kind; 6] = [Kind::Top, Kind::End, Kind::Bottom, Kind::Window, Kind::Glass, Kind::Doorway];
 
-/// `DRYHULL_SHIPS` asks for more of them.
 fn ships() -> impl Iterator<Item = (String, Ship, Rng)> {
-    let count = std::env::var("DRYHULL_SHIPS").map_or(80, |count| count.parse().expect("DRYHULL_SHIPS is a number"));
-    (0..count).map(|seed| {
+    seeds(80).map(|seed| {
         let ship = Ship::generate(seed);
         (format!("ship {seed} ({})", ship.description), ship, Rng::with_seed(seed))
     })

@@ -30,9 +30,13 @@ pub fn all() -> Vec<(&'static str, Mesh)> {
 
 /// Bakes a plain grey model.
 pub fn asset(mesh: Mesh, options: BakeOptions) -> Arc<Asset> {
+    Asset::new("a test's boat", model(mesh), options).expect("the model bakes")
+}
+
+pub fn model(mesh: Mesh) -> Model {
     let mut model = Model { materials: vec![Material::default()], nodes: vec![Node::default()], ..Model::default() };
     model.add(&mesh.into(), 0, 0);
-    Asset::new("a test's boat", model, options).expect("the model bakes")
+    model
 }
 
 pub fn turned(mesh: &Mesh, turn: Quat) -> Mesh {

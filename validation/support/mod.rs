@@ -4,4 +4,5 @@
 
 pub mod awkward;
 pub mod hulls;
+pub mod ship_trial;
 pub mod ships;

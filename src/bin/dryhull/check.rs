@@ -4,13 +4,14 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use dryhull::reference::Verdict;
 use dryhull::scene::{Technique, World};
 use serde::Serialize;
 
 use crate::input::Kind;
 use crate::output::{self, Output};
 use crate::terminal::{self, count};
-use crate::trial::{Setup, Trial};
+use crate::trial::{self, Counts, Setup, Trial};
 use crate::{picture, sheet, values};
 
 const HARD_VIEW_SIZE: [u32; 2] = [480, 270];
@@ -60,8 +61,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
 
     let total = &trial.totals()[column];
-    let (technique, leaks, holes, at_stake) = (total.name, total.leaks, total.holes, trial.at_stake());
-    let report = Report { technique, leaks, holes, wrong: leaks + holes, at_stake, trial };
+    let (technique, verdict, at_stake) = (total.name, total.verdict, trial.at_stake());
+    let report = Report { technique, verdict, wrong: verdict.wrong(), at_stake, trial };
     terminal::print(&report, args.setup.json)?;
     if at_stake == 0 {
         terminal::warn(format_args!("{}: no pixel is at stake, so no leak could have shown", loaded.name));
@@ -81,8 +82,8 @@ fn shared_technique<'a>(worlds: impl Iterator<Item = &'a World>) -> Option<Techn
 #[derive(Serialize)]
 struct Report {
     technique: &'static str,
-    leaks: usize,
-    holes: usize,
+    #[serde(flatten, with = "Counts")]
+    verdict: Verdict,
     wrong: usize,
     at_stake: usize,
     #[serde(flatten)]
@@ -91,11 +92,6 @@ struct Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let [leaks, holes, at_stake] = [self.leaks, self.holes, self.at_stake].map(count);
-        write!(
-            out,
-            "{}\n{}: {leaks} leaks and {holes} holes, with {at_stake} pixels at stake",
-            self.trial, self.technique
-        )
+        write!(out, "{}\n{}: {}", self.trial, self.technique, trial::summary(self.verdict, self.at_stake))
     }
 }

@@ -71,7 +71,7 @@ impl Shown {
             Self::Id => Some("sky is black, solids red, sea blue, foam green"),
             Self::Depth => Some("brighter is nearer, and contours follow equal depth"),
             Self::Stencil => Some("white under a stencil lid, grey under a window mask"),
-            Self::Errors => Some("leaks are magenta, holes yellow"),
+            Self::Errors => Some("leaks are magenta, holes yellow, gaps cyan"),
         }
     }
 }

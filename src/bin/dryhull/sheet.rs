@@ -2,6 +2,7 @@
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use anyhow::Result;
+use dryhull::reference::Verdict;
 use dryhull::render::Picture;
 
 use crate::terminal::count;
@@ -15,6 +16,7 @@ const INK: Colour = [236, 240, 245];
 const FAINT: Colour = [150, 160, 172];
 const LEAK: Colour = [255, 110, 255];
 const HOLE: Colour = [255, 235, 60];
+const GAP: Colour = [70, 235, 255];
 const RIGHT: Colour = [100, 220, 130];
 
 pub fn draw(trial: &Trial) -> Result<Picture> {
@@ -23,11 +25,11 @@ pub fn draw(trial: &Trial) -> Result<Picture> {
     // Everything is measured in the height of a line of small text, and a column holds the longest label.
     let line = (width / 15).clamp(14, 40);
     let (gap, large) = (line / 3, line * 3 / 2);
-    let (column, row) = (width.max(line * 14) + gap, height.max(2 * large) + line + 2 * gap);
+    let (column, row) = (width.max(line * 19) + gap, height.max(2 * large) + line + 2 * gap);
     let (left, top) = (line * 19 / 2, line + large + line + 2 * gap);
     let bottom = top + row * trial.views.len() as u32 + gap;
     let x_of = |index: usize| left + column * index as u32;
-    let size = [x_of(totals.len().max(3)) + line - gap, bottom + large + 3 * line];
+    let size = [x_of(totals.len().max(3)) + line - gap, bottom + large + 4 * line];
     let mut sheet = Canvas::new(size)?;
 
     for (index, total) in totals.iter().enumerate() {
@@ -47,11 +49,14 @@ pub fn draw(trial: &Trial) -> Result<Picture> {
     }
     sheet.write("in all", [line, bottom], large, INK);
 
-    let legend =
-        [("leak", LEAK), (": sea that must be dry   ", FAINT), ("hole", HOLE), (": sea that is missing   ", FAINT)];
+    let legend = [
+        [("leak", LEAK), (": sea that must be dry   ", FAINT)],
+        [("hole", HOLE), (": sea that is missing   ", FAINT)],
+        [("gap", GAP), (": the void under the sea", FAINT)],
+    ];
     let y = bottom + large + line;
-    let x = legend.iter().fold(left, |x, &(text, colour)| sheet.write(text, [x, y], line, colour));
-    sheet.write(&trial.input, [x, y], line, FAINT);
+    legend.iter().flatten().fold(left, |x, &(text, colour)| sheet.write(text, [x, y], line, colour));
+    sheet.write(&trial.input, [left, y + line + gap], line, FAINT);
     Ok(sheet.picture)
 }
 
@@ -76,10 +81,11 @@ impl Canvas {
     }
 
     fn write_counts(&mut self, cell: &Cell, [mut x, y]: [u32; 2], height: u32) {
-        if cell.leaks + cell.holes == 0 {
+        let Verdict { leaks, holes, gaps } = cell.verdict;
+        if cell.verdict.wrong() == 0 {
             self.write("no wrong pixel", [x, y], height, RIGHT);
         }
-        for (pixels, kind, colour) in [(cell.leaks, "leak", LEAK), (cell.holes, "hole", HOLE)] {
+        for (pixels, kind, colour) in [(leaks, "leak", LEAK), (holes, "hole", HOLE), (gaps, "gap", GAP)] {
             if pixels > 0 {
                 let plural = if pixels == 1 { "" } else { "s" };
                 x = self.write(&format!("{} {kind}{plural} ", count(pixels)), [x, y], height, colour);

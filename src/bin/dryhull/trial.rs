@@ -119,11 +119,26 @@ pub struct Row {
 pub struct Cell {
     #[serde(rename = "technique")]
     pub name: &'static str,
-    pub leaks: usize,
-    pub holes: usize,
+    #[serde(flatten, with = "Counts")]
+    pub verdict: Verdict,
     /// The lit picture, with its wrong pixels painted.
     #[serde(skip)]
     pub picture: Option<Picture>,
+}
+
+/// A [`Verdict`] in JSON.
+#[derive(Serialize)]
+#[serde(remote = "Verdict")]
+pub struct Counts {
+    leaks: usize,
+    holes: usize,
+    gaps: usize,
+}
+
+/// A verdict as a phrase.
+pub fn summary(Verdict { leaks, holes, gaps }: Verdict, at_stake: usize) -> String {
+    let [leaks, holes, gaps, at_stake] = [leaks, holes, gaps, at_stake].map(count);
+    format!("{leaks} leaks, {holes} holes and {gaps} gaps, with {at_stake} pixels at stake")
 }
 
 impl Row {
@@ -134,11 +149,11 @@ impl Row {
         let reference = Reference::new(world, world.size);
         let cells = columns.iter().zip(ids).map(|(settings, id)| {
             let mut picture = paints.then(|| renderer.render(world, settings)).transpose()?;
-            let Verdict { leaks, holes } = match &mut picture {
+            let verdict = match &mut picture {
                 Some(picture) => reference.paint(&id.rgba, &mut picture.rgba),
                 None => reference.judge(&id.rgba),
             };
-            Ok(Cell { name: settings.technique.map_or(MIXED, Technique::name), leaks, holes, picture })
+            Ok(Cell { name: settings.technique.map_or(MIXED, Technique::name), verdict, picture })
         });
         let cells = cells.collect::<Result<_>>()?;
         Ok(Self { name, size: world.size, at_stake: reference.at_stake(), cells })
@@ -153,8 +168,8 @@ impl Trial {
     /// Each technique's wrong pixels in all views together.
     pub fn totals(&self) -> Vec<Cell> {
         let total = |(column, first): (usize, &Cell)| {
-            let sum = |part: fn(&Cell) -> usize| self.views.iter().map(|row| part(&row.cells[column])).sum();
-            Cell { name: first.name, leaks: sum(|cell| cell.leaks), holes: sum(|cell| cell.holes), picture: None }
+            let verdict = self.views.iter().map(|row| row.cells[column].verdict).sum();
+            Cell { name: first.name, verdict, picture: None }
         };
         self.views.iter().take(1).flat_map(|row| row.cells.iter().enumerate()).map(total).collect()
     }
@@ -164,7 +179,9 @@ impl fmt::Display for Trial {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let totals = self.totals();
         let line = |name: &str, at_stake, cells: &[Cell]| {
-            let cells = cells.iter().map(|cell| format!("{} / {}", count(cell.leaks), count(cell.holes)));
+            let cells = cells
+                .iter()
+                .map(|Cell { verdict, .. }| [verdict.leaks, verdict.holes, verdict.gaps].map(count).join(" / "));
             [name.into(), count(at_stake)].into_iter().chain(cells).collect()
         };
         let head = ["view", "at stake"].into_iter().chain(totals.iter().map(|cell| cell.name));
@@ -174,7 +191,7 @@ impl fmt::Display for Trial {
             lines.push(line("all", self.at_stake(), &totals));
         }
 
-        writeln!(out, "{}: leaks / holes, on {}", self.input, self.device)?;
+        writeln!(out, "{}: leaks / holes / gaps, on {}", self.input, self.device)?;
         let width = |column: usize| lines.iter().map(|line| line[column].len()).max().unwrap_or(0);
         for line in &lines {
             write!(out, "{:1$}", line[0], width(0))?;

@@ -17,7 +17,8 @@ use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, dvec3};
 
 use convex::{Aabb, Convex, Plane, Polygon, Polyhedron};
-use design::{Design, between};
+use design::Design;
+pub use design::between;
 pub use vessel::{CAP_ALLOWANCE, Class, Kind};
 use vessel::{Cap, Vessel};
 
@@ -178,17 +179,30 @@ impl Ship {
         }
     }
 
-    pub fn classify(&self, point: DVec3) -> Class {
+    /// The vessels that a point is near, each with the point in its own frame.
+    fn near(&self, point: DVec3) -> impl Iterator<Item = (&Part, DVec3)> {
         let point = self.to_metres.transform_point3(point);
-        let class = |part: &Part| {
-            let point = Some(point - part.vessel.position).filter(|&point| part.reach.holds(point))?;
-            match part.vessel.classify(point - part.vessel.sheer.lift(point.x)) {
-                Class::Sea => None,
-                Class::Space(room) => Some(Class::Space(part.first_space + room)),
-                other => Some(other),
-            }
+        let placed = self.vessels.iter().map(move |part| (part, point - part.vessel.position));
+        let near = placed.filter(|(part, point)| part.reach.holds(*point));
+        near.map(|(part, point)| (part, point - part.vessel.sheer.lift(point.x)))
+    }
+
+    pub fn classify(&self, point: DVec3) -> Class {
+        let class = |(part, point): (&Part, DVec3)| match part.vessel.classify(point) {
+            Class::Sea => None,
+            Class::Space(room) => Some(Class::Space(part.first_space + room)),
+            other => Some(other),
         };
-        self.vessels.iter().find_map(class).unwrap_or(Class::Sea)
+        self.near(point).find_map(class).unwrap_or(Class::Sea)
+    }
+
+    /// Whether a point is at the cap between two spaces. It is free to be in either, and dry in both.
+    pub fn is_in_doorway(&self, point: DVec3) -> bool {
+        self.near(point).any(|(part, point)| {
+            let mut doorways =
+                part.vessel.caps.iter().filter(|cap| cap.kind == Kind::Doorway && cap.bounds.holds(point));
+            doorways.any(|cap| convex::distance(&cap.free, point) <= 0.0)
+        })
     }
 
     /// Where a ray passes the caps of these kinds within `span`, whatever walls are in its way, nearest first.

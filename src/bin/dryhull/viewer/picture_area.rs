@@ -9,7 +9,7 @@ use super::actions;
 use super::judge::Judge;
 use super::state::State;
 use crate::look::{self, Shown};
-use crate::terminal::count;
+use crate::trial;
 
 const SHADE: Color32 = Color32::from_black_alpha(190);
 const MARGIN: f32 = 8.0;
@@ -62,10 +62,7 @@ fn caption(state: &State, judge: &Judge, warnings: &[String]) -> Vec<RichText> {
     lines.extend(look.view.legend().map(|legend| format!("{}: {legend}", look::name(&look.view)).into()));
     if look.view == Shown::Errors {
         let text = match judge.finding(state) {
-            Some(found) => {
-                let [leaks, holes, at_stake] = [found.verdict.leaks, found.verdict.holes, found.at_stake].map(count);
-                format!("{leaks} leaks and {holes} holes, with {at_stake} pixels at stake")
-            }
+            Some(found) => trial::summary(found.verdict, found.at_stake),
             None if state.is_paused => "Counting…".into(),
             None => "Pause to count wrong pixels".into(),
         };

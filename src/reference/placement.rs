@@ -1,4 +1,7 @@
-//! How a model lies in the hard views: 4 m long along X, with the middle of its waterline at the origin.
+//! The test placement: how a model lies in the hard views. It is 4 m long along X, with the middle of its waterline at
+//! the origin. That waterline is chosen to put many pixels at stake, and is not where the boat would float.
+//!
+//! The baked hull helps to aim the cameras. It has no say in what they must show.
 
 use std::sync::Arc;
 
@@ -12,7 +15,7 @@ use crate::scene::{Asset, Boat, Pose};
 const LENGTH: f64 = 4.0;
 
 /// Its public measures are in metres.
-pub(super) struct Berth<'a> {
+pub(super) struct Placement<'a> {
     asset: &'a Arc<Asset>,
     /// The middle of the waterline, in the upright frame.
     pivot: DVec3,
@@ -27,7 +30,7 @@ pub(super) struct Berth<'a> {
     pub ahead: f64,
 }
 
-/// A place that must be dry from its floor up to `top`.
+/// A column sample: a place that must be dry from its floor up to `top`.
 #[derive(Clone, Copy)]
 struct Column {
     floor: Vec3,
@@ -35,12 +38,12 @@ struct Column {
 }
 
 impl Column {
-    fn is_wetted(&self, level: f32) -> bool {
-        self.floor.y < level && level < self.top
+    fn spans(&self, height: f32) -> bool {
+        self.floor.y < height && height < self.top
     }
 }
 
-impl<'a> Berth<'a> {
+impl<'a> Placement<'a> {
     pub fn new(asset: &'a Arc<Asset>) -> Self {
         let hull = asset.hull().map(Arc::as_ref);
         let bounds = hull.map_or(asset.bounds(), |hull| hull.figures().bounds);
@@ -48,10 +51,11 @@ impl<'a> Berth<'a> {
         let mut columns = open_columns(caster, bounds);
 
         let rims = hull.map_or([bounds.max[1]; 2], |hull| [lowest_rim(hull), hull.figures().rim_height]);
-        let level_under = |rim: f32| Some((sea_level(&columns, bounds, rim)?, rim));
-        let (waterline, rim) = rims.into_iter().chain([bounds.max[1]]).find_map(level_under).unwrap_or_else(|| {
+        let water_under = |rim: f32| Some((water_height(&columns, bounds, rim)?, rim));
+        let (waterline, rim) = rims.into_iter().chain([bounds.max[1]]).find_map(water_under).unwrap_or_else(|| {
             // A closed hull has its pixels at stake inside its largest space.
-            let room = Vec3::from(hull.map_or(bounds.centre(), |hull| hull.spaces()[0].centroid));
+            let room =
+                Vec3::from(hull.and_then(|hull| hull.spaces().first()).map_or(bounds.centre(), |it| it.centroid));
             let roof = caster.first_hit(caster.to_local(room.into()), Vec3::Y, f32::INFINITY);
             let headroom = roof.map_or(bounds.max[1] - room.y, |roof| roof.distance * caster.scale() as f32);
             columns = vec![Column { floor: room.with_y(f32::MIN), top: (room.y + headroom / 2.0).next_up() }];
@@ -60,8 +64,8 @@ impl<'a> Berth<'a> {
 
         let [x, _, z] = bounds.size().map(f64::from);
         let along = if x >= z { Vec3::X } else { Vec3::Z };
-        let wetted = columns.iter().filter(|column| column.is_wetted(waterline));
-        let eyes = wetted.map(|column| column.floor.with_y(waterline + 0.75 * (rim.min(column.top) - waterline)));
+        let at_stake = columns.iter().filter(|column| column.spans(waterline));
+        let eyes = at_stake.map(|column| column.floor.with_y(waterline + 0.75 * (rim.min(column.top) - waterline)));
         let pivot = Vec3::from(bounds.centre()).with_y(waterline);
         let (seat, ahead) = clearest_view(caster, eyes, along, bounds.length()).unwrap_or((pivot, 1.0));
 
@@ -118,14 +122,14 @@ fn open_columns(caster: &Caster, bounds: Bounds) -> Vec<Column> {
     columns.into_iter().flatten().collect()
 }
 
-/// A level under `rim`, well up among those that put many columns at stake.
-fn sea_level(columns: &[Column], bounds: Bounds, rim: f32) -> Option<f32> {
-    const LEVELS: u16 = 256;
+/// A water height under `rim`, well up among those that put many columns at stake.
+fn water_height(columns: &[Column], bounds: Bounds, rim: f32) -> Option<f32> {
+    const HEIGHTS: u16 = 256;
     const LEAST_COLUMNS: usize = 4;
-    let wetted = |level: f32| columns.iter().filter(|column| column.is_wetted(level)).count();
-    let levels = (0..LEVELS).map(|step| bounds.min[1] + (rim - bounds.min[1]) * f32::from(step) / f32::from(LEVELS));
-    let most = levels.clone().map(wetted).max().filter(|&most| most >= LEAST_COLUMNS)?;
-    let good: Vec<f32> = levels.filter(|&level| 2 * wetted(level) >= most).collect();
+    let at_stake = |height: f32| columns.iter().filter(|column| column.spans(height)).count();
+    let heights = (0..HEIGHTS).map(|step| bounds.min[1] + (rim - bounds.min[1]) * f32::from(step) / f32::from(HEIGHTS));
+    let most = heights.clone().map(at_stake).max().filter(|&most| most >= LEAST_COLUMNS)?;
+    let good: Vec<f32> = heights.filter(|&height| 2 * at_stake(height) >= most).collect();
     Some(good[good.len() * 6 / 10])
 }
 
