@@ -2,8 +2,10 @@
 //! over the triangles, whatever their winding and however many holes lie between them.
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
-use super::Bounds;
+/// The fewest triangles that are worth a thread, and a map, of their own.
+const BATCH: usize = 16_384;
 
 /// The depths of the nearest and the furthest surface under a pixel.
 #[derive(Clone, Copy)]
@@ -13,6 +15,10 @@ pub(super) struct Span {
 }
 
 impl Span {
+    fn add_to(self, pixel: &mut Option<Span>) {
+        *pixel = Some(pixel.map_or(self, |span| Span { near: span.near.min(self.near), far: span.far.max(self.far) }));
+    }
+
     pub fn thickness(self) -> f32 {
         self.far - self.near
     }
@@ -40,40 +46,60 @@ impl DepthMap {
 
     /// A view of all of `triangles`. `view` turns them into the view frame.
     pub fn of(triangles: &[[Vec3; 3]], view: Mat3) -> Self {
-        let bounds = Bounds::around(triangles.iter().flatten().map(|&corner| view * corner)).unwrap_or_default();
-        Self::cropped(triangles, view, Vec3::from(bounds.min).xy(), Vec3::from(bounds.max).xy())
+        let corners = triangles.as_flattened().par_iter().with_min_len(BATCH).map(|&corner| (view * corner).xy());
+        let bounds = corners.map(|at| (at, at)).reduce_with(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let (min, max) = bounds.unwrap_or_default();
+        Self::cropped(triangles, view, min, max)
     }
 
     /// A view of the rectangle from `min` to `max`.
     pub fn cropped(triangles: &[[Vec3; 3]], view: Mat3, min: Vec2, max: Vec2) -> Self {
         let pixel = ((max - min) / Self::SIDE as f32).max(Vec2::splat(f32::EPSILON));
-        let mut map = Self { spans: vec![None; Self::SIDE * Self::SIDE], origin: min, pixel };
-        for triangle in triangles {
+        let empty = || Self { spans: vec![None; Self::SIDE * Self::SIDE], origin: min, pixel };
+        let maps = triangles.par_iter().with_min_len(BATCH).fold(empty, |mut map, triangle| {
             // Whole coordinates are the middles of pixels.
             map.draw(triangle.map(|corner| view * corner).map(|at| ((at.xy() - min) / pixel - 0.5).extend(at.z)));
-        }
-        map
+            map
+        });
+        let merged = maps.reduce_with(|mut map, other| {
+            for (pixel, span) in map.spans.iter_mut().zip(other.spans) {
+                span.into_iter().for_each(|span| span.add_to(pixel));
+            }
+            map
+        });
+        merged.unwrap_or_else(empty)
     }
 
     fn draw(&mut self, [a, b, c]: [Vec3; 3]) {
         /// Closes the seam between two neighbours, in barycentric coordinates.
         const OVERLAP: f32 = 1e-4;
-        let first = a.min(b).min(c).xy().ceil().max(Vec2::ZERO);
-        let last = a.max(b).max(c).xy().floor().min(Vec2::splat(Self::SIDE as f32 - 1.0));
+        // Most triangles of a dense model cover no pixel, so they are turned away by casts and not by `floor`.
+        let end = Self::SIDE as f32 - 1.0;
+        let floor = |at: Vec2| (at.min(Vec2::splat(end)) + 1.0).as_uvec2().as_vec2() - 1.0;
+        let (first, last) = (end - floor(end - a.min(b).min(c).xy()), floor(a.max(b).max(c).xy()));
         let (ab, ac) = (b - a, c - a);
         let area = ab.xy().perp_dot(ac.xy());
         if first.cmpgt(last).any() || !area.is_normal() {
             return;
         }
+        let barycentric = |offset: Vec2| Vec2::new(offset.perp_dot(ac.xy()), ab.xy().perp_dot(offset)) / area;
+        let step = barycentric(Vec2::X);
         for row in first.y as usize..=last.y as usize {
-            for column in first.x as usize..=last.x as usize {
-                let offset = Vec2::new(column as f32, row as f32) - a.xy();
-                let (u, v) = (offset.perp_dot(ac.xy()) / area, ab.xy().perp_dot(offset) / area);
-                if u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP {
-                    let depth = a.z + u * ab.z + v * ac.z;
-                    let span = self.spans[column * Self::SIDE + row].get_or_insert(Span { near: depth, far: depth });
-                    *span = Span { near: span.near.min(depth), far: span.far.max(depth) };
+            // Each edge cuts the row short at one end, so a long sliver costs only the pixels that it covers.
+            let start = barycentric(Vec2::new(first.x, row as f32) - a.xy());
+            let edges = [(start.x, step.x), (start.y, step.y), (1.0 - start.element_sum(), -step.element_sum())];
+            let (from, to) = edges.into_iter().fold((0.0_f32, last.x - first.x), |(from, to), (weight, slope)| {
+                let crossing = -(weight + OVERLAP) / slope;
+                if slope.is_sign_positive() {
+                    (from.max(crossing.ceil()), to)
+                } else {
+                    (from, to.min(crossing.floor()))
                 }
+            });
+            for steps in (from as usize..=to as usize).filter(|_| from <= to) {
+                let depth = a.z + (start + steps as f32 * step).dot(Vec2::new(ab.z, ac.z));
+                let pixel = &mut self.spans[(first.x as usize + steps) * Self::SIDE + row];
+                Span { near: depth, far: depth }.add_to(pixel);
             }
         }
     }
@@ -81,6 +107,12 @@ impl DepthMap {
     /// Each column of pixels, from its lowest row.
     pub fn columns(&self) -> &[[Option<Span>; Self::SIDE]] {
         self.spans.as_chunks().0
+    }
+
+    /// The index of the pixel that holds a point of the view frame, counted column by column.
+    pub fn index_of(&self, point: Vec3) -> usize {
+        let place = ((point.xy() - self.origin) / self.pixel).min(Vec2::splat(Self::SIDE as f32 - 1.0));
+        place.x as usize * Self::SIDE + place.y as usize
     }
 
     /// The middle and the span of each pixel that the model covers.

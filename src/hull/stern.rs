@@ -35,7 +35,8 @@ const PLATE_BREADTH: f32 = 0.12;
 /// Positive if the first end of the profile is the likelier stern, and negative if the last is.
 pub(super) fn stern_lead(profile: &Profile) -> f32 {
     let reversed = profile.reversed();
-    let is_submarine = has_round_sections(profile) && has_low_end(profile) && has_low_end(&reversed);
+    let is_submarine =
+        has_round_sections(profile) && [profile, &reversed].into_iter().all(|end| has_low_end(end) && !has_deck(end));
     let signs = if is_submarine { &SUBMARINE_SIGNS[..] } else { &SURFACE_SIGNS };
     signs.iter().map(|(sign, weight)| weight * (sign(profile) - sign(&reversed))).sum()
 }
@@ -131,9 +132,10 @@ fn bowsprit(profile: &Profile) -> f32 {
 /// Whether most sections are near to circles.
 fn has_round_sections(profile: &Profile) -> bool {
     /// A section's height over its breadth.
-    const ASPECT: Range<f32> = 0.7..1.5;
-    /// The mean gap between a section and an ellipse, against its breadth. A box has 0.2.
-    const MOST_ERROR: f32 = 0.1;
+    const ASPECT: Range<f32> = 0.5..2.0;
+    /// The mean gap between a section and an ellipse, against its breadth. A box has 0.2, and a cruise
+    /// ship under its stepped decks 0.14.
+    const MOST_ERROR: f32 = 0.13;
     let is_round = |station: &&Station| {
         let rows = section(station);
         let error = rows.clone().map(|row| {
@@ -149,8 +151,24 @@ fn has_round_sections(profile: &Profile) -> bool {
 
 /// Whether the top falls away at the end. A galleon has round sections too, but its ends rise.
 fn has_low_end(profile: &Profile) -> bool {
+    /// As a share of the depth.
+    const LEAST_FALL: f32 = 0.15;
     let lowest_top = |from, to| profile.between(from, to).iter().map(|station| section(station).end).min();
-    lowest_top(0.0, 0.1) < lowest_top(0.3, 0.7)
+    let least_fall = (LEAST_FALL * profile.depth.len() as f32).ceil() as usize;
+    lowest_top(0.0, 0.1).map(|top| top + least_fall) <= lowest_top(0.3, 0.7)
+}
+
+/// Whether the hull is broad right up to its top near the end. A ship under a long superstructure has
+/// rounded sections amidships, but a flat deck before them.
+fn has_deck(profile: &Profile) -> bool {
+    /// The top quarter of a circle has 0.6 of its breadth, and that of a cambered deck over 0.85.
+    const BROAD: f32 = 0.82;
+    let top_breadth = |station: &Station| {
+        let rows = section(station);
+        let breadths = || station.offsets[rows.clone()].iter().rev().flatten().copied();
+        mean(breadths().take(rows.len().div_ceil(4))) / breadths().fold(f32::MIN_POSITIVE, f32::max)
+    };
+    mean(profile.between(0.02, 0.2).iter().map(top_breadth)) > BROAD
 }
 
 /// A section takes in the rows that have this share of its station's breadth, which leaves out fins.

@@ -1,9 +1,10 @@
-//! Picks the boat out of a model that also holds a slab of sea, a ground plane or a speck far away.
-
-use std::collections::HashMap;
+//! Picks the boat out of a model that also holds a slab of sea, a ground plane, a tender alongside or
+//! a speck far away.
 
 use glam::{DVec3, Vec3};
+use rayon::prelude::*;
 
+use super::depth_map::DepthMap;
 use super::{Bounds, Mesh, Up};
 
 /// A slab is thinner than this share of its width. Hulls are deeper than that, even barges.
@@ -14,18 +15,52 @@ const SLAB_WIDTH: f32 = 0.8;
 const SLAB_COVER: f32 = 2.0;
 /// A speck lies this many standard deviations from the middle of the surface. A masthead does not.
 const SPECK_DISTANCE: f64 = 8.0;
+/// Another body covers this many pixels of the plan. A screw on a thin shaft, or a rudder, does not.
+const LEAST_BODY: usize = 64;
 
 /// The boat's triangles: upright, centred and about one unit in radius, whatever the model's units are.
 pub(super) fn boat_triangles(mesh: &Mesh, up: Up) -> Vec<[Vec3; 3]> {
     let triangles = mesh.corners().map(|corners| corners.map(|corner| Vec3::from(up.to_upright(corner))));
-    let mut triangles: Vec<_> = triangles.filter(|corners| corners.iter().all(|at| at.is_finite())).collect();
-    remove_slabs(&mut triangles);
+    let finite = triangles.zip(connected_pieces(mesh)).filter(|(corners, _)| corners.iter().all(|at| at.is_finite()));
+    let (mut triangles, piece_of): (Vec<_>, Vec<_>) = finite.unzip();
+    remove_slabs(&mut triangles, &piece_of);
     let (centre, radius) = spread(&triangles);
     triangles.retain(|corners| corners.iter().any(|at| at.as_dvec3().distance(centre) <= SPECK_DISTANCE * radius));
-    for corner in triangles.as_flattened_mut() {
-        *corner = ((corner.as_dvec3() - centre) / radius).as_vec3();
-    }
+    let normalise = |corner: &mut Vec3| *corner = ((corner.as_dvec3() - centre) / radius).as_vec3();
+    triangles.as_flattened_mut().par_iter_mut().for_each(normalise);
+    keep_main_body(&mut triangles);
     triangles
+}
+
+/// Takes away the bodies that lie clear of the largest one in the plan: a flood fill of its pixels.
+fn keep_main_body(triangles: &mut Vec<[Vec3; 3]>) {
+    const SIDE: usize = DepthMap::SIDE;
+    let plan = DepthMap::of(triangles, DepthMap::FROM_ABOVE);
+    let pixel_of = |&[a, b, c]: &[Vec3; 3]| plan.index_of(DepthMap::FROM_ABOVE * (a + b + c) / 3.0);
+    // Upright walls cover no pixel of a plan, and may be all that there is.
+    let mut is_free: Vec<_> = plan.columns().as_flattened().iter().map(Option::is_some).collect();
+    triangles.iter().for_each(|triangle| is_free[pixel_of(triangle)] = true);
+
+    let bodies = (0..SIDE * SIDE).map(|seed| {
+        let mut body = Vec::from_iter(std::mem::take(&mut is_free[seed]).then_some(seed));
+        let mut next = 0;
+        while let Some(&pixel) = body.get(next) {
+            let around = |at: usize| at.saturating_sub(1)..(at + 2).min(SIDE);
+            let neighbours =
+                around(pixel / SIDE).flat_map(|column| around(pixel % SIDE).map(move |row| column * SIDE + row));
+            body.extend(neighbours.filter(|&neighbour| std::mem::take(&mut is_free[neighbour])));
+            next += 1;
+        }
+        body
+    });
+    let mut bodies: Vec<_> = bodies.filter(|body| !body.is_empty()).collect();
+    bodies.sort_by_key(Vec::len);
+    bodies.pop();
+    let mut is_other = vec![false; SIDE * SIDE];
+    for body in bodies.iter().filter(|body| body.len() >= LEAST_BODY) {
+        body.iter().for_each(|&pixel| is_other[pixel] = true);
+    }
+    triangles.retain(|triangle| !is_other[pixel_of(triangle)]);
 }
 
 /// The mean and the standard deviation of the points of a surface.
@@ -43,10 +78,9 @@ fn spread(triangles: &[[Vec3; 3]]) -> (DVec3, f64) {
 }
 
 /// Takes away connected pieces, from the largest down, for as long as they are slabs under or over the rest.
-fn remove_slabs(triangles: &mut Vec<[Vec3; 3]>) {
-    let piece_of = connected_pieces(triangles);
-    let mut boxes: Vec<Option<Bounds>> = vec![None; triangles.len()];
-    for (&[a, b, c], &piece) in triangles.iter().zip(&piece_of) {
+fn remove_slabs(triangles: &mut Vec<[Vec3; 3]>, piece_of: &[usize]) {
+    let mut boxes: Vec<Option<Bounds>> = vec![None; piece_of.iter().max().map_or(0, |last| last + 1)];
+    for (&[a, b, c], &piece) in triangles.iter().zip(piece_of) {
         let bounds = Bounds { min: a.min(b).min(c).into(), max: a.max(b).max(c).into() };
         boxes[piece] = Some(boxes[piece].map_or(bounds, |earlier| earlier.union(bounds)));
     }
@@ -79,8 +113,8 @@ fn is_slab(size: Vec3, rest: Vec3) -> bool {
         && size[u] * size[v] > SLAB_COVER * rest[u] * rest[v]
 }
 
-/// For each triangle, one that stands for all that are joined to it by shared corners: a union-find.
-fn connected_pieces(triangles: &[[Vec3; 3]]) -> Vec<usize> {
+/// For each triangle, a vertex that stands for all that is joined to it by shared corners: a union-find.
+fn connected_pieces(mesh: &Mesh) -> Vec<usize> {
     fn root(parents: &mut [usize], mut member: usize) -> usize {
         while parents[member] != member {
             parents[member] = parents[parents[member]];
@@ -89,15 +123,17 @@ fn connected_pieces(triangles: &[[Vec3; 3]]) -> Vec<usize> {
         member
     }
 
-    let mut parents: Vec<usize> = (0..triangles.len()).collect();
-    let mut first_user = HashMap::with_capacity(triangles.len());
-    for (triangle, corners) in triangles.iter().enumerate() {
-        for corner in corners {
-            // Adding zero turns -0 into 0.
-            let other = *first_user.entry((corner + 0.0).to_array().map(f32::to_bits)).or_insert(triangle);
-            let (ours, theirs) = (root(&mut parents, triangle), root(&mut parents, other));
-            parents[ours.max(theirs)] = ours.min(theirs);
-        }
+    // Vertices at one place are one corner. Adding zero turns -0 into 0.
+    let place = |position: &[f32; 3]| position.map(|coordinate| (coordinate + 0.0).to_bits());
+    let mut places: Vec<_> = mesh.positions.iter().map(place).zip(0_u32..).collect();
+    places.par_sort_unstable();
+    let welds = places.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| [pair[0].1, pair[1].1]);
+    let edges = mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [a, c]]);
+
+    let mut parents: Vec<usize> = (0..mesh.positions.len()).collect();
+    for ends in welds.chain(edges) {
+        let [a, b] = ends.map(|vertex| root(&mut parents, vertex as usize));
+        parents[a.max(b)] = a.min(b);
     }
-    (0..triangles.len()).map(|triangle| root(&mut parents, triangle)).collect()
+    mesh.triangles.iter().map(|&[a, ..]| root(&mut parents, a as usize)).collect()
 }

@@ -44,7 +44,8 @@ pub(super) fn of_hull(hull: &Hull, caster: &Caster, bounds: Bounds, options: &Ba
     }
     // A lone point among few decides nothing.
     let misfits = counts.iter().any(|&(right, wrong)| wrong > 1.0 + MOST_WRONG * (right + wrong));
-    misfits.then_some("does not fit the model, and may be from another one or in other units")
+    misfits
+        .then_some("does not fit the model: unless it came from a dry mesh, it is from another one or in other units")
 }
 
 /// Names the first dry shape that lies far from the model, whose upright box is `bounds`.

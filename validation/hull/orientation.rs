@@ -3,10 +3,11 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use dryhull::hull::{Bow, Mesh, Up};
-use glam::{Quat, Vec3, vec3};
+use glam::{DVec3, Quat, Vec3, vec3};
 
 use crate::support::awkward::{self, joined, turned};
 use crate::support::hulls::{Lines, cuboid, mangle, quad};
+use crate::support::ships::Ship;
 
 /// Checks a boat that stands with Y up and its bow to +X, at each heading and with each axis up.
 #[track_caller]
@@ -54,6 +55,21 @@ fn any_boat_with_a_transom_is_found_in_any_unit_and_place() {
 }
 
 #[test]
+fn an_upright_ship_is_never_laid_on_its_side_and_a_shaped_one_goes_bow_first() {
+    for seed in 0..60 {
+        let ship = Ship::generate(seed);
+        assert_ne!(Up::find(&ship.mesh), Some(Up::Z), "seed {seed}: {}", ship.description);
+        // The rest are boxes, docks and tunnels, whose ends are alike.
+        if ship.description.contains("shaped") {
+            let model = ship.mesh.mapped(|point| Up::Z.to_model(point));
+            let ahead = ship.to_metres.inverse().transform_vector3(DVec3::X).normalize().as_vec3();
+            let is_bow_first = ahead.dot(Bow::find(&model, Up::Z).direction().into()) > 0.6;
+            assert_eq!((Up::find(&model), is_bow_first), (Some(Up::Z), true), "seed {seed}: {}", ship.description);
+        }
+    }
+}
+
+#[test]
 fn a_rudder_or_a_raked_stem_tells_the_ends_of_a_double_ender() {
     let canoe = Lines { transom: 0.0, rake: 0.0, ..Lines::ROWBOAT };
     let rudder = cuboid([-2.3, -0.1, -0.01], [-2.05, 0.6, 0.01], true);
@@ -72,6 +88,13 @@ fn an_outboard_motor_does_not_make_a_stern_look_sharp() {
 fn a_submarine_goes_round_end_first() {
     let tower = cuboid([0.8, 0.5, -0.15], [2.0, 1.5, 0.15], true);
     assert_found("bare", &joined([teardrop(), tower.clone()]));
+    let casing = cuboid([-2.5, 0.0, -0.3], [4.0, 0.85, 0.3], true);
+    assert_found("cased", &joined([teardrop(), tower.clone(), casing]));
+    for width in [0.7, 1.6] {
+        assert_found("oval", &joined([teardrop(), tower.clone()]).mapped(|[x, y, z]| [x, y, width * z]));
+    }
+    let aslant = turned(&joined([teardrop(), tower.clone()]), Quat::from_rotation_y(0.5));
+    assert_found("aslant", &aslant);
     assert_found("finned", &joined([teardrop(), tower, cuboid([-4.8, -0.7, -0.02], [-4.2, 0.7, 0.02], true)]));
 }
 
@@ -86,11 +109,12 @@ fn a_rig_taller_than_the_boat_is_long_changes_nothing() {
 }
 
 #[test]
-fn a_slab_of_sea_a_far_speck_and_long_oars_change_nothing() {
+fn a_slab_of_sea_a_far_speck_a_tender_and_long_oars_change_nothing() {
     let extras = [
         ("slab", cuboid([-9.0, -1.0, -5.0], [4.0, 0.3, 8.0], true)),
         ("plane", sheet([[-90.0, 0.2, -90.0], [90.0, 0.2, -90.0], [90.0, 0.2, 90.0], [-90.0, 0.2, 90.0]])),
         ("speck", cuboid([300.0; 3], [300.01; 3], true)),
+        ("tender", awkward::moved(&turned(&Lines::ROWBOAT.mesh(2.5), Quat::from_rotation_y(PI)), [0.0, 0.0, 1.6])),
         ("oars", cuboid([0.5, 0.55, -3.0], [0.55, 0.6, 3.0], true)),
     ];
     for (name, extra) in extras {
@@ -105,14 +129,14 @@ fn a_boat_that_lies_aslant_has_the_nearest_axis_for_its_bow() {
 }
 
 #[test]
-fn basins_and_bells_stand_with_their_one_open_side_up_or_down() {
-    let bell = cuboid([-1.0, 0.0, -1.0], [1.0, 3.0, 1.0], false).mapped(|[x, y, z]| [x, -y, z]);
-    for mesh in
-        [cuboid([0.0; 3], [1.0; 3], false), cuboid([0.0; 3], [4.0, 2.0, 1.0], false), bell, awkward::catamaran()]
-    {
+fn basins_stand_with_their_open_side_up_and_a_tall_bell_is_left_standing() {
+    for mesh in [cuboid([0.0; 3], [1.0; 3], false), cuboid([0.0; 3], [4.0, 2.0, 1.0], false), awkward::catamaran()] {
         let found = [Up::Y, Up::Z].map(|up| Up::find(&mesh.mapped(|point| up.to_model(point))));
         assert_eq!(found, [Some(Up::Y), Some(Up::Z)]);
     }
+    // With its mouth toward Z, the same shape is a box with an open stern.
+    let bell = cuboid([-1.0, 0.0, -1.0], [1.0, 3.0, 1.0], false).mapped(|[x, y, z]| [x, -y, z]);
+    assert_eq!([Up::Y, Up::Z].map(|up| Up::find(&bell.mapped(|point| up.to_model(point)))), [Some(Up::Y), None]);
 }
 
 #[test]

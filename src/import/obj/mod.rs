@@ -18,25 +18,33 @@ pub fn import(bytes: Vec<u8>, files: &Files) -> Result<Model> {
     if obj.runs.iter().any(|run| run.node.is_none()) {
         model.nodes.push(Node::default());
     }
+    let mut first_uses = vec![None; obj.positions.len()];
     for run in &obj.runs {
-        model.add(&surface(&obj, run)?, run.material, run.node.unwrap_or(unnamed));
+        model.add(&surface(&obj, run, &mut first_uses)?, run.material, run.node.unwrap_or(unnamed));
     }
     Ok(model)
 }
 
-/// A run's triangles, with one vertex for each distinct corner.
-fn surface(obj: &Obj, run: &Run) -> Result<Surface> {
+/// A run's triangles, with one vertex for each distinct corner. `first_uses` has an empty entry for each
+/// position, and is left so.
+fn surface(obj: &Obj, run: &Run, first_uses: &mut [Option<(Corner, u32)>]) -> Result<Surface> {
     let mut surface = Surface::default();
-    let mut vertices = HashMap::new();
+    // Most positions have one corner, so only the others are hashed.
+    let mut later_uses = HashMap::new();
     let mut indices = Vec::with_capacity(run.corners.len());
     for &corner in &run.corners {
-        let next = vertices.len() as u32;
-        let vertex = *vertices.entry(corner).or_insert(next);
+        let next = surface.mesh.positions.len() as u32;
+        let vertex =
+            match first_uses.get_mut(corner.position as usize).map(|first| *first.get_or_insert((corner, next))) {
+                Some((first, vertex)) if first == corner => vertex,
+                _ => *later_uses.entry(corner).or_insert(next),
+            };
         if vertex == next {
             add_vertex(&mut surface, obj, corner)?;
         }
         indices.push(vertex);
     }
+    run.corners.iter().for_each(|corner| first_uses[corner.position as usize] = None);
     check_positions(&surface.mesh.positions)?;
 
     let mut rest = indices.as_slice();
