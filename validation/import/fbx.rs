@@ -155,7 +155,8 @@ fn hidden_nodes_and_the_lower_levels_of_a_group_are_left_out() {
 fn line_ends_marks_and_encodings_change_nothing() {
     let clean = placed(&[]).text();
     let latin_1 = clean.replace("hull", "b?t").bytes().map(|byte| if byte == b'?' { 0xe5 } else { byte }).collect();
-    let texts = [clean.replace('\n', "\r\n"), format!("\u{feff}{clean}"), format!("\n\n{clean}")];
+    let texts =
+        [clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), format!("\u{feff}{clean}"), format!("\n\n{clean}")];
     for bytes in texts.map(String::into_bytes).into_iter().chain([latin_1]) {
         assert_corners(&load("BOAT.FBX", bytes).unwrap(), &[TRIANGLE]);
     }

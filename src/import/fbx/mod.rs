@@ -16,7 +16,11 @@ const MEMORY_PER_BYTE: usize = 200;
 const LEAST_MEMORY: usize = 128 << 20;
 const CUT_SHORT: &str = "the file is cut short";
 
-pub fn import(bytes: Vec<u8>, files: &Files) -> Result<Model> {
+pub fn import(mut bytes: Vec<u8>, files: &Files) -> Result<Model> {
+    if !bytes.starts_with(b"Kaydara") {
+        // ufbx ends a comment only at a line feed.
+        bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
     let scene = parse(&bytes)?;
     drop(bytes);
     // The first node is a root that ufbx adds, so a node's index in the model is one less than its own.
