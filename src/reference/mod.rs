@@ -10,6 +10,7 @@ mod boats;
 mod placement;
 mod rays;
 mod rule;
+mod ship_views;
 mod surface;
 mod truth;
 mod views;
@@ -18,7 +19,7 @@ mod wave_grid;
 use std::sync::{Arc, OnceLock};
 
 pub use truth::{Must, Truth};
-pub use views::{HardView, hard_views};
+pub use views::{HardView, hard_views, hard_views_at_scale};
 
 use crate::scene::World;
 use rays::{Fault, Rays};

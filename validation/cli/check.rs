@@ -18,7 +18,7 @@ fn a_model_is_checked_in_every_hard_view() {
     let report = Folder::new().run("check tub.obj --size 96x54 --validate --json").succeeds().json();
     assert_eq!((&report["technique"], &report["wrong"]), (&"volume".into(), &0.into()));
     let views = report["views"].as_array().unwrap();
-    assert_eq!(views.len(), 9);
+    assert_eq!(views.len(), 11);
     for view in views {
         assert_eq!(wrong(&report, view["view"].as_str().unwrap(), "none", "leaks"), view["at_stake"]);
     }

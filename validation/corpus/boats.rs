@@ -23,12 +23,12 @@ const BOATS: [(&str, usize); 19] = [
     ("kenney-rowboat/model.gltf", 0),
     ("kenney-speedboat/watercraftPack_016.obj", 0),
     ("fisher-boat/scene.gltf", 0),
-    ("boat-on-water/scene.gltf", 4),
+    ("boat-on-water/scene.gltf", 0),
     ("sailing-yacht/scene-transformed.glb", 0),
     ("dutch-ship/dutch_ship_medium_1k.gltf", 0),
     ("wam-v/wam-v.stl", 0),
-    ("submarine/scene.gltf", 6),
-    ("block-ship/scene.gltf", 30),
+    ("submarine/scene.gltf", 0),
+    ("block-ship/scene.gltf", 0),
     ("charlie-submarine/submarine.glb", 0),
     ("safety-boat/SafetyBoat.stl", 0),
 ];
@@ -44,7 +44,7 @@ fn recipe(boat: &str) -> Recipe {
 fn real_boats_are_dry() {
     let gpu = Gpu::new(&GpuOptions { validate: true, ..GpuOptions::default() }).unwrap();
     let mut renderer = Renderer::new(&gpu).unwrap();
-    let mut failures = Vec::new();
+    let (mut failures, mut all_at_stake) = (Vec::new(), 0);
     println!("| Boat | At stake | `volume` wrong | At stake from above | `depth-lid` wrong | `stencil-lid` wrong |");
     for (boat, pinned) in BOATS {
         let asset = Asset::load(&recipe(boat), &|_| {}).unwrap();
@@ -69,12 +69,14 @@ fn real_boats_are_dry() {
             afloat.step(0.2);
             assert!(afloat.floods(&afloat.boats[0]).is_empty(), "{boat} ships water when it is shown alone");
         }
+        all_at_stake += at_stake;
         println!("| {boat} | {at_stake} | {wrong} | {from_above} | {} | {} |", lids[0], lids[1]);
         let lids_hold = is_wreck || lids.iter().all(|&wrong| wrong == 0 || wrong * 1000 < from_above);
         if wrong > pinned || !lids_hold || asset.require_hull().unwrap().gpu_bytes() > 512 << 10 {
             failures.push(boat);
         }
     }
+    assert!(BOATS.iter().map(|boat| boat.1).sum::<usize>() * 100_000 <= all_at_stake);
     assert_eq!(failures, [""; 0]);
     assert_eq!(gpu.messages().take(), [""; 0]);
 }

@@ -89,7 +89,7 @@ fn the_hard_views_put_pixels_at_stake_in_any_units() {
         let mesh = awkward::moved(&Lines::ROWBOAT.mesh(length), [length, -3.0 * length, 0.0]);
         for view in hard_views(&awkward::asset(mesh, coarse())) {
             let at_stake = Reference::new(&view.world, SIZE).at_stake();
-            let is_hidden = ["underwater", "sunk", "crest"].contains(&view.name);
+            let is_hidden = ["underwater", "sunk", "crest", "awash"].contains(&view.name);
             assert!(is_hidden || at_stake >= 20, "{} has {at_stake} pixels at stake", view.name);
         }
     }

@@ -8,6 +8,7 @@ mod orientation;
 mod overrides;
 mod refusals;
 mod rule;
+mod ships;
 #[path = "../support/mod.rs"]
 pub mod support;
 mod volume;

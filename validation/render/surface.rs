@@ -34,14 +34,8 @@ fn around(degrees: f64, radius: f64, height: f64) -> [f64; 3] {
     (DQuat::from_rotation_y(degrees.to_radians()) * dvec3(radius, height, 0.0)).into()
 }
 
-/// The volume does not close gaps, so only leaks and holes fail this.
 fn exact_in_hard_views(name: &str, asset: &std::sync::Arc<Asset>) -> usize {
-    let at_stake = |view: &dryhull::reference::HardView| {
-        let (verdict, at_stake) = crate::studio::judge(&view.world, &ids(Technique::Volume));
-        assert_eq!((verdict.leaks, verdict.holes), (0, 0), "{name} {}", view.name);
-        at_stake
-    };
-    hard_views(asset).iter().map(at_stake).sum()
+    hard_views(asset).iter().map(|view| exact(&format!("{name} {}", view.name), &view.world)).sum()
 }
 
 #[test]

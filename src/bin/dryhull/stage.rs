@@ -1,12 +1,12 @@
 //! Flags that change a scene once it is loaded.
 
 use anyhow::{Context, Result, ensure};
-use dryhull::reference::{HardView, hard_views};
+use dryhull::reference::{HardView, hard_views_at_scale};
 use dryhull::scene::{Boat, Motion, PushDown, World};
 use dryhull::sea::Wind;
 use glam::{DQuat, DVec3};
 
-use crate::input::Loaded;
+use crate::input::{Kind, Loaded};
 use crate::{WrongUsage, values};
 
 #[derive(Clone, clap::Args)]
@@ -56,7 +56,7 @@ impl Stage {
         let mut world = loaded.world.clone();
         if let Some(name) = situation {
             let view = situations(loaded)?.into_iter().find(|view| view.name == name);
-            world = view.context("there is no such situation")?.world;
+            world = view.with_context(|| format!("{}: only a large ship has the view `{name}`", loaded.name))?.world;
             world.size = loaded.world.size;
         } else {
             self.reframe(loaded, &mut world);
@@ -114,7 +114,8 @@ pub fn situations(loaded: &Loaded) -> Result<Vec<HardView>> {
     let first = boats.iter().find(|boat| boat.asset.hull().is_some()).or(boats.first());
     let first = first.with_context(|| format!("{}: the scene has no boat", loaded.name))?;
     first.asset.require_hull()?;
-    let mut views = hard_views(&first.asset);
+    // A lone model has been resized, so its own unit is the better guess at a metre.
+    let mut views = hard_views_at_scale(&first.asset, if loaded.kind == Kind::Model { 1.0 } else { first.pose.scale });
     for boat in views.iter_mut().flat_map(|view| &mut view.world.boats) {
         let resized = |metres: Option<f64>| metres.map(|metres| metres * boat.pose.scale / first.pose.scale);
         boat.push_down =

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use dryhull::hull::LidShape;
 use dryhull::reference::{Reference, Verdict};
 use dryhull::render::{Picture, Renderer, Settings};
@@ -59,6 +59,9 @@ impl Setup {
             let views = stage::situations(loaded)?.into_iter().filter(|view| is_wanted(view.name));
             situations.extend(views.map(|view| (view.name, view.world)));
             situations.iter_mut().for_each(|(_, world)| world.size = size);
+        }
+        if let Some(name) = self.situation.iter().find(|&name| situations.iter().all(|(shown, _)| shown != name)) {
+            bail!("{}: only a large ship has the view `{name}`", loaded.name);
         }
         situations.iter_mut().try_for_each(|(_, world)| self.stage.apply(world))?;
         Ok(situations)

@@ -1,0 +1,175 @@
+//! Generated ships against their bakes, with the mask's own answers on the CPU in place of a GPU.
+//!
+//! Every failure is listed, with its seed. To see one drawn, give that seed to the test of this name in `render`.
+
+use std::sync::Arc;
+
+use dryhull::hull::{self, Hull, OpeningKind};
+use dryhull::reference::{Reference, Verdict};
+use dryhull::scene::{Asset, World};
+use glam::{DVec3, Vec3};
+use rayon::prelude::*;
+
+use crate::support::ship_trial::{self, Construction};
+use crate::support::ships::{CAP_ALLOWANCE, Kind, Opening, Ship};
+
+const SIZE: [u32; 2] = [96, 54];
+/// Seeds beyond the usual ones that have ever failed.
+const ONCE_FAILED: [u64; 0] = [];
+/// How far a volume or an area may be off, besides what its caps may add or take.
+const TOLERANCE: f64 = 0.03;
+
+#[derive(Default)]
+struct Report {
+    verdict: Verdict,
+    at_stake: usize,
+    /// What is wrong with its pixels, its spaces and its openings.
+    faults: [Vec<String>; 3],
+}
+
+#[test]
+fn generated_ships_have_no_wrong_pixel_and_the_right_spaces_and_openings() {
+    let seeds: Vec<u64> = ship_trial::seeds(40).chain(ONCE_FAILED).collect();
+    let reports: Vec<Report> = seeds.par_iter().map(|&seed| trial(seed)).collect();
+    let verdict: Verdict = reports.iter().map(|report| report.verdict).sum();
+    let at_stake: usize = reports.iter().map(|report| report.at_stake).sum();
+    let failed = [0, 1, 2].map(|kind| reports.iter().filter(|report| !report.faults[kind].is_empty()).count());
+    let [pixels, spaces, openings] = failed;
+    let summary = format!(
+        "of {} ships, {pixels} have wrong pixels, {spaces} wrong spaces and {openings} wrong openings: \
+         {verdict:?}, with {at_stake} at stake",
+        seeds.len()
+    );
+    println!("{summary}");
+    assert!(failed == [0; 3] && at_stake > 1000 * seeds.len(), "{summary}");
+}
+
+/// Prints a ship's row of the table if it fails.
+fn trial(seed: u64) -> Report {
+    const LISTED: usize = 3;
+    let (ship, mut report) = (Arc::new(Ship::generate(seed)), Report::default());
+    match ship_trial::bake(&ship).and_then(|asset| Ok((Arc::clone(asset.require_hull()?), asset))) {
+        Ok((hull, asset)) => {
+            judge_pixels(&ship, &asset, &hull, seed, &mut report);
+            let spaces: Vec<_> =
+                ship.spaces.iter().map(|it| hull.volume().space_at(it.inside.as_vec3().into())).collect();
+            report.faults[1] = compare_spaces(&ship, &hull, &spaces);
+            report.faults[2] = compare_openings(&ship, &hull, &spaces);
+        }
+        Err(error) => report.faults[1].push(error.to_string()),
+    }
+    let mut lines = Vec::new();
+    for faults in &report.faults {
+        lines.extend(faults.iter().take(LISTED).cloned());
+        lines.extend((faults.len() > LISTED).then(|| format!("and {} more", faults.len() - LISTED)));
+    }
+    if !lines.is_empty() {
+        println!("ship {seed}: {}; {} m a unit\n    {}", ship.description, ship.metres_per_unit, lines.join("\n    "));
+    }
+    report
+}
+
+fn judge_pixels(ship: &Arc<Ship>, asset: &Arc<Asset>, hull: &Hull, seed: u64, report: &mut Report) {
+    for (name, world) in ship_trial::views(ship, asset, seed) {
+        let reference = Reference::with_truth(&world, SIZE, Arc::new(Construction(Arc::clone(ship))));
+        let to_model = ship_trial::to_model(&world);
+        let place = |point: [f64; 3]| to_model.transform_point3(point.into()).as_vec3().to_array();
+        let picture = reference.draw(|point| hull.volume().is_dry_seen(place(point), place(world.camera.eye)));
+        let mut paint = vec![0; picture.len()];
+        let verdict @ Verdict { leaks, holes, gaps } = reference.paint(&picture, &mut paint);
+        (report.verdict, report.at_stake) =
+            ([report.verdict, verdict].into_iter().sum(), report.at_stake + reference.at_stake());
+        if let Some(pixel) = paint.chunks(4).position(|colour| colour[3] != 0) {
+            let (point, eye) = (place(on_calm_sea(&world, pixel as u32)), place(world.camera.eye));
+            report.faults[0]
+                .push(format!("{name}: {leaks} leaks, {holes} holes, {gaps} gaps, first near {point:?} from {eye:?}"));
+        }
+    }
+}
+
+fn on_calm_sea(world: &World, pixel: u32) -> [f64; 3] {
+    let ray = DVec3::from(world.camera.ray(SIZE, [pixel % SIZE[0], pixel / SIZE[0]].map(|at| f64::from(at) + 0.5)));
+    (DVec3::from(world.camera.eye) - ray * world.camera.eye[1] / ray.y).into()
+}
+
+/// `found` has the baked space at the inside point of each true one.
+fn compare_spaces(ship: &Ship, hull: &Hull, found: &[Option<usize>]) -> Vec<String> {
+    let mut faults = Vec::new();
+    for (index, (space, &baked)) in ship.spaces.iter().zip(found).enumerate() {
+        let caps = ship.openings.iter().filter(|opening| opening.sides.0 == index || opening.sides.1 == Some(index));
+        let slack = space.slack + caps.map(|cap| cap.area).sum::<f64>() * CAP_ALLOWANCE / ship.metres_per_unit;
+        let fault = match baked.map(|baked| f64::from(hull.spaces()[baked].capacity)) {
+            None => "is not dry".into(),
+            Some(_) if found[..index].contains(&baked) => "is one with another".into(),
+            Some(volume) if (volume - space.volume).abs() > TOLERANCE * space.volume + slack => {
+                format!("has {:.2} times its volume", volume / space.volume)
+            }
+            Some(_) => continue,
+        };
+        faults.push(format!("space {index} at {:?} {fault}", space.inside.as_vec3().to_array()));
+    }
+    let extra = hull.spaces().iter().enumerate().filter(|(index, _)| !found.contains(&Some(*index)));
+    let cubic_metres = |space: &hull::Space| f64::from(space.capacity) * ship.metres_per_unit.powi(3);
+    faults.extend(
+        extra.map(|(_, space)| format!("an extra space of {:.4} m3 at {:?}", cubic_metres(space), space.centroid)),
+    );
+    faults
+}
+
+fn compare_openings(ship: &Ship, hull: &Hull, spaces: &[Option<usize>]) -> Vec<String> {
+    let mut left: Vec<&hull::Opening> = hull.openings().iter().collect();
+    let mut take = |parts: &[&Opening]| {
+        let at = left.iter().position(|baked| is_same(ship, spaces, parts, baked));
+        at.map(|at| left.swap_remove(at)).is_some()
+    };
+    let mut missing: Vec<&Opening> = ship.openings.iter().filter(|opening| !take(&[opening])).collect();
+    // Where an open end meets an open top, their outlines are one loop. It may be one opening.
+    for end in ship.openings.iter().filter(|opening| opening.kind == Kind::End) {
+        let is_part = |opening: &&Opening| opening.sides == end.sides && [Kind::Top, Kind::End].contains(&opening.kind);
+        let parts: Vec<&Opening> = missing.iter().copied().filter(is_part).collect();
+        if parts.len() > 1 && take(&parts) {
+            missing.retain(|opening| !is_part(opening));
+        }
+    }
+    let describe = |kind: &dyn std::fmt::Debug, area: f64, centre: [f32; 3]| {
+        format!("{kind:?} of {:.3} m2 at {centre:?}", area * ship.metres_per_unit.powi(2))
+    };
+    let missing = missing.iter().map(|it| format!("no {}", describe(&it.kind, it.area, it.centre.as_vec3().into())));
+    let extra = left.iter().map(|it| format!("an extra {}", describe(&it.kind, it.area.into(), it.centre)));
+    let mut faults: Vec<String> = missing.collect();
+    // Beside the first that is missing, the first extra one often shows what is off.
+    faults.splice(faults.len().min(1)..faults.len().min(1), extra);
+    faults
+}
+
+/// Whether a baked opening has the kind, sides, place, area and sill of some true ones together.
+fn is_same(ship: &Ship, spaces: &[Option<usize>], parts: &[&Opening], baked: &hull::Opening) -> bool {
+    let (first, allowance) = (parts[0], CAP_ALLOWANCE / ship.metres_per_unit);
+    let is_kind = match baked.kind {
+        OpeningKind::Top => [Kind::Top, Kind::End, Kind::Bottom].contains(&first.kind),
+        OpeningKind::Window => [Kind::Window, Kind::End, Kind::Bottom].contains(&first.kind),
+        OpeningKind::Glass => first.kind == Kind::Glass,
+    };
+    let (near, far) = (spaces[first.sides.0], first.sides.1.and_then(|space| spaces[space]));
+    let is_between = [(near, far), (far, near)].contains(&sides(baked));
+
+    let edges = || parts.iter().flat_map(|part| part.outline.iter().zip(part.outline.iter().cycle().skip(1)));
+    let area: f64 = parts.iter().map(|part| part.area).sum();
+    // Within its outline there may be a well, which may count or not.
+    let with_well =
+        (edges().map(|(&a, &b)| (a - first.centre).cross(b - first.centre)).sum::<DVec3>().length() / 2.0).max(area);
+    let slack = TOLERANCE * area + allowance * edges().map(|(a, b)| a.distance(*b)).sum::<f64>();
+    let is_size = (area - slack..with_well + slack).contains(&baked.area.into());
+
+    let centre = parts.iter().map(|part| part.centre * part.area).sum::<DVec3>() / area;
+    let is_placed =
+        centre.distance(Vec3::from(baked.centre).into()) <= first.depth / 2.0 + allowance + 0.1 * area.sqrt();
+    let sill = parts.iter().map(|part| part.sill).fold(f64::INFINITY, f64::min);
+    let baked_sill = baked.rim.iter().map(|point| f64::from(point[1])).fold(f64::INFINITY, f64::min);
+    is_kind && is_between && is_size && is_placed && (baked_sill - sill).abs() <= first.depth / 2.0 + allowance
+}
+
+/// The spaces on the two sides of a baked opening. The sea is none.
+fn sides(baked: &hull::Opening) -> (Option<usize>, Option<usize>) {
+    (Some(baked.space as usize), None)
+}
