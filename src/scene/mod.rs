@@ -18,6 +18,7 @@ mod simulation;
 mod solver;
 mod staging;
 mod technique;
+mod walk;
 mod world;
 
 pub use asset::Asset;

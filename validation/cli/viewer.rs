@@ -162,3 +162,25 @@ fn render_reproduces_a_saved_scene() {
     folder.run(command).succeeds();
     assert_eq!(difference(&folder.picture("out.png"), &folder.picture("dryhull-1.png")), 0);
 }
+
+#[test]
+fn the_overlay_outlines_the_open_top_and_the_walking_camera_stops_at_the_wall() {
+    // No id has any green but foam's, so that is the orange of an open top, or the white of a space.
+    let orange =
+        |window: &Picture| window.pixels().iter().filter(|&&[_, green, blue, _]| green > 100 && blue < 90).count();
+    let folder = Folder::new();
+    let mut viewer = Viewer::start(&folder, &format!("{PLAIN} --view id --size 320x240 --hide-controls"));
+    viewer.input("key space g");
+    viewer.shows("the rim", |window| orange(window) > 150);
+    viewer.input("key g c c c");
+    viewer.shows("no rim", |window| orange(window) == 0);
+    viewer.input("key --repeat 90 --delay 25 shift+d");
+    viewer.input("key k");
+    viewer.says("saved dryhull-1.toml");
+    viewer.close();
+    viewer.ends_well();
+
+    let camera = Scene::load(folder.path("dryhull-1.toml")).unwrap().camera.unwrap();
+    let [_, y, z] = camera.eye;
+    assert!(camera.ride == Some(0) && (y - 1.12).abs() < 0.01 && (0.7..0.85).contains(&z.abs()), "{camera:?}");
+}

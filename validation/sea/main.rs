@@ -13,6 +13,7 @@ pub mod mutate;
 mod simulation;
 #[path = "../support/mod.rs"]
 pub mod support;
+mod walking;
 mod waves;
 
 use std::path::{Path, PathBuf};

@@ -55,12 +55,13 @@ pub const BINDINGS: &[Binding] = &[
     bind("F1-F4", "overlays", &[Key::F1, Key::F2, Key::F3, Key::F4], |state, key, _| {
         toggle(&mut state.look.overlay, Overlay::value_variants()[key]);
     }),
+    bind("G", "spaces", &[Key::G], |state, _, _| state.shows_spaces ^= true),
     bind("Space", "pause", &[Key::Space], |state, _, _| state.is_paused ^= true),
     bind(", .", "step time", &[Key::Comma, Key::Period], |state, key, _| step_time(state, key == 1)),
     bind("R", "restart", &[Key::R], |state, _, _| state.restart()),
     bind("C", "camera", &[Key::C], |state, _, _| state.set_camera(after(&Mode::ALL, state.camera))),
     list("Drag, wheel", "look"),
-    list("WASDQE", "fly"),
+    list("WASDQE", "move"),
     list("Arrows", "steer"),
     list("Drop", "a model"),
     bind("P", "screenshot", &[Key::P], |state, _, _| state.wanted.screenshot = true),
@@ -73,7 +74,8 @@ pub const BINDINGS: &[Binding] = &[
     }),
 ];
 
-/// Acts on this frame's keys and dropped files. Returns whether a key or a button is held.
+/// Acts on this frame's keys and dropped files. Returns whether a key or a button is held, or the camera
+/// moves by itself.
 pub fn from_keys(context: &Context, state: &mut State, draws: &[Draw], seconds: f64) -> bool {
     // A field loses its focus before it sees Escape or Enter, so the last frame's focus counts too.
     let was_typing = context.data_mut(|data| std::mem::take(data.get_temp_mut_or_default::<bool>(typing())));
@@ -81,6 +83,7 @@ pub fn from_keys(context: &Context, state: &mut State, draws: &[Draw], seconds: 
     if let Some(file) = input.raw.dropped_files.first() {
         state.open(Input::new(file.path()));
     }
+    let mut is_falling = false;
     if !was_typing && !context.text_edit_focused() {
         for event in &input.events {
             let &Event::Key { key, physical_key, pressed: true, modifiers, .. } = event else { continue };
@@ -94,13 +97,15 @@ pub fn from_keys(context: &Context, state: &mut State, draws: &[Draw], seconds: 
         }
         // A tap still does something when the picture was standing still.
         let seconds = seconds.max(World::TICK);
-        if camera::is_flying(&input) {
+        if state.camera == Mode::Walk {
+            is_falling = camera::walk(&mut state.world, state.boat, &input, seconds);
+        } else if camera::is_flying(&input) {
             state.set_camera(Mode::Fly);
             camera::fly(&mut state.world.camera, &input, seconds);
         }
         steer(state, &input, seconds);
     }
-    input.pointer.any_down() || input.is_scrolling() || camera::is_flying(&input)
+    is_falling || input.pointer.any_down() || input.is_scrolling() || camera::is_flying(&input)
 }
 
 /// Call it after all widgets.

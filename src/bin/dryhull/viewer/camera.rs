@@ -1,6 +1,6 @@
-//! The three ways in which the pointer and the keys move the camera.
+//! The four ways in which the pointer and the keys move the camera.
 
-use dryhull::scene::{Camera, Mount, World};
+use dryhull::scene::{Boat, Camera, Mount, World};
 use egui::{InputState, Key, PointerButton, Response};
 use glam::{DQuat, DVec3};
 
@@ -9,22 +9,26 @@ const RADIANS_PER_POINT: f64 = 0.006;
 const STEEPEST: f64 = 1.55;
 const NEAREST: f64 = 0.05;
 const FURTHEST: f64 = 20_000.0;
+/// In metres a second: walking, and running with Shift.
+const PACES: [f64; 2] = [2.0, 5.0];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
     Orbit,
     Fly,
     Seated,
+    Walk,
 }
 
 impl Mode {
-    pub const ALL: [Self; 3] = [Self::Orbit, Self::Fly, Self::Seated];
+    pub const ALL: [Self; 4] = [Self::Orbit, Self::Fly, Self::Seated, Self::Walk];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Orbit => "orbit",
             Self::Fly => "fly",
             Self::Seated => "seated",
+            Self::Walk => "walk",
         }
     }
 
@@ -46,6 +50,11 @@ impl Mode {
             }
             Self::Fly => (world.camera, None),
             Self::Seated => (world.seat(boat), Some(Mount::Ride(index))),
+            // A flying camera drops to the deck that it has been flown over.
+            Self::Walk if world.mount.is_none() && is_over(boat, &world.camera) => {
+                (world.camera, Some(Mount::Ride(index)))
+            }
+            Self::Walk => (world.stand(boat), Some(Mount::Ride(index))),
         };
         (world.camera, world.mount) = (camera, mount);
     }
@@ -76,7 +85,7 @@ impl Mode {
                 let eye = eye + shift + forward * distance * (1.0 - zoom);
                 (eye, eye + forward * distance)
             }
-            Self::Seated => {
+            Self::Seated | Self::Walk => {
                 camera.fov_y = (camera.fov_y * zoom).clamp(15.0, 110.0);
                 (eye, eye + forward * distance)
             }
@@ -95,6 +104,18 @@ pub fn fly(camera: &mut Camera, input: &InputState, seconds: f64) {
     for point in [&mut camera.eye, &mut camera.target] {
         *point = (DVec3::from(*point) + way * speed * seconds).into();
     }
+}
+
+/// Walks the camera while W, A, S or D is held, and lets it settle on the deck. Returns whether it has yet to.
+pub fn walk(world: &mut World, boat: usize, input: &InputState, seconds: f64) -> bool {
+    let (right, [sideways, _, ahead]) = (DVec3::from(world.camera.axes()[0]), wish(input));
+    let way = (right * sideways + DVec3::Y.cross(right) * ahead).normalize_or_zero();
+    world.walk(boat, (way * PACES[usize::from(input.modifiers.shift)] * seconds).into(), seconds)
+}
+
+fn is_over(boat: &Boat, camera: &Camera) -> bool {
+    let (eye, bounds) = (boat.pose.to_upright(camera.eye), boat.asset.hull_bounds());
+    eye[1] > bounds.min[1] && [0, 2].into_iter().all(|axis| (bounds.min[axis]..bounds.max[axis]).contains(&eye[axis]))
 }
 
 pub fn is_flying(input: &InputState) -> bool {

@@ -8,6 +8,7 @@ mod loading;
 mod panel;
 mod picture_area;
 mod screen;
+mod spaces;
 mod state;
 #[cfg(target_os = "linux")]
 mod xcb;

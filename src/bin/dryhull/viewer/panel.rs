@@ -123,7 +123,10 @@ fn view(ui: &mut Ui, state: &mut State) {
                 state.set_camera(mode);
             }
         }
-        ui.menu_button("overlays…", |ui| switches(ui, &mut state.look.overlay));
+        ui.menu_button("overlays…", |ui| {
+            switches(ui, &mut state.look.overlay);
+            ui.checkbox(&mut state.shows_spaces, "spaces");
+        });
     });
 }
 

@@ -7,6 +7,7 @@ use egui::{
 
 use super::actions;
 use super::judge::Judge;
+use super::spaces;
 use super::state::State;
 use crate::look::{self, Shown};
 use crate::trial;
@@ -26,6 +27,9 @@ pub fn show(ui: &mut Ui, state: &mut State, judge: &Judge, warnings: &[String]) 
     let area = ui.interact(free, Id::new("picture"), Sense::DRAG);
     let scroll = if area.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };
     state.camera.point(&mut state.world.camera, &area, scroll);
+    if let Some(boat) = state.world.boats.get(state.boat).filter(|_| state.shows_spaces) {
+        spaces::show(&ui.painter().with_clip_rect(free), free, &state.world.camera, boat);
+    }
     divider(ui, state, free);
 
     let mut lines = if state.has_controls { caption(state, judge, warnings) } else { Vec::new() };
@@ -60,6 +64,7 @@ fn caption(state: &State, judge: &Judge, warnings: &[String]) -> Vec<RichText> {
         lines.push(RichText::new(format!("After {draw}{muted}: {}", Draw::summary(draw).trim())).strong());
     }
     lines.extend(look.view.legend().map(|legend| format!("{}: {legend}", look::name(&look.view)).into()));
+    lines.extend(state.shows_spaces.then(|| spaces::LEGEND.into()));
     if look.view == Shown::Errors {
         let text = match judge.finding(state) {
             Some(found) => trial::summary(found.verdict, found.at_stake),

@@ -29,6 +29,8 @@ pub struct State {
     /// The latest time that the clock has shown.
     pub furthest: f64,
     pub has_controls: bool,
+    /// Whether the spaces and openings of the steered boat are drawn over the picture.
+    pub shows_spaces: bool,
     /// Counts changes to the world other than to its clock and its camera.
     pub edits: u64,
     pub typed_path: String,
@@ -73,6 +75,7 @@ impl State {
             world,
             look,
             has_controls,
+            shows_spaces: false,
             edits: 0,
             typed_path: String::new(),
             loading: None,
