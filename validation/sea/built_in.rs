@@ -4,6 +4,7 @@ use dryhull::hull::OpeningKind;
 use dryhull::scene::{Asset, Scene, Technique, World};
 
 use crate::tilt;
+use crate::walking::walk_to;
 
 fn load(name: &str) -> World {
     let world = World::load(&Scene::built_in(name).unwrap(), &|_| {}).unwrap();
@@ -92,8 +93,45 @@ fn the_swamped_boat_fills_and_sinks() {
 }
 
 #[test]
+fn the_ferry_floats_dry_and_can_be_walked_from_a_cabin_under_the_sea_to_the_bridge() {
+    let mut world = load("ferry");
+    assert_stays_dry(&mut world, 3);
+    world.camera = world.stand(&world.boats[0]);
+    let route: [(f64, &[[f64; 2]]); 6] = [
+        (-3.8, &[[4.5, 0.0], [4.5, 7.0], [4.5, 0.0], [-36.0, 0.0], [-27.0, 0.0]]),
+        (-1.2, &[[-27.0, 7.0], [-25.0, 7.0], [-25.0, 0.0], [-27.0, 0.0]]),
+        (1.5, &[[-27.0, -6.6], [-23.0, -6.6]]),
+        (6.5, &[[-13.0, -6.6], [-13.0, 0.0], [-40.0, 0.0], [1.0, 0.0]]),
+        (9.3, &[[8.0, 0.0], [16.0, -3.0]]),
+        (12.1, &[[23.0, -3.0]]),
+    ];
+    for (deck, &[x, z]) in route.into_iter().flat_map(|(deck, places)| places.iter().map(move |place| (deck, place))) {
+        let feet = walk_to(&mut world, glam::dvec2(x, z));
+        assert!(feet.abs_diff_eq(glam::dvec3(x, deck, z), 0.05), "it is at {feet}, on its way to {x}, {deck}, {z}");
+    }
+}
+
+#[test]
+fn each_cabin_of_the_ferry_is_a_space_with_a_glazed_port_and_its_tender_is_dry() {
+    let ferry = Asset::built_in("ferry").unwrap();
+    let hull = ferry.hull().unwrap();
+    let rows = [-2.45, 0.15].into_iter().flat_map(|y| [(y, -1.0), (y, 1.0)]);
+    let ports =
+        rows.flat_map(|(y, side)| (0..16).map(move |cabin| glam::vec3(3.0 * cabin as f32 - 22.5, y, side * 8.125)));
+    let mut cabins = std::collections::HashSet::new();
+    for port in ports {
+        let mut panes = hull.openings().iter().filter(|opening| opening.kind == OpeningKind::Glass);
+        assert!(panes.any(|pane| port.distance(pane.centre.into()) < 0.1), "no glass at {port}");
+        cabins.extend(hull.volume().space_at(port.with_z(port.z / 2.0).into()));
+    }
+    assert_eq!(cabins.len(), 64);
+    assert!(hull.volume().is_dry([-39.0, 7.4, 9.8]));
+    assert!(["ramp", "tender"].iter().all(|name| ferry.model().nodes.iter().any(|node| node.name == *name)));
+}
+
+#[test]
 fn an_unknown_name_lists_the_known_ones() {
     let message = Asset::built_in("yacht").unwrap_err().to_string();
     assert!(Asset::built_in_names().all(|name| message.contains(name)));
-    assert!(Scene::built_in("yacht").is_none() && Scene::built_in_names().count() == 8);
+    assert!(Scene::built_in("yacht").is_none() && Scene::built_in_names().count() == 9);
 }

@@ -4,6 +4,7 @@
 
 mod boats;
 mod cabins;
+mod ferry;
 mod figure;
 mod lines;
 mod paint;
@@ -29,7 +30,7 @@ pub(super) enum Role {
 
 type Maker = fn() -> Model;
 
-const MODELS: [(&str, Role, Maker); 9] = [
+const MODELS: [(&str, Role, Maker); 10] = [
     ("rowboat", Role::Vessel, boats::rowboat),
     ("rower", Role::Vessel, boats::rower),
     ("dinghy", Role::Vessel, boats::dinghy),
@@ -37,6 +38,7 @@ const MODELS: [(&str, Role, Maker); 9] = [
     ("amphibian", Role::Vessel, cabins::amphibian),
     ("submarine", Role::Vessel, cabins::submarine),
     ("wreck", Role::Vessel, boats::wreck),
+    ("ferry", Role::Vessel, ferry::ferry),
     ("figure", Role::Scenery, figure::figure),
     ("pier", Role::Scenery, pier::pier),
 ];

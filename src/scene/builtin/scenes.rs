@@ -8,7 +8,7 @@ use crate::sea::{Wave, Wind};
 
 type Maker = fn() -> Scene;
 
-pub const SCENES: [(&str, Maker); 8] = [
+pub const SCENES: [(&str, Maker); 9] = [
     ("rowboat", rowboat),
     ("storm", storm),
     ("ship", ship),
@@ -17,6 +17,7 @@ pub const SCENES: [(&str, Maker); 8] = [
     ("harbour", harbour),
     ("submarine", submarine),
     ("swamped", swamped),
+    ("ferry", ferry),
 ];
 
 const STORMY: Sky = Sky { sun_direction: 150.0, sun_elevation: 25.0, overcast: 0.9 };
@@ -153,5 +154,16 @@ fn swamped() -> Scene {
         waves: vec![Wave { amplitude: 0.09, wavelength: 3.2, direction: 250.0, phase: 0.0, steepness: 0.6 }],
         boats: vec![boat],
         ..windy(12.0, 200.0, 20e3)
+    }
+}
+
+fn ferry() -> Scene {
+    let alongside = BoatEntry { position: [12.0, 0.0, 17.0], rotation: turned(-20.0, 0.0, 0.0), ..boat("dinghy") };
+    Scene {
+        seabed: Some(Seabed { depth: 14.0 }),
+        sky: Sky { sun_direction: 75.0, sun_elevation: 32.0, overcast: 0.0 },
+        camera: following([82.0, 19.0, 68.0], [15.0, 3.0, 0.0], 38.0),
+        boats: vec![boat("ferry"), alongside],
+        ..windy(4.5, 200.0, 6e3)
     }
 }

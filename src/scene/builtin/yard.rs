@@ -61,6 +61,15 @@ impl Yard {
         model
     }
 
+    /// Builds something round the origin, and moves it by `offset`.
+    pub fn moved(&mut self, offset: Vec3, build: impl FnOnce(&mut Self)) {
+        let first = self.surfaces.len();
+        build(self);
+        for (_, _, Surface { mesh, .. }) in &mut self.surfaces[first..] {
+            *mesh = mesh.mapped(|position| (Vec3::from(position) + offset).into());
+        }
+    }
+
     /// A number from 0 to 1. They come in the same order each time.
     pub fn random(&mut self) -> f32 {
         self.random.f32()
