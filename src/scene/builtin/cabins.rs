@@ -4,9 +4,9 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
+use super::builder::{MeshBuilder, Pane, SIDES, mix, rectangle, spaced};
 use super::figure::Stance;
 use super::paint::{Finish, Paint};
-use super::yard::{Pane, SIDES, Yard, mix, rectangle, spaced};
 use crate::import::Model;
 
 const OLIVE: Paint = Paint::new(Finish::Gloss, 0x6f7d52);
@@ -16,10 +16,10 @@ const LEATHER: Paint = Paint::new(Finish::Matt, 0x8a4a32);
 const DIAL: Paint = Paint::new(Finish::Gloss, 0xe9f2e4);
 
 /// A seat that faces +X, standing on `floor`.
-fn seat(yard: &mut Yard, floor: Vec3) {
-    yard.block(Paint::STEEL, floor + Vec3::Y * 0.15, vec3(0.3, 0.3, 0.3));
-    yard.block(LEATHER, floor + Vec3::Y * 0.35, vec3(0.48, 0.1, 0.48));
-    yard.plank(
+fn seat(builder: &mut MeshBuilder, floor: Vec3) {
+    builder.block(Paint::STEEL, floor + Vec3::Y * 0.15, vec3(0.3, 0.3, 0.3));
+    builder.block(LEATHER, floor + Vec3::Y * 0.35, vec3(0.48, 0.1, 0.48));
+    builder.plank(
         LEATHER,
         [floor + vec3(-0.24, 0.38, 0.0), floor + vec3(-0.34, 0.92, 0.0)],
         Vec3::Z * 0.46,
@@ -28,13 +28,13 @@ fn seat(yard: &mut Yard, floor: Vec3) {
 }
 
 /// A row of instruments that face -X.
-fn dials(yard: &mut Yard, middle: Vec3, count: usize) {
+fn dials(builder: &mut MeshBuilder, middle: Vec3, count: usize) {
     for z in spaced(-0.08 * count as f32, 0.08 * count as f32, count) {
         let centre = middle + Vec3::Z * z;
-        yard.rod(DIAL, [centre, centre - Vec3::X * 0.006], [0.055, 0.055]);
-        yard.hoop(Paint::BRASS, 0.008, |turn| centre + vec3(-0.006, turn.x * 0.058, turn.y * 0.058));
-        let needle = Vec2::from_angle(mix(-1.5, 1.5, yard.random())) * 0.045;
-        yard.rope(Paint::RED, [centre - Vec3::X * 0.008, centre + vec3(-0.008, needle.x, needle.y)], 0.004);
+        builder.rod(DIAL, [centre, centre - Vec3::X * 0.006], [0.055, 0.055]);
+        builder.hoop(Paint::BRASS, 0.008, |turn| centre + vec3(-0.006, turn.x * 0.058, turn.y * 0.058));
+        let needle = Vec2::from_angle(mix(-1.5, 1.5, builder.random())) * 0.045;
+        builder.rope(Paint::RED, [centre - Vec3::X * 0.008, centre + vec3(-0.008, needle.x, needle.y)], 0.004);
     }
 }
 
@@ -51,9 +51,9 @@ pub fn amphibian() -> Model {
     };
     let window = Pane { size: vec2(0.8, 0.7), squareness: 7.0, frame: Paint::RUBBER, frame_radius: 0.028 };
 
-    let mut yard = Yard::new("body");
+    let mut builder = MeshBuilder::new("body");
     let mut wall =
-        |paint, pane, [a, b, c, d]: [Vec3; 4]| yard.panel(paint, pane, |u, v| a.lerp(b, u).lerp(d.lerp(c, u), v));
+        |paint, pane, [a, b, c, d]: [Vec3; 4]| builder.panel(paint, pane, |u, v| a.lerp(b, u).lerp(d.lerp(c, u), v));
     for side in SIDES {
         for level in 0..2 {
             let pane = (level == 1).then_some(window);
@@ -71,29 +71,29 @@ pub fn amphibian() -> Model {
         wall(paint, None, [(0, -1.0), (3, -1.0), (3, 1.0), (0, 1.0)].map(|(frame, side)| corner(frame, level, side)));
     }
 
-    yard.node("fittings");
-    yard.rod(OLIVE.shaded(0.7), [vec3(-0.6, ROOF + 0.01, 0.0), vec3(-0.6, ROOF + 0.12, 0.0)], [0.42, 0.38]);
-    yard.rope(Paint::RUBBER, [vec3(-1.9, ROOF, 0.7), vec3(-2.1, 2.3, 0.7)], 0.01);
+    builder.node("fittings");
+    builder.rod(OLIVE.shaded(0.7), [vec3(-0.6, ROOF + 0.01, 0.0), vec3(-0.6, ROOF + 0.12, 0.0)], [0.42, 0.38]);
+    builder.rope(Paint::RUBBER, [vec3(-1.9, ROOF, 0.7), vec3(-2.1, 2.3, 0.7)], 0.01);
     for side in SIDES {
         for x in [-1.45, -0.3, 1.05] {
             let hub = |out: f32| vec3(x, FLOOR, side * (HALF_WIDTH + out));
-            yard.rod(Paint::RUBBER, [hub(-0.03), hub(0.32)], [0.5, 0.48]);
-            yard.rod(OLIVE, [hub(0.32), hub(0.36)], [0.27, 0.2]);
+            builder.rod(Paint::RUBBER, [hub(-0.03), hub(0.32)], [0.5, 0.48]);
+            builder.rod(OLIVE, [hub(0.32), hub(0.36)], [0.27, 0.2]);
         }
-        yard.block(OLIVE.shaded(0.7), vec3(-0.2, SILL - 0.06, side * (HALF_WIDTH + 0.19)), vec3(3.9, 0.05, 0.38));
-        yard.rod(DIAL, [vec3(1.15, ROOF + 0.1, side * 0.6), vec3(1.3, ROOF + 0.1, side * 0.6)], [0.07, 0.09]);
+        builder.block(OLIVE.shaded(0.7), vec3(-0.2, SILL - 0.06, side * (HALF_WIDTH + 0.19)), vec3(3.9, 0.05, 0.38));
+        builder.rod(DIAL, [vec3(1.15, ROOF + 0.1, side * 0.6), vec3(1.3, ROOF + 0.1, side * 0.6)], [0.07, 0.09]);
         for x in [-1.1, 0.45] {
-            seat(&mut yard, vec3(x, FLOOR, side * 0.48));
+            seat(&mut builder, vec3(x, FLOOR, side * 0.48));
         }
     }
-    yard.block(Paint::RUBBER.shaded(2.0), vec3(1.6, -0.3, 0.0), vec3(0.3, 0.24, 1.9));
-    dials(&mut yard, vec3(1.45, -0.28, 0.15), 4);
+    builder.block(Paint::RUBBER.shaded(2.0), vec3(1.6, -0.3, 0.0), vec3(0.3, 0.24, 1.9));
+    dials(&mut builder, vec3(1.45, -0.28, 0.15), 4);
     let (hub, up) = (vec3(1.15, -0.17, -0.48), vec3(0.45, 0.89, 0.0));
-    yard.hoop(Paint::RUBBER, 0.016, |turn| hub + (up * turn.x + Vec3::Z * turn.y) * 0.18);
+    builder.hoop(Paint::RUBBER, 0.016, |turn| hub + (up * turn.x + Vec3::Z * turn.y) * 0.18);
     for spoke in [Vec3::Z * 0.18, Vec3::Z * -0.18, up * -0.18, vec3(0.35, -0.17, 0.0)] {
-        yard.rod(Paint::STEEL, [hub, hub + spoke], [0.016, 0.012]);
+        builder.rod(Paint::STEEL, [hub, hub + spoke], [0.016, 0.012]);
     }
-    yard.finish()
+    builder.finish()
 }
 
 /// A sightseeing submarine with portholes, and a glass bow. Its axis lies 0.45 m under the waterline.
@@ -108,53 +108,53 @@ pub fn submarine() -> Model {
     };
     let porthole = Pane { size: vec2(0.66, 0.74), squareness: 2.0, frame: Paint::BRASS, frame_radius: 0.045 };
 
-    let mut yard = Yard::new("hull");
+    let mut builder = MeshBuilder::new("hull");
     for (bay, eighth) in (0..4).flat_map(|bay| (0..8).map(move |eighth| (bay as f32, eighth))) {
         let pane = (eighth % 4 == 0).then_some(porthole);
-        yard.panel(ENAMEL, pane, |u, v| shell(1.1 * (bay + u) - 2.2, RADIUS, eighth as f32 + v));
+        builder.panel(ENAMEL, pane, |u, v| shell(1.1 * (bay + u) - 2.2, RADIUS, eighth as f32 + v));
     }
-    yard.sheet(ENAMEL, [10, 64], |aft, v| shell(-2.2 - 2.6 * aft, RADIUS * (1.0 - aft.powf(2.2)), 8.0 * v));
+    builder.sheet(ENAMEL, [10, 64], |aft, v| shell(-2.2 - 2.6 * aft, RADIUS * (1.0 - aft.powf(2.2)), 8.0 * v));
     let bow = |angle: f32, eighths: f32| shell(2.2 + 1.3 * angle.sin(), RADIUS * angle.cos().max(0.0), eighths);
-    yard.sheet(ENAMEL, [4, 64], |u, v| bow(0.7 * u, 8.0 * v));
-    yard.sheet(Paint::GLASS, [6, 64], |u, v| bow(mix(0.7, FRAC_PI_2, u), 8.0 * v));
+    builder.sheet(ENAMEL, [4, 64], |u, v| bow(0.7 * u, 8.0 * v));
+    builder.sheet(Paint::GLASS, [6, 64], |u, v| bow(mix(0.7, FRAC_PI_2, u), 8.0 * v));
     let eighths = |turn: Vec2| turn.to_angle() * 8.0 / TAU;
-    yard.hoop(Paint::BRASS, 0.06, |turn| bow(0.7, eighths(turn)));
+    builder.hoop(Paint::BRASS, 0.06, |turn| bow(0.7, eighths(turn)));
     for x in spaced(-2.2, 2.2, 5) {
-        yard.hoop(ORANGE, 0.04, |turn| shell(x, RADIUS, eighths(turn)));
+        builder.hoop(ORANGE, 0.04, |turn| shell(x, RADIUS, eighths(turn)));
     }
 
-    yard.node("fittings");
+    builder.node("fittings");
     let top = AXIS + vec3(0.2, RADIUS, 0.0);
-    yard.sheet(ORANGE, [8, 24], |up, around| {
+    builder.sheet(ORANGE, [8, 24], |up, around| {
         let turn = Vec2::from_angle(around * TAU) * (1.0 - up.powi(8)) * mix(1.0, 0.85, up);
         top + vec3(0.9 * turn.x, mix(-0.06, 0.95, up * (2.0 - up)), 0.4 * turn.y)
     });
-    yard.rod(Paint::STEEL, [top + Vec3::Y * 0.9, top + Vec3::Y * 1.7], [0.045, 0.045]);
-    yard.rod(Paint::STEEL, [top + vec3(-0.05, 1.7, 0.0), top + vec3(0.25, 1.7, 0.0)], [0.06, 0.075]);
+    builder.rod(Paint::STEEL, [top + Vec3::Y * 0.9, top + Vec3::Y * 1.7], [0.045, 0.045]);
+    builder.rod(Paint::STEEL, [top + vec3(-0.05, 1.7, 0.0), top + vec3(0.25, 1.7, 0.0)], [0.06, 0.075]);
     for quarter in 0..4 {
         let (out, flat) =
             [2 * quarter, 2 * quarter + 2].map(|eighth| shell(0.0, 1.0, eighth as f32 + 0.5) - AXIS).into();
-        yard.timber(ORANGE, 1, |tip| {
+        builder.timber(ORANGE, 1, |tip| {
             let middle = AXIS + Vec3::X * mix(-4.1, -4.4, tip) + out * mix(0.68, 1.4, tip) + Vec3::X * 0.1;
             rectangle(middle, Vec3::X * mix(0.9, 0.5, tip) + out * mix(0.62, 0.0, tip), flat * 0.05)
         });
         let hub = AXIS - Vec3::X * 4.85;
-        yard.plank(Paint::BRASS, [hub, hub + (out + flat) * 0.33], (out - flat + Vec3::X) * 0.11, Vec3::X * 0.015);
+        builder.plank(Paint::BRASS, [hub, hub + (out + flat) * 0.33], (out - flat + Vec3::X) * 0.11, Vec3::X * 0.015);
     }
 
-    yard.node("cabin");
+    builder.node("cabin");
     for z in spaced(-0.765, 0.765, 10) {
-        let paint = yard.vary(Paint::OAK);
-        yard.block(paint, vec3(0.0, FLOOR, z), vec3(4.9, 0.03, 0.16));
+        let paint = builder.vary(Paint::OAK);
+        builder.block(paint, vec3(0.0, FLOOR, z), vec3(4.9, 0.03, 0.16));
     }
     for side in SIDES {
-        seat(&mut yard, vec3(1.5, FLOOR, side * 0.42));
-        yard.block(LEATHER, vec3(-1.1, FLOOR + 0.36, side * 0.85), vec3(2.0, 0.1, 0.4));
-        yard.rod(Paint::STEEL, SIDES.map(|end| AXIS + vec3(2.3 * end, 0.92, side * 0.68)), [0.035, 0.035]);
+        seat(&mut builder, vec3(1.5, FLOOR, side * 0.42));
+        builder.block(LEATHER, vec3(-1.1, FLOOR + 0.36, side * 0.85), vec3(2.0, 0.1, 0.4));
+        builder.rod(Paint::STEEL, SIDES.map(|end| AXIS + vec3(2.3 * end, 0.92, side * 0.68)), [0.035, 0.035]);
     }
-    yard.block(Paint::STEEL, vec3(2.4, FLOOR + 0.25, 0.0), vec3(0.25, 0.5, 1.0));
-    dials(&mut yard, vec3(2.275, FLOOR + 0.38, 0.0), 4);
-    yard.node("figure");
-    Stance::STANDING.build(&mut yard, vec3(0.5, FLOOR + Stance::STANDING_HEIGHT, -0.2));
-    yard.finish()
+    builder.block(Paint::STEEL, vec3(2.4, FLOOR + 0.25, 0.0), vec3(0.25, 0.5, 1.0));
+    dials(&mut builder, vec3(2.275, FLOOR + 0.38, 0.0), 4);
+    builder.node("figure");
+    Stance::STANDING.build(&mut builder, vec3(0.5, FLOOR + Stance::STANDING_HEIGHT, -0.2));
+    builder.finish()
 }

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
+use super::builder::{MeshBuilder, SIDES, mix, rectangle, spaced};
 use super::paint::Paint;
-use super::yard::{SIDES, Yard, mix, rectangle, spaced};
 
 /// Where along the hull it is widest and its sheer is lowest.
 const WAIST: f32 = 0.42;
@@ -65,10 +65,17 @@ impl Lines {
     }
 
     /// One clinker plank, whose lower edge laps over the one below.
-    pub fn strake(&self, yard: &mut Yard, side: f32, index: usize, span: Range<f32>, [outside, inside]: [Paint; 2]) {
+    pub fn strake(
+        &self,
+        builder: &mut MeshBuilder,
+        side: f32,
+        index: usize,
+        span: Range<f32>,
+        [outside, inside]: [Paint; 2],
+    ) {
         let [low, high] = [index, index + 1].map(|seam| seam as f32 / self.strakes as f32);
         let mut face = |paint, across, from: (f32, f32), to: (f32, f32)| {
-            yard.sheet(paint, [steps(&span), across], |u, v| {
+            builder.sheet(paint, [steps(&span), across], |u, v| {
                 self.offset(side, mix(span.start, span.end, u), mix(from.0, to.0, v), mix(from.1, to.1, v))
             });
         };
@@ -78,56 +85,56 @@ impl Lines {
         face(outside.shaded(0.45), 1, (low, 0.7), (low, 1.4));
         face(inside.shaded(0.55), 1, (high, -0.3), (high, 0.7));
         for end in [span.start, span.end] {
-            yard.sheet(inside, [1, 2], |out, v| self.offset(side, end, mix(low, high, v), 0.4 + out - 0.7 * v));
+            builder.sheet(inside, [1, 2], |out, v| self.offset(side, end, mix(low, high, v), 0.4 + out - 0.7 * v));
         }
     }
 
     /// All the planks of both sides. `outside` gives the paint of each strake.
-    pub fn planking(&self, yard: &mut Yard, outside: impl Fn(usize) -> Paint, inside: Paint) {
+    pub fn planking(&self, builder: &mut MeshBuilder, outside: impl Fn(usize) -> Paint, inside: Paint) {
         for (side, index) in SIDES.into_iter().flat_map(|side| (0..self.strakes).map(move |index| (side, index))) {
-            let paints = [outside(index), yard.vary(inside)];
-            self.strake(yard, side, index, 0.0..1.0, paints);
+            let paints = [outside(index), builder.vary(inside)];
+            self.strake(builder, side, index, 0.0..1.0, paints);
         }
     }
 
     /// The keel, the stem and the transom.
-    pub fn backbone(&self, yard: &mut Yard, keel: Paint, transom: Paint) {
+    pub fn backbone(&self, builder: &mut MeshBuilder, keel: Paint, transom: Paint) {
         let (wide, plank) = (Vec3::Z * 3.2 * self.plank, self.plank);
-        yard.timber(keel, STEPS as usize, |along| {
+        builder.timber(keel, STEPS as usize, |along| {
             let top = self.point(1.0, along, 0.0) + Vec3::Y * plank;
             let deep = Vec3::Y * (top.y + self.draught + 3.0 * plank);
             rectangle(top - deep / 2.0, wide, deep)
         });
-        yard.timber(transom, 16, |up| {
+        builder.timber(transom, 16, |up| {
             let way = (self.point(1.0, 1.0, up.max(0.1) + 0.05) - self.point(1.0, 1.0, up.max(0.1) - 0.05)).normalize();
             let head = way * 5.0 * plank * up.powi(20);
             rectangle(self.point(1.0, 1.0, up) + head, wide, way.cross(Vec3::Z) * 6.0 * plank)
         });
-        yard.timber(transom, 16, |up| {
+        builder.timber(transom, 16, |up| {
             let edge = self.offset(1.0, 0.0, up, 1.5) + Vec3::Y * plank * up.powi(20);
             rectangle(edge.with_z(0.0), Vec3::Z * 2.0 * edge.z, Vec3::X * 2.0 * plank)
         });
     }
 
     /// A frame on one side, from the keel to the share `top` of the way to the sheer.
-    pub fn rib(&self, yard: &mut Yard, paint: Paint, side: f32, along: f32, top: f32) {
-        yard.timber(paint, 10, |up| {
+    pub fn rib(&self, builder: &mut MeshBuilder, paint: Paint, side: f32, along: f32, top: f32) {
+        builder.timber(paint, 10, |up| {
             let [outer, inner] = [0.4, -1.5].map(|out| self.offset(side, along, up * top, out));
             rectangle(outer.midpoint(inner), Vec3::X * 2.0 * self.plank, outer - inner)
         });
     }
 
-    pub fn ribs(&self, yard: &mut Yard, paint: Paint, count: usize) {
+    pub fn ribs(&self, builder: &mut MeshBuilder, paint: Paint, count: usize) {
         for along in spaced(0.06, 0.9, count) {
-            SIDES.iter().for_each(|&side| self.rib(yard, paint, side, along, 1.0));
+            SIDES.iter().for_each(|&side| self.rib(builder, paint, side, along, 1.0));
         }
     }
 
     /// A timber along both sides, such as a gunwale. `out` is its inner and outer face, and `high`
     /// its height, in planks.
-    pub fn rail(&self, yard: &mut Yard, paint: Paint, up: f32, out: Range<f32>, high: f32) {
+    pub fn rail(&self, builder: &mut MeshBuilder, paint: Paint, up: f32, out: Range<f32>, high: f32) {
         for side in SIDES {
-            yard.timber(paint, STEPS as usize, |along| {
+            builder.timber(paint, STEPS as usize, |along| {
                 let on_hull = self.point(side, along, up);
                 let [inner, outer] = [out.start, out.end]
                     .map(|out| on_hull.with_z(side * (on_hull.z.abs() + out * self.plank).max(0.0)));
@@ -137,10 +144,10 @@ impl Lines {
     }
 
     /// A seat from side to side, with its top at `height`.
-    pub fn thwart(&self, yard: &mut Yard, paint: Paint, span: Range<f32>, height: f32) {
-        let paint = yard.vary(paint);
+    pub fn thwart(&self, builder: &mut MeshBuilder, paint: Paint, span: Range<f32>, height: f32) {
+        let paint = builder.vary(paint);
         let down = Vec3::NEG_Y * 2.0 * self.plank;
-        yard.timber(paint, 1, |across| {
+        builder.timber(paint, 1, |across| {
             let [aft, fore] = [span.start, span.end].map(|along| self.at_height(across * 2.0 - 1.0, along, height));
             [aft, fore, fore + down, aft + down]
         });
@@ -149,7 +156,7 @@ impl Lines {
     /// Level boards that run fore and aft, over the shares `across` of the width from -1 to 1.
     pub fn boards(
         &self,
-        yard: &mut Yard,
+        builder: &mut MeshBuilder,
         paint: Paint,
         span: Range<f32>,
         height: f32,
@@ -158,9 +165,9 @@ impl Lines {
     ) {
         let width = (across.end - across.start) / count as f32;
         for first in (0..count).map(|index| across.start + width * index as f32) {
-            let (board, seam) = (yard.vary(paint), first + 0.92 * width);
+            let (board, seam) = (builder.vary(paint), first + 0.92 * width);
             for (paint, from, to) in [(board, first, seam), (board.shaded(0.15), seam, first + width)] {
-                yard.sheet(paint, [steps(&span), 1], |u, v| {
+                builder.sheet(paint, [steps(&span), 1], |u, v| {
                     let edge = self.at_height(1.0, mix(span.start, span.end, u), height);
                     edge.with_z((edge.z + self.plank / 2.0) * mix(from, to, v))
                 });
@@ -169,9 +176,9 @@ impl Lines {
     }
 
     /// A wall across the hull, from the keel up to `height`.
-    pub fn bulkhead(&self, yard: &mut Yard, paint: Paint, along: f32, height: f32) {
+    pub fn bulkhead(&self, builder: &mut MeshBuilder, paint: Paint, along: f32, height: f32) {
         let keel = self.point(1.0, along, 0.0).y;
-        yard.sheet(paint, [1, 16], |across, up| {
+        builder.sheet(paint, [1, 16], |across, up| {
             let edge = self.at_height(1.0, along, mix(keel, height, up * up));
             edge.with_z((edge.z + self.plank / 2.0) * (across * 2.0 - 1.0))
         });

@@ -3,6 +3,7 @@
 //! The models are in metres, with the bow toward +X and the waterline at y = 0.
 
 mod boats;
+mod builder;
 mod cabins;
 mod ferry;
 mod figure;
@@ -11,7 +12,6 @@ mod paint;
 mod pier;
 mod scenes;
 mod ship;
-mod yard;
 
 use std::path::Path;
 

@@ -107,7 +107,7 @@ impl Noise {
         let place = place * Vec2::new(width as f32, height as f32);
         let share = place.fract().map(|t| t * t * (3.0 - 2.0 * t));
         let value = |x, y| self.values[(place.x as usize + x) % width + (place.y as usize + y) % height * width];
-        let row = |y| super::yard::mix(value(0, y), value(1, y), share.x);
-        super::yard::mix(row(0), row(1), share.y)
+        let row = |y| super::builder::mix(value(0, y), value(1, y), share.x);
+        super::builder::mix(row(0), row(1), share.y)
     }
 }

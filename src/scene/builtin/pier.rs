@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, vec3};
 
+use super::builder::{MeshBuilder, SIDES, mix, spaced};
 use super::paint::Paint;
-use super::yard::{SIDES, Yard, mix, spaced};
 use crate::import::Model;
 
 const LENGTH: f32 = 36.0;
@@ -11,27 +11,27 @@ const DECK: f32 = 0.9;
 
 /// It runs along x, with a beacon on its +X end.
 pub fn pier() -> Model {
-    let mut yard = Yard::new("pier");
+    let mut builder = MeshBuilder::new("pier");
     for x in spaced(-LENGTH / 2.0, LENGTH / 2.0, 130) {
-        let (paint, reach) = (yard.vary(Paint::DRIFTWOOD.shaded(1.5)), mix(1.08, 1.14, yard.random()));
-        yard.plank(paint, SIDES.map(|side| vec3(x, DECK, side * reach)), Vec3::X * 0.255, Vec3::Y * 0.06);
+        let (paint, reach) = (builder.vary(Paint::DRIFTWOOD.shaded(1.5)), mix(1.08, 1.14, builder.random()));
+        builder.plank(paint, SIDES.map(|side| vec3(x, DECK, side * reach)), Vec3::X * 0.255, Vec3::Y * 0.06);
     }
     for side in SIDES {
-        yard.block(Paint::DRIFTWOOD, vec3(0.0, DECK - 0.14, side * 0.95), vec3(LENGTH, 0.22, 0.12));
+        builder.block(Paint::DRIFTWOOD, vec3(0.0, DECK - 0.14, side * 0.95), vec3(LENGTH, 0.22, 0.12));
         for x in spaced(-LENGTH / 2.0, LENGTH / 2.0, 13) {
-            let (paint, top) = (yard.vary(Paint::DRIFTWOOD.shaded(0.7)), DECK + mix(0.4, 0.65, yard.random()));
-            yard.rod(paint, [vec3(x, -6.0, side * 1.15), vec3(x, top, side * 1.12)], [0.16, 0.13]);
+            let (paint, top) = (builder.vary(Paint::DRIFTWOOD.shaded(0.7)), DECK + mix(0.4, 0.65, builder.random()));
+            builder.rod(paint, [vec3(x, -6.0, side * 1.15), vec3(x, top, side * 1.12)], [0.16, 0.13]);
         }
     }
 
-    yard.node("beacon");
+    builder.node("beacon");
     let at = |height: f32| vec3(LENGTH / 2.0 - 1.0, DECK + height, 0.0);
     for (band, paint) in [Paint::WHITE, Paint::RED, Paint::WHITE, Paint::RED].into_iter().enumerate() {
         let heights = [band as f32, band as f32 + 1.0];
-        yard.rod(paint, heights.map(at), heights.map(|height| 0.8 - 0.07 * height));
+        builder.rod(paint, heights.map(at), heights.map(|height| 0.8 - 0.07 * height));
     }
-    yard.rod(Paint::TAR, [at(4.0), at(4.1)], [0.75, 0.75]);
-    yard.rod(Paint::YELLOW, [at(4.1), at(4.7)], [0.35, 0.35]);
-    yard.turned(Paint::TAR, [at(4.7), at(5.2)], [1, 16], |up| Vec2::new(up, 0.55 * (1.0 - up)));
-    yard.finish()
+    builder.rod(Paint::TAR, [at(4.0), at(4.1)], [0.75, 0.75]);
+    builder.rod(Paint::YELLOW, [at(4.1), at(4.7)], [0.35, 0.35]);
+    builder.turned(Paint::TAR, [at(4.7), at(5.2)], [1, 16], |up| Vec2::new(up, 0.55 * (1.0 - up)));
+    builder.finish()
 }

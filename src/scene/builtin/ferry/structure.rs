@@ -3,8 +3,8 @@
 use glam::{Vec3, vec3};
 
 use super::plan::{CEILING, PLATE, TINTED, WHITE};
+use crate::scene::builtin::builder::{MeshBuilder, SIDES, spaced};
 use crate::scene::builtin::paint::Paint;
-use crate::scene::builtin::yard::{SIDES, Yard, spaced};
 
 /// The lowest and the highest corner of a box.
 type Corners = [Vec3; 2];
@@ -48,40 +48,40 @@ impl Structure {
         self.cuts.push(between(sill - half, sill + half + Vec3::Y * height));
     }
 
-    pub fn doorway(&mut self, yard: &mut Yard, frame: Paint, sill: Vec3, along: Vec3, width: f32) {
+    pub fn doorway(&mut self, builder: &mut MeshBuilder, frame: Paint, sill: Vec3, along: Vec3, width: f32) {
         self.cut(sill + Vec3::Y * THRESHOLD, along, [width, DOORWAY_HEIGHT - THRESHOLD]);
         let (deep, head) = (along.cross(Vec3::Y) * 0.19, Vec3::Y * (DOORWAY_HEIGHT + 0.03));
         let feet = SIDES.map(|side| sill + along * side * (width / 2.0 + 0.03));
-        feet.iter().for_each(|&foot| yard.plank(frame, [foot, foot + head - Vec3::Y * 0.04], along * 0.08, deep));
-        yard.plank(frame, [feet[0] + head - along * 0.04, feet[1] + head + along * 0.04], Vec3::Y * 0.08, deep);
+        feet.iter().for_each(|&foot| builder.plank(frame, [foot, foot + head - Vec3::Y * 0.04], along * 0.08, deep));
+        builder.plank(frame, [feet[0] + head - along * 0.04, feet[1] + head + along * 0.04], Vec3::Y * 0.08, deep);
     }
 
-    pub fn window(&mut self, yard: &mut Yard, sill: Vec3, along: Vec3, size @ [width, height]: [f32; 2]) {
+    pub fn window(&mut self, builder: &mut MeshBuilder, sill: Vec3, along: Vec3, size @ [width, height]: [f32; 2]) {
         self.cut(sill, along, size);
-        yard.sheet(TINTED, [1, 1], |u, v| sill + along * width * (u - 0.5) + Vec3::Y * height * v);
+        builder.sheet(TINTED, [1, 1], |u, v| sill + along * width * (u - 0.5) + Vec3::Y * height * v);
     }
 
     /// A straight flight from the middle of its foot up to the deck at `top`, with its stairwell and rails.
-    pub fn stairs(&mut self, yard: &mut Yard, foot: Vec3, way: Vec3, top: f32) {
+    pub fn stairs(&mut self, builder: &mut MeshBuilder, foot: Vec3, way: Vec3, top: f32) {
         let steps = ((top - foot.y) / RISER).round();
         let (step, across) = (way * GOING + Vec3::Y * (top - foot.y) / steps, way.cross(Vec3::Y) * STAIR_WIDTH / 2.0);
         for tread in (1..steps as u32).map(|index| foot + step * index as f32 - way * GOING / 2.0 - Vec3::Y * 0.02) {
-            yard.plank(Paint::OAK, [tread - across, tread + across], way * (GOING + 0.03), Vec3::Y * 0.04);
+            builder.plank(Paint::OAK, [tread - across, tread + across], way * (GOING + 0.03), Vec3::Y * 0.04);
         }
         let head = foot + step * steps - way * GOING;
         let far = head - way * GOING * ((HEADROOM + PLATE) / step.y).min(steps);
         self.cuts.push(between(far - across + Vec3::Y * 0.01, head + across - Vec3::Y * (PLATE + 0.01)));
         for side in SIDES.map(|side| across * side) {
             let ends = [foot + side, head + side - Vec3::Y * step.y];
-            yard.plank(Paint::STEEL, ends, across.normalize() * 0.04, Vec3::Y * 0.3);
-            yard.rope(Paint::BRASS, ends.map(|end| end + Vec3::Y * 1.05), 0.025);
-            ends.iter().for_each(|&end| yard.rope(Paint::BRASS, [end, end + Vec3::Y * 1.05], 0.025));
+            builder.plank(Paint::STEEL, ends, across.normalize() * 0.04, Vec3::Y * 0.3);
+            builder.rope(Paint::BRASS, ends.map(|end| end + Vec3::Y * 1.05), 0.025);
+            ends.iter().for_each(|&end| builder.rope(Paint::BRASS, [end, end + Vec3::Y * 1.05], 0.025));
         }
         let beside = across * 1.1;
-        railing(yard, &[head + beside, far + beside - way * 0.06, far - beside - way * 0.06, head - beside]);
+        railing(builder, &[head + beside, far + beside - way * 0.06, far - beside - way * 0.06, head - beside]);
     }
 
-    pub fn build(self, yard: &mut Yard) {
+    pub fn build(self, builder: &mut MeshBuilder) {
         for (slab, [top, sides, underside]) in self.slabs {
             let pieces = self
                 .cuts
@@ -91,8 +91,8 @@ impl Structure {
                 let [u, v] = [1, 2].map(|next| Vec3::AXES[(axis + next) % 3] * (max - min));
                 // The light in a closed room has no direction, so walls at right angles differ in shade.
                 let paint = sides.shaded(if axis == 0 { 0.88 } else { 1.0 });
-                yard.sheet(if axis == 1 { underside } else { paint }, [1, 1], |s, t| min + v * s + u * t);
-                yard.sheet(if axis == 1 { top } else { paint }, [1, 1], |s, t| max - u * s - v * t);
+                builder.sheet(if axis == 1 { underside } else { paint }, [1, 1], |s, t| min + v * s + u * t);
+                builder.sheet(if axis == 1 { top } else { paint }, [1, 1], |s, t| max - u * s - v * t);
             }
         }
     }
@@ -120,13 +120,13 @@ fn without([mut min, mut max]: Corners, &[low, high]: &Corners) -> Vec<Corners> 
 }
 
 /// Guard rails through points on a deck.
-pub fn railing(yard: &mut Yard, points: &[Vec3]) {
+pub fn railing(builder: &mut MeshBuilder, points: &[Vec3]) {
     for &[from, to] in points.array_windows() {
         for (height, radius) in [(0.38, 0.015), (0.74, 0.015), (1.1, 0.03)] {
-            yard.rope(WHITE, [from, to].map(|end| end + Vec3::Y * height), radius);
+            builder.rope(WHITE, [from, to].map(|end| end + Vec3::Y * height), radius);
         }
         for foot in spaced(0.0, 1.0, (from.distance(to) / 2.0) as usize + 2).map(|share| from.lerp(to, share)) {
-            yard.rope(WHITE, [foot, foot + Vec3::Y * 1.1], 0.025);
+            builder.rope(WHITE, [foot, foot + Vec3::Y * 1.1], 0.025);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The shapes that the built-in models are put together from.
+//! The mesh builder: the shapes that the built-in models are put together from.
 
 use std::f32::consts::{PI, TAU};
 
@@ -21,13 +21,13 @@ pub fn mix(from: f32, to: f32, share: f32) -> f32 {
 }
 
 /// A model under construction.
-pub struct Yard {
+pub struct MeshBuilder {
     nodes: Vec<Node>,
     surfaces: Vec<(usize, Finish, Surface)>,
     random: fastrand::Rng,
 }
 
-/// A pane in a [`Yard::panel`].
+/// A pane in a [`MeshBuilder::panel`].
 #[derive(Clone, Copy)]
 pub struct Pane {
     /// Its width and height, as shares of the panel's.
@@ -38,12 +38,12 @@ pub struct Pane {
     pub frame_radius: f32,
 }
 
-impl Yard {
+impl MeshBuilder {
     /// Starts a model, and its first node.
     pub fn new(node: &str) -> Self {
-        let mut yard = Self { nodes: Vec::new(), surfaces: Vec::new(), random: fastrand::Rng::with_seed(1) };
-        yard.node(node);
-        yard
+        let mut builder = Self { nodes: Vec::new(), surfaces: Vec::new(), random: fastrand::Rng::with_seed(1) };
+        builder.node(node);
+        builder
     }
 
     /// Starts a node, which takes all that is added from here on.
@@ -209,7 +209,7 @@ impl Yard {
     }
 }
 
-/// The corners of a section for [`Yard::timber`].
+/// The corners of a section for [`MeshBuilder::timber`].
 pub fn rectangle(centre: Vec3, wide: Vec3, thick: Vec3) -> [Vec3; 4] {
     [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|(w, t)| centre + wide * w + thick * t)
 }
