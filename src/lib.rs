@@ -56,3 +56,6 @@ pub use ash;
 #[doc = include_str!("../docs/models.md")]
 #[doc = include_str!("../docs/scene-files.md")]
 struct Manual;
+
+#[doc(hidden)]
+pub fn lap(_: &str) {}

@@ -16,7 +16,7 @@ use super::pointers::{Growable, array_out, create, destroy, given, numbers};
 use crate::mask::{Fleet as DryhullFleet, Mask as DryhullMask, MaskOptions};
 
 /// The number of the include's bindings.
-pub const DRYHULL_BINDINGS: usize = 5;
+pub const DRYHULL_BINDINGS: usize = 2;
 /// Slots are numbered below this. One costs nothing until it is prepared.
 pub const DRYHULL_SLOTS: usize = 16;
 const _: () = assert!(DRYHULL_SLOTS == DryhullMask::SLOTS);

@@ -11,7 +11,8 @@ use super::{Bounds, Mesh, Up};
 pub struct BakeOptions {
     /// The model's vertical axis.
     pub up: Up,
-    /// Cells along the longest side of the enclosed region. The default stays within 512 KiB.
+    /// How closely curved walls and small parts are followed: about as on a grid with this many cells along a small
+    /// boat. The default is 160. Flat walls are exact at any value.
     pub cells: Option<u32>,
     /// The indices of the triangles that are glass. They keep the sea out, and become windows.
     pub translucent: Vec<u32>,
@@ -25,7 +26,7 @@ pub struct BakeOptions {
 
 impl BakeOptions {
     /// What [`cells`](Self::cells) may be.
-    pub const CELLS: RangeInclusive<u32> = 8..=246;
+    pub const CELLS: RangeInclusive<u32> = 8..=4096;
 }
 
 /// A region that is dry or wet whatever the model encloses.

@@ -56,7 +56,7 @@ pub struct Memory {
 unsafe impl Send for Memory {}
 unsafe impl Sync for Memory {}
 
-/// One Vulkan allocation a request. The library makes few: a handful, and one for each hull's lids.
+/// One Vulkan allocation a request. The library makes few: one for the hulls, two for each slot, and one for each frame that uploads.
 pub(super) struct Dedicated(pub ash::Device);
 
 unsafe impl Allocator for Dedicated {
@@ -117,7 +117,7 @@ impl Drop for Allocation {
 pub(super) struct Buffer {
     pub handle: Owned<vk::Buffer>,
     allocation: Allocation,
-    size: usize,
+    pub size: usize,
 }
 
 impl Buffer {

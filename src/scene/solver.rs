@@ -15,7 +15,7 @@ use rapier3d::prelude::{
 };
 
 use super::{Asset, Boat, Seabed, World};
-use crate::hull::{Hull, Volume};
+use crate::hull::Hull;
 use crate::sea::Trim;
 
 /// The origin moves when the first boat is this far from it.
@@ -183,19 +183,12 @@ fn shape(asset: &Asset, scale: f32, moves: bool) -> Option<SharedShape> {
 
 /// The points of a hull that lie furthest in some directions, evenly spread.
 fn extremes(hull: &Hull) -> impl Iterator<Item = Vec3> {
-    let volume = hull.volume();
-    let [width, height, depth] = volume.size();
-    let ends = (0..height).flat_map(|y| (0..depth).map(move |z| (y, z))).flat_map(|(y, z)| {
-        let mut dry = (0..width).filter(|&x| f32::from(volume.codes()[volume.index([x, y, z])]) < Volume::ZERO);
-        [dry.next(), dry.next_back()].into_iter().flatten().map(move |x| Vec3::from(volume.position([x, y, z])))
-    });
-    let (ends, size): (Vec<Vec3>, _) = (ends.collect(), Vec3::from(volume.bounds().size()));
+    let ends: Vec<Vec3> = hull.volume().surface().positions.into_iter().map(Vec3::from).collect();
+    let size = Vec3::from(hull.figures().bounds.size());
     let directions = (0..125).map(|at| Vec3::new((at % 5) as f32, (at / 5 % 5) as f32, (at / 25) as f32) - 2.0);
     directions.filter(|direction| direction.abs().max_element() == 2.0).filter_map(move |direction| {
         let reach = |point: &Vec3| point.dot(direction / size);
-        let furthest = ends.iter().max_by(|a, b| reach(a).total_cmp(&reach(b)))?;
-        // The wall lies between a dry node and the next.
-        Some(furthest + direction.clamp(Vec3::NEG_ONE, Vec3::ONE) * volume.cell() / 2.0)
+        ends.iter().copied().max_by(|a, b| reach(a).total_cmp(&reach(b)))
     })
 }
 

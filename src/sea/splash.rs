@@ -62,9 +62,10 @@ impl Afloat<'_> {
 
     /// The first point of open sea from `start` along `outward`.
     fn leave_hull(&self, start: DVec3, outward: DVec3) -> Option<DVec3> {
+        const STRIDES_IN_LENGTH: f64 = 150.0;
         let (volume, to_upright) = (self.hull.volume(), self.to_world.inverse());
-        let stride = outward * f64::from(volume.cell()) * self.scale();
-        let is_clear = |point: &DVec3| volume.distance(to_upright.transform_point3(*point).as_vec3().into()) > 0.0;
+        let stride = outward * f64::from(self.hull.figures().bounds.length()) * self.scale() / STRIDES_IN_LENGTH;
+        let is_clear = |point: &DVec3| !volume.is_dry(to_upright.transform_point3(*point).as_vec3().into());
         (0..64).map(|step| start + stride * f64::from(step)).find(is_clear).map(|point| point + stride)
     }
 }

@@ -27,6 +27,9 @@ pub enum BakeError {
     /// An option is out of range.
     #[error("{0}")]
     BadOption(String),
+    /// The model is past one of the format's limits.
+    #[error("the model has {0}")]
+    TooComplex(String),
     /// The progress callback asked to stop.
     #[error("the bake was cancelled")]
     Cancelled,

@@ -1,119 +1,104 @@
-//! Splits the enclosed region into the spaces that walls keep apart.
+//! Says what each dry region is: a space, a solid, or a speck in the rigging that the sea may have.
+//!
+//! Only size and shape tell a closed hull from the inside of a plank, so each region is measured against the roomiest.
 
-use super::field::steps_to;
-use super::grid::{Edge, Grid, Node, flood};
-use super::sides::Top;
-use crate::hull::{Hull, Volume};
+use glam::Vec3;
 
-/// A pocket smaller than this share of the largest is a nook of its neighbour.
-const LEAST_SHARE: f32 = 0.004;
-/// An open pocket of this many nodes is a space however small its share, so that water on a deck
-/// does not count as water in the hull under it.
-const LEAST_OPEN_NODES: usize = 100;
-/// A sealed pocket with less than this share of its nodes clear of triangles is the inside of a wall.
-const LEAST_CLEAR_SHARE: f32 = 0.3;
+use super::enclosure::{Enclosure, Model};
+use super::holes::Hole;
+use super::partition::Partition;
+use super::regions::{Region, Regions};
+use crate::hull::Content;
 
-/// A solid node within this many steps of air is part of a wall.
-const WALL_STEPS: u8 = 4;
+/// A closed region this thick, as a share of the thickest, is a space whatever its shape.
+const ROOMY_SHARE: f32 = 0.4;
+/// One that is thinner than this share is never a space. A cabin has 0.1 of a liner's hold, and a dinghy 0.03.
+const LEAST_SHARE: f32 = 0.008;
+/// A closed room is at least this thick, as a share of its longest side. A cube has 0.33, and a double bottom 0.03.
+const ROOM_ASPECT: f32 = 0.06;
+/// So is a closed boat that lies apart from the rest. An oar has 0.01.
+const BOAT_ASPECT: f32 = 0.02;
+/// The inside of a closed mesh, whose triangles all face away, has this share of back faces or more.
+const BACK_FACE_SHARE: f32 = 0.9;
+/// A pocket that is open to the sea is a space if it is this thick, as a share of the local scale.
+const OPEN_THICKNESS: f32 = 0.01;
+/// A closed room is one if it is this thick, as a share of the local scale. A cabin has 0.08, and a plank 0.01.
+const ROOM_THICKNESS: f32 = 0.04;
+/// A solid that touches no space is kept if it has this share of all volume, and touches a solid that is kept.
+const BULKY_SHARE: f32 = 0.001;
 
-/// Enclosed nodes that are connected with no triangle in between.
-pub(super) struct Pocket {
-    pub nodes: Vec<Node>,
-    /// Whether it has an open top.
-    pub is_open: bool,
-    /// Open or roomy: air, and not the inside of a plank.
-    pub is_air: bool,
+#[derive(Clone, Default)]
+struct Evidence {
+    /// It has a hole or a pane.
+    is_open: bool,
+    wall_area: f32,
+    back_face_area: f32,
+    /// The regions on the other side of its walls.
+    neighbours: Vec<u32>,
 }
 
-/// Largest first.
-pub(super) fn pockets(grid: &Grid, inside: &[bool], tops: &[Top]) -> Vec<Pocket> {
-    let mut under_top = vec![false; inside.len()];
-    tops.iter().for_each(|top| under_top[top.edge.low] = top.floor < top.point.y.floor());
-    let pocket = |nodes: Vec<Node>| {
-        let clear = nodes.iter().filter(|&&node| grid.is_clear(node)).count();
-        let is_open = nodes.iter().any(|&node| under_top[node]);
-        Pocket { is_air: is_open || clear as f32 > LEAST_CLEAR_SHARE * nodes.len() as f32, is_open, nodes }
+/// What each region holds. Spaces are numbered from the largest. `glazed` are the regions behind panes.
+pub(super) fn classify(partition: &Partition, regions: &Regions, holes: &[Hole], glazed: &[u32], model: Model) -> Vec<Content> {
+    let evidence = gather(partition, regions, holes, glazed);
+    let list = &regions.list;
+    let thickest = list.iter().map(Region::thickness).fold(0.0, f32::max);
+    let is_roomy = |region: &Region| region.thickness() >= ROOMY_SHARE * thickest;
+    let roomy: Vec<&Region> = list.iter().filter(|region| is_roomy(region)).collect();
+    let is_apart = |region: &Region| {
+        let [x, _, z] = region.bounds.centre();
+        !roomy.iter().any(|other| other.bounds.padded(0.02 * other.bounds.length()).holds([x, other.bounds.min[1], z]))
     };
-    let mut pockets: Vec<Pocket> = components(grid, inside.to_vec()).map(pocket).collect();
-    pockets.sort_by_key(|pocket| std::cmp::Reverse(pocket.nodes.len()));
-    pockets
-}
 
-/// Whether each node is in a pocket of air.
-pub(super) fn air(grid: &Grid, pockets: &[Pocket]) -> Vec<bool> {
-    let mut air = vec![false; grid.nodes().len()];
-    pockets.iter().filter(|pocket| pocket.is_air).flat_map(|pocket| &pocket.nodes).for_each(|&node| air[node] = true);
-    air
-}
-
-/// Takes the insides of rails, spars and oars out of `inside`. Nobody sees into them, and they are
-/// too thin for the grid, so they would only put specks in the sea around them.
-pub(super) fn drop_spars(grid: &Grid, pockets: &[Pocket], air: &[bool], inside: &mut [bool]) {
-    let steps = steps_to(grid, air.iter().copied());
-    let is_spar = |node: Node| steps[node] > WALL_STEPS;
-    let solids = pockets.iter().filter(|pocket| !pocket.is_air).flat_map(|pocket| pocket.nodes.iter().copied());
-    let exposed: Vec<Node> =
-        solids.filter(|&node| is_spar(node) && grid.neighbours(node).any(|other| !inside[other])).collect();
-    exposed.iter().for_each(|&node| inside[node] = false);
-    flood(exposed, |node| grid.neighbours(node), |_, to| is_spar(to) && std::mem::take(&mut inside[to]));
-}
-
-/// Gives each raised node to the pocket under it. Those over a tray too shallow to hold a node
-/// become a pocket of their own.
-pub(super) fn add_raised(grid: &Grid, pockets: &mut Vec<Pocket>, mut raised: Vec<bool>) {
-    for pocket in pockets.iter_mut() {
-        let above =
-            |low: Node| Some(Edge { low, axis: 1 }).filter(|&edge| !grid.is_cut(edge)).map(|edge| grid.high(edge));
-        pocket.nodes = flood(std::mem::take(&mut pocket.nodes), above, |_, to| std::mem::take(&mut raised[to]));
-    }
-    let trays = components(grid, raised).map(|nodes| Pocket { nodes, is_air: true, is_open: true });
-    pockets.extend(trays);
-    pockets.sort_by_key(|pocket| std::cmp::Reverse(pocket.nodes.len()));
-}
-
-fn components(grid: &Grid, mut unvisited: Vec<bool>) -> impl Iterator<Item = Vec<Node>> {
-    grid.nodes().filter_map(move |node| {
-        let is_new = std::mem::take(&mut unvisited[node]);
-        is_new.then(|| flood(vec![node], |node| grid.passages(node), |_, to| std::mem::take(&mut unvisited[to])))
-    })
-}
-
-/// For each node, the index of the space that it is in, if any; and the number of spaces.
-pub(super) fn members(grid: &Grid, pockets: &[Pocket]) -> (Vec<u8>, usize) {
-    let largest = pockets.first().map_or(0, |pocket| pocket.nodes.len());
-    let is_space = |pocket: &&Pocket| {
-        let nodes = pocket.nodes.len();
-        pocket.is_air && nodes as f32 >= LEAST_SHARE * largest as f32 || pocket.is_open && nodes >= LEAST_OPEN_NODES
+    let mut rule = Enclosure::new(model);
+    let mut content = |region: &Region, evidence: &Evidence| {
+        let (thickness, longest) = (region.thickness(), Vec3::from(region.bounds.size()).max_element());
+        let core = partition.bsp.leaf(region.core.0).map_or(Vec3::ZERO, |cell| cell.measures.centroid);
+        let is_room = thickness >= ROOM_ASPECT * longest && evidence.back_face_area < BACK_FACE_SHARE * evidence.wall_area;
+        let is_space = match evidence.is_open {
+            _ if is_roomy(region) || model.shapes.verdict(core) == Some(true) => true,
+            _ if thickness < LEAST_SHARE * thickest => false,
+            true if !rule.rays.is_sheltered(core) => return Content::Sea,
+            true if rule.is_buried(core) && thickness < ROOM_THICKNESS * model.survey.scale_at(core) / 2.0 => false,
+            true => thickness >= OPEN_THICKNESS * model.survey.scale_at(core),
+            false => is_room && thickness >= ROOM_THICKNESS * model.survey.scale_at(core) || thickness >= BOAT_ASPECT * longest && is_apart(region) && evidence.neighbours.is_empty(),
+        };
+        if is_space { Content::Space(0) } else { Content::Solid }
     };
-    let mut spaces: Vec<&Pocket> = pockets.iter().filter(is_space).take(Hull::MAX_SPACES).collect();
-    if spaces.is_empty() {
-        spaces.extend(pockets.first());
-    }
-    let mut members = vec![Volume::NO_SPACE; grid.nodes().len()];
-    for (label, space) in (0..).zip(&spaces) {
-        space.nodes.iter().for_each(|&node| members[node] = label);
-    }
-    (members, spaces.len().max(1))
-}
+    let mut contents: Vec<Content> = list.iter().zip(&evidence).map(|(region, evidence)| content(region, evidence)).collect();
 
-/// Spreads the spaces' indices to every node in or near the dry region.
-pub(super) fn label(grid: &Grid, members: &[u8], field: &[f32]) -> Vec<u8> {
-    let mut labels = members.to_vec();
-    let at_wall = |node: &Node| !grid.is_clear(*node) || field[*node] > -2.0;
-    let seeds = grid.nodes().filter(|&node| members[node] != Volume::NO_SPACE).filter(at_wall).collect();
-    let claim = |from: Node, to: Node| {
-        let free = labels[to] == Volume::NO_SPACE && field[to] < Volume::NEAR_CELLS;
-        if free {
-            labels[to] = labels[from];
-        }
-        free
-    };
-    flood(seeds, |node| grid.neighbours(node), claim);
-    // Crumbs that touch no space count with the largest.
-    for (label, _) in labels.iter_mut().zip(field).filter(|&(_, &distance)| distance < Volume::NEAR_CELLS) {
-        if *label == Volume::NO_SPACE {
-            *label = 0;
+    // Nobody sees into a spar or a rail, so the sea may run through it, and it costs no memory.
+    let mut spaces: Vec<usize> = (0..list.len()).filter(|&at| matches!(contents[at], Content::Space(_))).collect();
+    let bulky = BULKY_SHARE * list.iter().map(|region| region.volume).sum::<f32>();
+    let mut is_kept: Vec<bool> = (0..list.len()).map(|at| contents[at] != Content::Solid || evidence[at].is_open).collect();
+    let mut pending = spaces.clone();
+    while let Some(at) = pending.pop() {
+        for &other in evidence[at].neighbours.iter().chain(list[at].passages.keys()) {
+            let is_wall = contents[at] != Content::Solid || list[other as usize].volume >= bulky;
+            if is_wall && !std::mem::replace(&mut is_kept[other as usize], true) {
+                pending.push(other as usize);
+            }
         }
     }
-    labels
+    contents.iter_mut().zip(is_kept).filter(|(_, is_kept)| !is_kept).for_each(|(content, _)| *content = Content::Sea);
+
+    spaces.sort_by(|&a, &b| list[b].volume.total_cmp(&list[a].volume));
+    spaces.into_iter().enumerate().for_each(|(index, region)| contents[region] = Content::Space(index));
+    contents
+}
+
+fn gather(partition: &Partition, regions: &Regions, holes: &[Hole], glazed: &[u32]) -> Vec<Evidence> {
+    let mut evidence = vec![Evidence::default(); regions.list.len()];
+    let open = holes.iter().flat_map(|hole| [Some(hole.inner), hole.outer]).flatten().chain(glazed.iter().copied());
+    open.for_each(|region| evidence[region as usize].is_open = true);
+    for face in &partition.faces {
+        let Some(sides) = partition.beside(face).map(|cells| cells.map(|cell| regions.of_cell[cell as usize])) else { continue };
+        for (side, region) in sides.iter().enumerate().filter(|_| sides[0] != sides[1]) {
+            if let Some(evidence) = region.map(|region| &mut evidence[region as usize]) {
+                evidence.wall_area += face.area;
+                evidence.back_face_area += if side == 0 { face.area } else { 0.0 };
+                evidence.neighbours.extend(sides[1 - side]);
+            }
+        }
+    }
+    evidence
 }

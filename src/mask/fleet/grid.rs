@@ -39,6 +39,7 @@ pub(super) struct Grid {
 struct Footprint {
     boat: u32,
     uses: u32,
+    is_opaque: bool,
     centre: DVec2,
     half_sides: [DVec2; 3],
     /// Half the sides of the rectangle around it.
@@ -103,7 +104,7 @@ impl Grid {
             let reach = boat.half_sides.abs() * DVec3::ONE + rounding(boat.centre.abs().max_element());
             (self.low, self.high) = (self.low.min(boat.centre - reach), self.high.max(boat.centre + reach));
             let footprint = self.footprint((boat.centre, boat.half_sides));
-            self.footprints.push(Footprint { boat: index as u32, uses: boat.uses(), ..footprint });
+            self.footprints.push(Footprint { boat: index as u32, uses: boat.uses(), is_opaque: !boat.see_through, ..footprint });
         }
         let covered = self.choose_cell();
         self.choose_table(covered);
@@ -153,7 +154,7 @@ impl Grid {
                     next = self.links.len() as u32;
                     self.links.push(displaced);
                 }
-                self.links[head] = Link { squares, boat: footprint.boat, next };
+                self.links[head] = Link { squares, boat: footprint.boat, next, tolerant: footprint.is_opaque.into() };
             }
         });
     }
@@ -162,7 +163,7 @@ impl Grid {
         let level = |vector: DVec3| DVec2::from(self.level_axes.map(|axis| axis.dot(vector)));
         let half_sides = [half_sides.x_axis, half_sides.y_axis, half_sides.z_axis].map(level);
         let reach = half_sides.iter().map(|side| side.abs()).sum();
-        Footprint { boat: 0, uses: 0, centre: level(centre), half_sides, reach }
+        Footprint { boat: 0, uses: 0, is_opaque: true, centre: level(centre), half_sides, reach }
     }
 
     /// Sizes the cells, and returns the most that the boats can cover.

@@ -2,18 +2,11 @@
 
 use std::ops::Range;
 
-use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4, UVec3, Vec3};
+use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4, Vec3};
 
+use super::hulls::{Held, HullId};
 use super::layout::Link;
-use crate::hull::{Hull, LidShape, Volume};
-
-/// A hull that was added to a [`Mask`](super::Mask) or a [`Fleet`](super::Fleet).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct HullId {
-    pub(crate) index: u32,
-    /// Unique in the process, and never 0, so that a stale or foreign id is refused.
-    pub(crate) serial: u32,
-}
+use crate::hull::LidShape;
 
 /// One boat in one frame. The techniques are independent: a boat may use any mix of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,14 +18,14 @@ pub struct Boat<'a> {
     pub transform: [[f64; 4]; 4],
     /// Whether the include's questions, and their twins in [`Fleet`](super::Fleet), see this boat.
     pub volume: bool,
-    /// Set this if the sea can be seen through the boat's walls. The mask is then right to within
-    /// one cell from any side, and does not hide its error behind them.
+    /// Set this if the sea can be seen through the boat's walls. The mask is then the same from any side,
+    /// and does not hide the error of a curved wall behind it.
     pub see_through: bool,
-    /// The lid that [`Mask::draw_lids`](super::Mask::draw_lids) draws for it.
+    /// The lid that [`Mask::draw_lids`](crate::mask::Mask::draw_lids) draws for it.
     pub lid: Option<Lid>,
     /// How `dryhull_push_down` lowers the sea under it.
     pub push_down: Option<PushDown>,
-    /// The world height of the water in each of [`Hull::spaces`]. Spaces past the end are empty, as
+    /// The world height of the water in each of [`Hull::spaces`](crate::hull::Hull::spaces). Spaces past the end are empty, as
     /// is one at minus infinity. One at plus infinity is open to the sea, and is not masked at all.
     pub flood: &'a [f64],
 }
@@ -67,7 +60,7 @@ pub enum LidKind {
     Depth,
     /// It writes depth, and blends a colour of alpha 0.
     Blend,
-    /// It writes stencil bits and nothing else. The sea is drawn with [`Stencil::sea`](super::Stencil::sea).
+    /// It writes stencil bits and nothing else. The sea is drawn with [`Stencil::sea`](crate::mask::Stencil::sea).
     Stencil,
 }
 
@@ -85,11 +78,11 @@ pub struct PushDown {
 /// A boat that passed its checks. Positions are relative to the fleet's origin.
 #[derive(Clone, Debug)]
 pub(super) struct Placed {
-    pub hull: usize,
+    pub hull: HullId,
     /// From the hull's upright frame.
     pub to_world: DAffine3,
-    /// To the nodes of the hull's volume.
-    pub to_nodes: DAffine3,
+    /// To the grid of the hull's volume.
+    pub to_grid: DAffine3,
     /// The middle and the half sides of the box within which the boat matters.
     pub centre: DVec3,
     pub half_sides: DMat3,
@@ -102,7 +95,7 @@ pub(super) struct Placed {
 }
 
 impl Placed {
-    pub fn new(boat: &Boat, hull: &Hull, origin: DVec3) -> Result<Self, &'static str> {
+    pub fn new(boat: &Boat, held: &Held, origin: DVec3) -> Result<Self, &'static str> {
         let matrix = DMat4::from_cols_array_2d(&boat.transform);
         if !matrix.is_finite() {
             return Err("its transform is not finite");
@@ -110,7 +103,7 @@ impl Placed {
         if !matrix.row(3).abs_diff_eq(DVec4::W, 1e-5) {
             return Err("its transform is not affine, or is given as rows and not as columns");
         }
-        if boat.flood.len() > hull.spaces().len() {
+        if boat.flood.len() > held.hull.spaces().len() {
             return Err("it has more flood levels than its hull has spaces");
         }
         if boat.flood.iter().any(|level| level.is_nan()) {
@@ -121,35 +114,31 @@ impl Placed {
             return Err("a push-down length is negative or not finite");
         }
 
-        let in_model = |axis: Vec3| Vec3::from(hull.up().to_model(axis.into())).as_dvec3();
-        let axes = DMat3::from_mat4(matrix) * DMat3::from_cols(in_model(Vec3::X), in_model(Vec3::Y), in_model(Vec3::Z));
+        let axes = DMat3::from_mat4(matrix) * held.to_model;
         let lengths = DVec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
         if axes.determinant().abs() <= 1e-6 * lengths.element_product() {
             return Err("its transform is singular");
         }
         let to_world = DAffine3::from_mat3_translation(axes, matrix.w_axis.truncate() - origin);
-        let volume = hull.volume();
+        let (volume, from_grid) = (held.hull.volume(), to_world * held.from_grid);
         let cell = f64::from(volume.cell());
-        let first_node = to_world.transform_point3(Vec3::from(volume.origin()).as_dvec3());
-        let from_nodes = DAffine3::from_mat3_translation(axes * cell, first_node);
-        let to_nodes = from_nodes.inverse();
+        let to_grid = from_grid.inverse();
         let is_moderate =
             |map: &DAffine3| (map.matrix3.abs() * DVec3::ONE + map.translation.abs()).element_sum() < 1e18;
-        if !is_moderate(&to_world) || !is_moderate(&to_nodes) {
+        if !is_moderate(&to_world) || !is_moderate(&to_grid) {
             return Err("its transform is too large or too small");
         }
 
-        let middle = (UVec3::from(volume.size()) - 1).as_dvec3() / 2.0;
+        let middle = volume.extent().as_dvec3() / 2.0;
         // Push-down measures its level lengths by the mean of the two level scales.
         let spread = f64::from(spread) / (cell * (lengths.x * lengths.z).sqrt());
         let pushed = DVec3::new(spread, f64::from(depth) / (cell * lengths.y), spread);
-        let half_sides =
-            from_nodes.matrix3 * DMat3::from_diagonal(middle + pushed + f64::from(Volume::LONG_SEEN_OFFSET_CELLS));
+        let half_sides = from_grid.matrix3 * DMat3::from_diagonal(middle + pushed);
         Ok(Self {
-            hull: boat.hull.index as usize,
+            hull: boat.hull,
             to_world,
-            to_nodes,
-            centre: from_nodes.transform_point3(middle),
+            to_grid,
+            centre: from_grid.transform_point3(middle),
             half_sides,
             volume: boat.volume,
             see_through: boat.see_through,
@@ -157,6 +146,15 @@ impl Placed {
             push_down: boat.push_down.filter(|push| push.depth > 0.0),
             levels: 0..0,
         })
+    }
+
+    /// A height, above the origin, that none of the caps that may open a gap is under.
+    pub fn lowest_cap(&self, held: &Held, up: DVec3) -> f64 {
+        let caps = held.hull.volume().caps;
+        let rise = held.from_grid.matrix3.transpose() * (self.to_world.matrix3.transpose() * up);
+        let [low, high] = [caps.min, caps.max].map(|corner| rise * Vec3::from(corner).as_dvec3());
+        let base = self.to_world.transform_point3(held.from_grid.translation).dot(up);
+        if caps.min[1] <= caps.max[1] { base + low.min(high).element_sum() } else { f64::INFINITY }
     }
 
     /// What the include uses the boat for, as a mask on [`Link::squares`].

@@ -1,0 +1,337 @@
+//! Marks each cell wet or dry, and cuts those that are both.
+//!
+//! No triangle shows where a cap lies, so it is found from the rule. Between a dry and a wet point of one cell,
+//! bisection finds three points of the cap close together. The cell is cut by their plane, and both parts are tested
+//! again. A flat cap takes one cut, and one that follows a sheer takes one for each of its facets.
+//!
+//! The same test finds a small facet that got no plane, but that parts air from sea. The cell is then cut by that.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::enclosure::{Enclosure, Model};
+use super::partition::{Cell, Clearing, Face, Partition};
+use super::portals::{self, Portal};
+use super::tolerance::Tolerance;
+use crate::hull::bsp::{BACK, FRONT, Node, NodeId, Parts, Plane, ROOT};
+
+/// A cut can show that a neighbouring cell needs one too. This many rounds settle all but specks.
+const ROUNDS: usize = 4;
+/// Cells that share one thread's memory of recent rays and planes. The threads cannot change the result.
+const CHUNK: usize = 32;
+/// The largest portals of a cell, whose middles are tested besides its corners.
+const PORTALS_TESTED: usize = 3;
+/// How far toward two of the cell's corners the second and third bisections are moved.
+const SPREAD: f32 = 0.15;
+/// Bisection stops at this share of the tolerance, since the plane is carried far beyond its three points.
+const PRECISION: f32 = 0.05;
+/// Each cut multiplies the tolerance by this, so that a curved boundary ends. The second is for a ragged one.
+const GROWTH: [f32; 2] = [1.1, 2.0];
+/// A corner is moved at most this share of the way to the centroid before it is tested.
+const MOST_INWARD: f32 = 0.08;
+/// The most walls that are looked behind, on the way to a sample that nobody sees.
+const MOST_WALLS: usize = 4;
+const MOST_DEPTH: u32 = 20;
+/// Planes that are tried before a new one is looked for.
+const RECENT_PLANES: usize = 6;
+/// On a curved model, a cell with a shorter diagonal than this share of the scale stays dry unless some of it is
+/// plainly sea. Its cap may then stand a little high.
+const LEAST_CURVED_CELL: f32 = 1.0 / 14.0;
+
+#[derive(Clone, Copy)]
+struct Sample {
+    point: Vec3,
+    is_dry: bool,
+}
+
+/// Points of a cell that are worth testing, each with its weight.
+type Places = Vec<(f32, Vec3)>;
+
+/// Returns the open portals of the final dry cells.
+pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Tolerance) -> Vec<Portal> {
+    partition.bsp.nodes.par_chunks_mut(8 * CHUNK).for_each(|nodes| {
+        let mut cutter = Cutter::new(model, tolerance);
+        for node in nodes {
+            if let Node::Leaf(cell) = node {
+                cell.is_dry = cutter.is_dry(cell, cell.measures.centroid);
+            }
+        }
+    });
+    crate::lap("label");
+    let mut portals = portals::update(Vec::new(), partition, model, tolerance);
+    crate::lap("portals");
+    let mut suspects = shallows(partition, model, tolerance);
+    crate::lap("shallows");
+    let mut is_settled = vec![false; partition.bsp.nodes.len()];
+    for _ in 0..ROUNDS {
+        for portal in portals.iter().filter(|portal| matches!(portal.dryness(&partition.bsp), [a, b] if a != b)) {
+            let may_be_both = |cell: &NodeId| portal.is_open() || partition.bsp.leaf(*cell).is_some_and(|it| it.is_cluttered || !tolerance.is_flat && it.measures.clearance < tolerance.facet(true, model.survey.scale));
+            for cell in portal.cells.into_iter().filter(|&cell| !is_settled[cell as usize]).filter(may_be_both) {
+                suspects.entry(cell).or_default().push((portal.area, portal.polygon.middle()));
+            }
+        }
+        let mut cells = Vec::from_iter(std::mem::take(&mut suspects));
+        let cut_chunk = |cells: &mut [(NodeId, Places)]| {
+            let mut cutter = Cutter::new(model, tolerance);
+            let cut = |(id, places): &mut (NodeId, Places)| {
+                places.sort_by(|a, b| b.0.total_cmp(&a.0));
+                let mut branch = Partition::whole(partition.bsp.leaf(*id)?.clone());
+                cutter.cut(&mut branch, ROOT, places.iter().take(PORTALS_TESTED).map(|place| place.1).collect(), 1.0, 0);
+                Some((*id, branch))
+            };
+            cells.iter_mut().filter_map(cut).collect::<Vec<_>>()
+        };
+        for (id, branch) in cells.par_chunks_mut(CHUNK).flat_map_iter(cut_chunk).collect::<Vec<_>>() {
+            partition.graft(id, branch);
+            is_settled[id as usize] = true;
+        }
+        is_settled.resize(partition.bsp.nodes.len(), false);
+        crate::lap(&format!("cut {} -> {}", cells.len(), is_settled.len()));
+        portals = portals::update(portals, partition, model, tolerance);
+        crate::lap("p");
+    }
+    portals.retain(|portal| portal.is_open() && portal.dryness(&partition.bsp) != [false; 2]);
+    portals
+}
+
+/// The wet cells that are dry just over a floor or just under a roof. A tall cell over a shallow cockpit has no dry
+/// neighbour to give it away.
+fn shallows(partition: &Partition, model: Model, tolerance: &Tolerance) -> BTreeMap<NodeId, Places> {
+    let search = |faces: &[Face]| {
+        let (mut rule, mut found) = (Enclosure::new(model), Vec::new());
+        for face in faces.iter().filter(|face| face.normal.y.abs() > 0.3) {
+            let scale = model.survey.scale_at(face.point);
+            for (id, side) in partition.beside(face).into_iter().flatten().zip([-1.0, 1.0]) {
+                let point = face.point + face.normal * side * 2.0 * tolerance.facet(true, scale);
+                let is_wet = |cell: &Cell| !cell.is_dry && cell.measures.clearance > tolerance.crack(scale);
+                if partition.bsp.leaf(id).is_some_and(is_wet) && rule.is_dry(point) && partition.bsp.locate(ROOT, point) == id {
+                    found.push((id, (face.area, point)));
+                }
+            }
+        }
+        found
+    };
+    let mut suspects: BTreeMap<NodeId, Places> = BTreeMap::new();
+    for (cell, place) in partition.faces.par_chunks(4 * CHUNK).flat_map_iter(search).collect::<Vec<_>>() {
+        suspects.entry(cell).or_default().push(place);
+    }
+    suspects
+}
+
+struct Cutter<'a> {
+    rule: Enclosure<'a>,
+    tolerance: &'a Tolerance,
+    /// Newest last. Each faces the wet side.
+    recent: Vec<Plane>,
+}
+
+/// A plane to cut a cell by.
+enum Cut {
+    /// The rule changes across it, and it is flat or not.
+    Cap(Plane, bool),
+    /// It is a triangle's.
+    Wall(Face),
+}
+
+impl<'a> Cutter<'a> {
+    fn new(model: Model<'a>, tolerance: &'a Tolerance) -> Self {
+        Self { rule: Enclosure::new(model), tolerance, recent: Vec::new() }
+    }
+
+    /// Rays from a thin cell may all leave through the crack that it is in line with, so it goes by the air on both
+    /// sides of it where they agree.
+    fn is_dry(&mut self, cell: &Cell, point: Vec3) -> bool {
+        let Model { caster, survey, .. } = self.rule.model;
+        let crack = self.tolerance.crack(survey.scale_at(point));
+        self.rule.is_dry(point)
+            || cell.measures.clearance < crack
+                && [crack, -crack].into_iter().all(|step| {
+                    let beside = point + cell.measures.thin_axis * 2.0 * step;
+                    self.rule.is_dry(beside) && caster.sees(point, beside)
+                })
+    }
+
+    /// `places` are tested besides the corners. `slack` multiplies the tolerance.
+    fn cut(&mut self, branch: &mut Partition, id: NodeId, places: Vec<Vec3>, slack: f32, depth: u32) {
+        let Node::Leaf(cell) = &mut branch.bsp.nodes[id as usize] else { return };
+        let scale = self.rule.model.survey.scale_at(cell.measures.centroid);
+        let margin = slack * self.tolerance.cap(scale);
+        let facet = self.tolerance.facet(true, scale);
+        // A sliver between two planes that stand for one wall starts within that wall, and may run far out of it.
+        let is_sliver = cell.measures.clearance < facet;
+        cell.is_cluttered |= is_sliver;
+        if depth == MOST_DEPTH || cell.measures.clearance < margin && !is_sliver {
+            return;
+        }
+        let mut samples = self.samples(cell, &places, margin);
+        if cell.is_cluttered && samples.iter().any(|sample| sample.is_dry != cell.is_dry) {
+            samples = self.visible(cell, samples, is_sliver.then_some(cell.measures.thin_axis * facet));
+            cell.is_dry = samples.first().map_or(cell.is_dry, |sample| sample.is_dry);
+        }
+        let is_minor = !self.tolerance.is_flat && Vec3::from(cell.shape.bounds().size()).length() < LEAST_CURVED_CELL * scale;
+        let Some(cut) = self.choose_cut(cell, samples, margin, is_minor) else { return };
+
+        let (plane, tolerance, growth) = match cut {
+            Cut::Cap(plane, is_flat) => (plane, 0.0, GROWTH[usize::from(!is_flat)]),
+            Cut::Wall(face) => {
+                branch.faces.push(Face { node: id, ..face });
+                (Plane::through(face.point, face.normal), self.tolerance.facet(true, scale), GROWTH[0])
+            }
+        };
+        let (Parts::Two(shapes), Some(polygon)) = (cell.shape.split(&plane, self.tolerance.rounding), cell.shape.section(&plane))
+        else {
+            return;
+        };
+        let cells = shapes.map(|shape| Cell::new(shape, cell.is_cluttered));
+        let cells = cells.map(|cell| Cell { is_dry: self.is_dry(&cell, cell.measures.centroid), ..cell });
+        let children = branch.bsp.split_leaf(id, plane, tolerance, cells);
+        branch.clearings.push(Clearing { node: id, polygon, coverage: 0.0 });
+        for side in [BACK, FRONT] {
+            let within = places.iter().copied().filter(|&place| usize::from(plane.distance(place) > 0.0) == side);
+            self.cut(branch, children[side], within.collect(), slack * growth, depth + 1);
+        }
+    }
+
+    /// The centroid, then the corners and the places, each moved `margin` into the cell.
+    fn samples(&mut self, cell: &Cell, places: &[Vec3], margin: f32) -> Vec<Sample> {
+        let (centroid, inward) = (cell.measures.centroid, (margin / cell.measures.clearance).min(MOST_INWARD));
+        let mut samples = vec![Sample { point: centroid, is_dry: cell.is_dry }];
+        for corner in cell.shape.vertices().iter().chain(places) {
+            let way = (corner - centroid) * (1.0 - inward);
+            if samples.iter().all(|sample| sample.point.distance_squared(centroid + way) > 64.0 * margin * margin) {
+                // A wall may lie a little inside the plane that stands for it. One that lies deeper got no plane.
+                let is_face = |reach: &f32| !cell.is_cluttered || (1.0 - reach) * way.length() < 2.0 * margin;
+                let hit = self.rule.model.caster.first_hit(centroid, way, 1.0).map(|hit| hit.distance);
+                let point = centroid + way * hit.filter(is_face).map_or(1.0, |reach| 0.97 * reach);
+                samples.push(Sample { point, is_dry: self.is_dry(cell, point) });
+            }
+        }
+        samples
+    }
+
+    /// The samples that someone could see. Nobody sees the inside of a rail, and a wall hides what lies within
+    /// `hidden_reach` of it. In place of such a sample come the stretches of air on the way to it from the sea.
+    fn visible(&mut self, cell: &Cell, samples: Vec<Sample>, hidden_reach: Option<Vec3>) -> Vec<Sample> {
+        let caster = self.rule.model.caster;
+        let is_visible = |rule: &mut Enclosure, Sample { point, is_dry }: Sample| {
+            hidden_reach.is_none_or(|reach| caster.sees(point - reach, point + reach)) && !(is_dry && rule.is_buried(point))
+        };
+        let (mut seen, unseen): (Vec<Sample>, Vec<Sample>) = samples.into_iter().partition(|&it| is_visible(&mut self.rule, it));
+        let Some(&first) = seen.first() else { return seen };
+        for hidden in unseen.iter().filter(|hidden| hidden.is_dry != first.is_dry) {
+            if seen.iter().any(|sample| sample.is_dry != first.is_dry) {
+                break;
+            }
+            let walls = caster.all_hits(first.point, hidden.point - first.point, 1.0).into_iter().map(|hit| hit.distance);
+            let mut last = 0.0;
+            for wall in walls.chain([1.0]).take(MOST_WALLS) {
+                for share in [0.5, 0.9] {
+                    let point = first.point.lerp(hidden.point, last + share * (wall - last));
+                    let sample = Sample { point, is_dry: self.is_dry(cell, point) };
+                    seen.extend((sample.is_dry != first.is_dry && is_visible(&mut self.rule, sample)).then_some(sample));
+                }
+                last = wall;
+            }
+        }
+        seen
+    }
+
+    /// `None` if the cell may stay whole. With `is_lenient`, it does unless some of it is plainly sea.
+    fn choose_cut(&mut self, cell: &mut Cell, mut samples: Vec<Sample>, margin: f32, is_lenient: bool) -> Option<Cut> {
+        let mut ends = opposites(&samples)?;
+        if let Some(plane) = self.recent_plane(cell, &samples, ends, margin) {
+            return Some(Cut::Cap(plane, true));
+        }
+        let caster = self.rule.model.caster;
+        if is_lenient {
+            let is_open_sea = |rule: &mut Enclosure, sample: &Sample| !sample.is_dry && rule.is_open_sea(sample.point);
+            samples.retain(|sample| sample.is_dry || is_open_sea(&mut self.rule, sample));
+            cell.is_dry = samples[0].is_dry;
+            ends = opposites(&samples)?;
+        }
+        if let Some(hit) = caster.first_hit(ends[0], ends[1] - ends[0], 1.0).filter(|_| cell.is_cluttered) {
+            let (triangle, point) = (caster.triangles()[hit.triangle as usize], ends[0].lerp(ends[1], hit.distance));
+            if self.is_dry(cell, point.move_towards(ends[0], margin)) {
+                let (normal, area) = triangle.double_area_normal().normalize_and_length();
+                return Some(Cut::Wall(Face { node: ROOT, point, normal, area: area / 2.0 }));
+            }
+        }
+        let crossing = self.bisect(cell, ends, margin * if is_lenient { 1.0 } else { PRECISION });
+        let way = (ends[1] - ends[0]).normalize_or(Vec3::Y);
+        // Most caps are level, or stand square across the hull.
+        let axes = [Vec3::Y, Vec3::X, Vec3::Z].map(|axis| Plane::through(crossing, axis * axis.dot(way).signum()));
+        let tangent = if is_lenient { None } else { self.tangent(cell, &samples, ends, crossing, &axes, margin) };
+        if let Some(plane) = tangent {
+            self.recent.drain(..(self.recent.len() + 1).saturating_sub(RECENT_PLANES));
+            self.recent.push(plane);
+            return Some(Cut::Cap(plane, true));
+        }
+        let errors = |plane: &Plane| samples.iter().filter(|it| (plane.distance(it.point) < 0.0) != it.is_dry).count();
+        axes.into_iter().chain([Plane::through(crossing, way)]).min_by_key(errors).map(|plane| Cut::Cap(plane, false))
+    }
+
+    /// A plane that served a neighbour, if it parts the samples and the rule changes across it.
+    fn recent_plane(&mut self, cell: &Cell, samples: &[Sample], [dry, wet]: [Vec3; 2], margin: f32) -> Option<Plane> {
+        (0..self.recent.len()).rev().find_map(|at| {
+            let plane = self.recent[at];
+            if samples.iter().any(|sample| (plane.distance(sample.point) < 0.0) != sample.is_dry) {
+                return None;
+            }
+            let crossing = dry.lerp(wet, plane.distance(dry) / (plane.distance(dry) - plane.distance(wet)));
+            self.changes_across(cell, &plane, crossing, margin / 2.0).then_some(plane)
+        })
+    }
+
+    /// The boundary's plane at `crossing`, between a dry and a wet point, if it is flat there.
+    fn tangent(&mut self, cell: &Cell, samples: &[Sample], ends: [Vec3; 2], crossing: Vec3, axes: &[Plane], margin: f32) -> Option<Plane> {
+        // Three points of the cell that lie well around the crossing, seen along the way.
+        let way = (ends[1] - ends[0]).normalize_or(Vec3::Y);
+        let aside = |point: Vec3| (point - crossing).reject_from_normalized(way);
+        let furthest = |measure: &dyn Fn(Vec3) -> f32| {
+            let points = samples.iter().map(|sample| sample.point);
+            points.max_by(|&a, &b| measure(aside(a)).total_cmp(&measure(aside(b)))).unwrap_or(crossing)
+        };
+        let first = furthest(&|offset| offset.length_squared());
+        let second = furthest(&|offset| offset.cross(aside(first)).length_squared());
+        let third = furthest(&|offset| -offset.dot(aside(first).normalize_or_zero() + aside(second).normalize_or_zero()));
+        let step = 4.0 * PRECISION * margin;
+        let holds_toward = |this: &mut Self, plane: &Plane, point| this.changes_across(cell, plane, crossing.lerp(point, SPREAD), step);
+        if let Some(plane) = axes.iter().find(|plane| [first, second, third].into_iter().all(|it| holds_toward(self, plane, it))) {
+            return Some(*plane);
+        }
+        let mut crossing_toward = |point: Vec3| {
+            // An end that lies just past the boundary would cross it, if it moved as far as the other.
+            let careful = |end: Vec3| end.move_towards(point, (SPREAD * end.distance(point)).min(0.5 * end.distance(crossing)));
+            let brackets = [ends.map(|end| end.lerp(point, SPREAD)), ends.map(careful)];
+            let bracket = brackets.into_iter().find(|&[dry, wet]| self.is_dry(cell, dry) && !self.is_dry(cell, wet))?;
+            Some(self.bisect(cell, bracket, margin * PRECISION) - crossing)
+        };
+        let normal = crossing_toward(first)?.cross(crossing_toward(second)?).try_normalize()?;
+        Some(Plane::through(crossing, normal * normal.dot(way).signum())).filter(|plane| holds_toward(self, plane, third))
+    }
+
+    /// Whether it is dry a step behind a plane and wet a step in front, near a point.
+    fn changes_across(&mut self, cell: &Cell, plane: &Plane, near: Vec3, step: f32) -> bool {
+        let at = |distance: f32| near + plane.normal * (distance - plane.distance(near));
+        !self.is_dry(cell, at(step)) && self.is_dry(cell, at(-step))
+    }
+
+    fn bisect(&mut self, cell: &Cell, [mut dry, mut wet]: [Vec3; 2], precision: f32) -> Vec3 {
+        let steps = (dry.distance(wet) / precision).log2().ceil().min(22.0) as u32;
+        for _ in 0..steps {
+            let middle = dry.midpoint(wet);
+            *if self.is_dry(cell, middle) { &mut dry } else { &mut wet } = middle;
+        }
+        dry.midpoint(wet)
+    }
+}
+
+/// A dry and a wet point: the first sample, and the furthest that differs from it, which is least likely a speck.
+fn opposites(samples: &[Sample]) -> Option<[Vec3; 2]> {
+    let first = samples.first()?;
+    let differing = samples.iter().filter(|sample| sample.is_dry != first.is_dry).map(|sample| sample.point);
+    let other = differing.max_by(|a, b| a.distance_squared(first.point).total_cmp(&b.distance_squared(first.point)))?;
+    Some(if first.is_dry { [first.point, other] } else { [other, first.point] })
+}

@@ -1,0 +1,116 @@
+//! The tree as the shader reads it: each leaf has its content, and each plane says whether it is a cap.
+//!
+//! A ray from the eye may pass from one content to another through a cap, but not through a wall of no thickness. A
+//! hatch or a doorway lies in the plane of such a wall. It gets a cap of its own, a hair further in.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+
+use super::enclosure::Model;
+use super::partition::{Cell, Partition};
+use super::portals::Portal;
+use super::tolerance::Tolerance;
+use crate::hull::Content;
+use crate::hull::bsp::{BACK, Bsp, FRONT, Node, NodeId, Parts, Plane, Polyhedron};
+
+/// `passable` are the portals of the openings that a ray is followed through, and `sill` the lowest to the sea.
+pub(super) fn assign<'a>(
+    partition: &Partition,
+    content_of: impl Fn(NodeId) -> Content,
+    passable: impl Iterator<Item = &'a Portal>,
+    sill: f32,
+    model: Model,
+    tolerance: &Tolerance,
+) -> Bsp<Content> {
+    let mut labels = partition.bsp.map(|id, _: &Cell| content_of(id));
+    if !tolerance.is_flat {
+        sink_into_solids(partition, &mut labels);
+        merge_low_solids(partition, &mut labels, sill);
+    }
+    let contents = labels.map(|_, &content| content);
+    let content_of = |id: NodeId| contents.leaf(id).copied().unwrap_or(Content::Sea);
+    let is_thin_wall = |sides: [Content; 2]| sides[0] != sides[1] && !sides.contains(&Content::Solid);
+    let thin_walls = partition.faces.iter().filter(|face| partition.beside(face).is_some_and(|cells| is_thin_wall(cells.map(&content_of))));
+    let thin_walls: HashSet<NodeId> = thin_walls.map(|face| face.node).collect();
+
+    let mut shapes: BTreeMap<NodeId, Polyhedron> = BTreeMap::new();
+    for portal in passable {
+        let Node::Split(split) = &mut labels.nodes[portal.node as usize] else { continue };
+        if !thin_walls.contains(&portal.node) {
+            split.cap = Some(split.cap.map_or(portal.polygon.bounds(), |cap| cap.union(portal.polygon.bounds())));
+        }
+        let depth = split.tolerance + tolerance.seam(model.survey.scale_at(portal.polygon.middle()));
+        let Some(cell) = partition.bsp.leaf(portal.cells[0]).filter(|_| split.cap.is_none() && portal.polygon.width() > depth) else {
+            continue;
+        };
+        shapes.entry(portal.cells[0]).or_insert_with(|| cell.shape.clone());
+        let mut pieces = Vec::new();
+        labels.distribute(portal.cells[0], portal.polygon.clone(), depth, &mut |leaf, piece| pieces.push((leaf, piece)));
+        for (mut leaf, piece) in pieces {
+            // The thin prism behind the portal gets the content in front of it.
+            let Some(&inner) = labels.leaf(leaf) else { continue };
+            let cap = Plane::through(piece.middle() - portal.normal * depth, -portal.normal);
+            let sides = piece.edge_planes(portal.normal, depth).map(|plane| (plane, false));
+            for (plane, is_cap) in sides.chain([(cap, true)]) {
+                if let Parts::Two(parts) = shapes[&leaf].split(&plane, depth / 2.0) {
+                    let children = labels.split_leaf(leaf, plane, 0.0, [if is_cap { content_of(portal.cells[1]) } else { inner }, inner]);
+                    if let Node::Split(split) = &mut labels.nodes[leaf as usize] {
+                        split.cap = is_cap.then(|| piece.bounds().padded(2.0 * depth));
+                    }
+                    shapes.extend([children[BACK], children[FRONT]].into_iter().zip(parts));
+                    leaf = children[BACK];
+                }
+            }
+        }
+    }
+    labels
+}
+
+/// Moves each plane that stands for the outside of a thick wall into that wall, where its error cannot be seen even
+/// from along the wall.
+fn sink_into_solids(partition: &Partition, labels: &mut Bsp<Content>) {
+    // For each split, the area that has a solid behind it, in front of it, and that parts air from sea.
+    let mut areas: BTreeMap<NodeId, [f32; 3]> = BTreeMap::new();
+    for face in &partition.faces {
+        let (Some(cells), Node::Split(split)) = (partition.beside(face), partition.bsp.node(face.node)) else { continue };
+        let is_flipped = face.normal.dot(split.plane.normal) < 0.0;
+        let kind = match cells.map(|cell| labels.leaf(cell).copied().unwrap_or(Content::Sea)) {
+            [Content::Solid, Content::Sea] => usize::from(is_flipped),
+            [Content::Sea, Content::Solid] => usize::from(!is_flipped),
+            [Content::Sea, Content::Space(_)] | [Content::Space(_), Content::Sea] => 2,
+            _ => continue,
+        };
+        areas.entry(face.node).or_default()[kind] += face.area;
+    }
+    for (node, [behind, in_front, thin]) in areas {
+        if let Node::Split(split) = &mut labels.nodes[node as usize]
+            && thin == 0.0
+            && behind.min(in_front) == 0.0
+        {
+            split.plane.offset += split.tolerance.copysign(behind - in_front);
+        }
+    }
+}
+
+/// Gives each solid cell under the sill to the space beside it, which saves the planes of its inner faces. Higher up
+/// they are needed, to stop a ray on its way to a cap.
+fn merge_low_solids(partition: &Partition, labels: &mut Bsp<Content>, sill: f32) {
+    let mut nearest = vec![None; labels.nodes.len()];
+    // Children come after their parents. Each node first learns of a space under it, and then of one beside it.
+    for id in (0..labels.nodes.len()).rev() {
+        nearest[id] = match labels.nodes[id] {
+            Node::Leaf(Content::Space(space)) => Some(space),
+            Node::Leaf(_) => None,
+            Node::Split(split) => split.children.iter().filter_map(|&child| nearest[child as usize]).min(),
+        };
+    }
+    for id in 0..labels.nodes.len() {
+        let space = nearest[id];
+        match (&mut labels.nodes[id], partition.bsp.leaf(id as NodeId).zip(space)) {
+            (Node::Split(split), _) => split.children.iter().for_each(|&child| nearest[child as usize] = nearest[child as usize].or(space)),
+            (Node::Leaf(content @ Content::Solid), Some((cell, space))) if cell.measures.centroid.y < sill => *content = Content::Space(space),
+            _ => {}
+        }
+    }
+}
