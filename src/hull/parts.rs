@@ -54,6 +54,24 @@ pub enum OpeningKind {
     Doorway,
 }
 
+impl OpeningKind {
+    /// Its name in reports and exports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Top => "top",
+            Self::Window => "window",
+            Self::Glass => "glass",
+            Self::End => "end",
+            Self::Doorway => "doorway",
+        }
+    }
+
+    /// Whether it is a hole or a pane in an outer wall.
+    pub fn is_window(self) -> bool {
+        matches!(self, Self::Window | Self::Glass)
+    }
+}
+
 /// The two shapes of lid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum LidShape {

@@ -9,8 +9,9 @@ use super::fleet::{Fleet, LidDraw};
 use super::host::Context;
 use super::memory::{Buffer, Staging};
 
-const USAGE: vk::BufferUsageFlags =
-    vk::BufferUsageFlags::from_raw(vk::BufferUsageFlags::STORAGE_BUFFER.as_raw() | vk::BufferUsageFlags::VERTEX_BUFFER.as_raw());
+const USAGE: vk::BufferUsageFlags = vk::BufferUsageFlags::from_raw(
+    vk::BufferUsageFlags::STORAGE_BUFFER.as_raw() | vk::BufferUsageFlags::VERTEX_BUFFER.as_raw(),
+);
 /// The least size of a slot's buffer.
 const LEAST_FRAME_BYTES: usize = 16 << 10;
 
@@ -49,7 +50,10 @@ impl Slot {
             None => {
                 // Room to spare, so that boats that drift or come one by one do not make new buffers.
                 let size = context.storage_size(bytes.len(), (2 * bytes.len()).max(LEAST_FRAME_BYTES))?;
-                self.boats.insert((Staging::new(context, "boat staging", size)?, Buffer::local(context, "boats", size, USAGE)?))
+                self.boats.insert((
+                    Staging::new(context, "boat staging", size)?,
+                    Buffer::local(context, "boats", size, USAGE)?,
+                ))
             }
         };
         staging.write(0, bytes);
@@ -58,9 +62,14 @@ impl Slot {
 
         let changed: usize = fleet.hull_changes(hulls.revision).map(|range| range.len()).sum();
         if changed > 0 {
-            let (mut staging, mut copies, mut offset) = (Staging::new(context, "hull staging", changed)?, Vec::new(), 0);
+            let (mut staging, mut copies, mut offset) =
+                (Staging::new(context, "hull staging", changed)?, Vec::new(), 0);
             for range in fleet.hull_changes(hulls.revision) {
-                copies.push(vk::BufferCopy { src_offset: offset as u64, dst_offset: range.start as u64, size: range.len() as u64 });
+                copies.push(vk::BufferCopy {
+                    src_offset: offset as u64,
+                    dst_offset: range.start as u64,
+                    size: range.len() as u64,
+                });
                 staging.write(offset, &fleet.hull_bytes()[range.clone()]);
                 offset += range.len();
             }
@@ -96,7 +105,14 @@ impl Slot {
             unsafe { context.labelled(commands, c"upload hulls", upload) };
         }
         let upload = || {
-            unsafe { device.cmd_copy_buffer(commands, staging.handle(), *boats.handle, &[vk::BufferCopy::default().size(frame_bytes as u64)]) };
+            unsafe {
+                device.cmd_copy_buffer(
+                    commands,
+                    staging.handle(),
+                    *boats.handle,
+                    &[vk::BufferCopy::default().size(frame_bytes as u64)],
+                )
+            };
             barrier(Stage::TRANSFER, Stage::ALL_COMMANDS, Access::SHADER_READ | Access::VERTEX_ATTRIBUTE_READ);
         };
         unsafe { context.labelled(commands, c"upload boats", upload) };

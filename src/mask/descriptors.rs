@@ -56,7 +56,12 @@ pub(super) fn bindings(first: u32) -> [vk::DescriptorSetLayoutBinding<'static>; 
 
 /// # Safety
 /// `set` must have the include's bindings from `first`, and not be in use.
-pub(super) unsafe fn write(device: &ash::Device, set: vk::DescriptorSet, first: u32, buffers: [vk::DescriptorBufferInfo; 2]) {
+pub(super) unsafe fn write(
+    device: &ash::Device,
+    set: vk::DescriptorSet,
+    first: u32,
+    buffers: [vk::DescriptorBufferInfo; 2],
+) {
     let writes = [0, 1].map(|at| {
         let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(first + at as u32);
         write.descriptor_type(BINDINGS[at]).buffer_info(&buffers[at..=at])

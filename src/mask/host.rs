@@ -52,7 +52,11 @@ impl Context {
     /// The size of a storage buffer that holds `needed` bytes, and as many as `wanted` if the device allows.
     pub fn storage_size(&self, needed: usize, wanted: usize) -> Result<usize, MaskError> {
         let most = self.limits.max_storage_buffer_range as usize;
-        if needed > most { Err(MaskError::AtlasFull { bytes: needed }) } else { Ok(wanted.max(4096).clamp(needed, most) & !15) }
+        if needed > most {
+            Err(MaskError::AtlasFull { bytes: needed })
+        } else {
+            Ok(wanted.max(4096).clamp(needed, most) & !15)
+        }
     }
 
     /// # Safety

@@ -121,7 +121,12 @@ impl LidPipeline {
                 bytemuck::bytes_of(&views),
             );
             for draw in draws {
-                device.cmd_bind_vertex_buffers(commands, 0, &buffers, &[draw.vertex_offset as u64, draw.instance_offset as u64]);
+                device.cmd_bind_vertex_buffers(
+                    commands,
+                    0,
+                    &buffers,
+                    &[draw.vertex_offset as u64, draw.instance_offset as u64],
+                );
                 device.cmd_draw(commands, draw.vertices, draw.instances, 0, 0);
             }
         };

@@ -74,7 +74,10 @@ impl Mask {
             fleet: Fleet::new(options.up)?,
             slots: Default::default(),
             descriptors: Descriptors::new(&context, options.first_binding)?,
-            hulls: HullCopy::new(&context, context.storage_size(1, options.atlas_bytes.try_into().unwrap_or(usize::MAX))?)?,
+            hulls: HullCopy::new(
+                &context,
+                context.storage_size(1, options.atlas_bytes.try_into().unwrap_or(usize::MAX))?,
+            )?,
             context,
         })
     }
@@ -139,7 +142,9 @@ impl Mask {
         let (held, set) = (&mut self.slots[slot], self.descriptors.sets[slot]);
         held.stage(context, fleet, hulls)?;
         hulls.revision = fleet.hull_revision();
-        unsafe { context.labelled(commands, c"dryhull prepare", || held.copy(context, commands, fleet.frame_bytes().len())) };
+        unsafe {
+            context.labelled(commands, c"dryhull prepare", || held.copy(context, commands, fleet.frame_bytes().len()))
+        };
         unsafe { self.write_descriptors(slot, set) }.map(|()| set)
     }
 

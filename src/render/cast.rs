@@ -6,9 +6,13 @@ use glam::{DMat4, DVec3, Vec3, Vec4};
 use super::Settings;
 use super::eye::Eye;
 use super::props::Prop;
-use crate::hull::{Hull, LidShape, OpeningKind};
+use crate::hull::{Hull, LidShape};
 use crate::mask::{self, HullId, Lid, LidKind};
 use crate::scene::{Boat, Flood, Motion, Pose, Technique, World};
+
+/// A step off a curved wall must be longer than the error of the volume's planes, and short beside a person.
+const CLEARANCE_CELLS: f32 = 0.25;
+const MOST_CLEARANCE: f32 = 0.1;
 
 pub struct Actor<'a> {
     pub boat: &'a Boat,
@@ -100,13 +104,15 @@ impl<'a> Actor<'a> {
     pub fn instance(&self, eye: &Eye, is_eye_under: bool) -> Instance {
         let mut transform = self.transform();
         transform.w_axis -= eye.position.extend(0.0);
-        let cell = self.boat.asset.hull().map_or(0.0, |hull| hull.volume().cell() * self.boat.pose.scale as f32);
+        let clearance =
+            |hull: &Hull| (CLEARANCE_CELLS * hull.volume().cell() * self.boat.pose.scale as f32).min(MOST_CLEARANCE);
+        let clearance = self.boat.asset.hull().map_or(0.0, |hull| clearance(hull));
         // Only the volume knows where the air is. Without it, fog is left to the sea's surface.
-        let has_fog = self.technique == Technique::Volume || cell == 0.0 || (is_eye_under && self.cabin.is_none());
+        let has_fog = self.technique == Technique::Volume || clearance == 0.0 || (is_eye_under && self.cabin.is_none());
         Instance {
             rows: [0, 1, 2].map(|row| transform.row(row).as_vec4()),
             mirror: Vec3::ZERO,
-            clearance: if has_fog { cell } else { -1.0 },
+            clearance: if has_fog { clearance } else { -1.0 },
         }
     }
 
@@ -141,7 +147,7 @@ impl<'a> Actor<'a> {
 /// The space with windows that holds a point of the upright frame.
 fn cabin(hull: &Hull, point: [f32; 3]) -> Option<usize> {
     let has_window =
-        |space: &usize| hull.openings().iter().any(|it| it.space as usize == *space && it.kind != OpeningKind::Top);
+        |space: &usize| hull.openings().iter().any(|it| it.space as usize == *space && it.kind.is_window());
     hull.volume().space_at(point).filter(has_window)
 }
 

@@ -58,7 +58,7 @@ impl World {
     pub fn seat(&self, boat: &Boat) -> Camera {
         let (bow, length) = (boat.asset.forward(), boat.asset.hull_bounds().length());
         let inside = boat.asset.hull().and_then(|hull| {
-            let opening = hull.openings().first()?;
+            let opening = hull.openings().iter().find(|opening| opening.beyond.is_none())?;
             let room = hull.spaces()[opening.space as usize].bounds;
             Some(match opening.kind {
                 OpeningKind::Top => {

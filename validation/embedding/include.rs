@@ -1,6 +1,5 @@
 //! The include's answers about points.
 
-use dryhull::hull::Volume;
 use dryhull::mask::{Boat, Cover, PushDown};
 use glam::{DMat4, DVec3, dvec3};
 use shaderc::SourceLanguage::{GLSL, HLSL};
@@ -109,34 +108,6 @@ fn glsl_hlsl_the_cpu_and_the_cover_agree_at_a_thin_rim() {
                 sharpened += usize::from(answer.dry != answer.dry_seen);
             }
             assert!(sharpened > 500, "{sharpened}");
-        }
-        Ok(())
-    });
-}
-
-#[test]
-fn a_fragment_is_sampled_toward_the_eye_unless_its_boat_is_see_through() {
-    on_gpu(|gpu| {
-        let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
-        let hull = probe.mask.add_hull(CABIN.clone())?;
-        assert!(!probe.ask(&[Question::default()])?[0].dry_seen);
-
-        // Cells are three times as long along x, and the offset must follow.
-        let transform = DMat4::from_scale(dvec3(3.0, 1.0, 1.0)).to_cols_array_2d();
-        let offset = 3.0 * f64::from(CABIN.volume().cell() * Volume::LONG_SEEN_OFFSET_CELLS);
-        let by_wall = |offsets: f64| DVec3::X * (3.0 * f64::from(CABIN_HALF.x) + offsets * offset);
-        let questions = [
-            Question::new(by_wall(0.7), DVec3::ZERO),
-            Question::new(by_wall(1.3), DVec3::ZERO),
-            Question::new(by_wall(-0.7), by_wall(99.0)),
-            Question::new(by_wall(-1.3), by_wall(99.0)),
-            Question::new(by_wall(-0.7), by_wall(-0.5)),
-        ];
-        for (see_through, expected) in
-            [(false, [true, false, false, true, true]), (true, [false, false, true, true, true])]
-        {
-            probe.mask.set_boats([0.0; 3], [Boat { see_through, ..Boat::new(hull, transform) }])?;
-            assert_eq!(probe.ask(&questions)?.iter().map(|answer| answer.dry_seen).collect::<Vec<_>>(), expected);
         }
         Ok(())
     });

@@ -50,8 +50,13 @@ impl Arena {
     }
 
     pub fn remove(&mut self, block: Block) {
-        let Some(Range { mut start, mut end }) = self.written.remove(&block.revision).filter(|range| !range.is_empty()) else { return };
-        if let Some((&before, _)) = self.free.range(..start).next_back().filter(|&(before, length)| before + length == start) {
+        let Some(Range { mut start, mut end }) = self.written.remove(&block.revision).filter(|range| !range.is_empty())
+        else {
+            return;
+        };
+        if let Some((&before, _)) =
+            self.free.range(..start).next_back().filter(|&(before, length)| before + length == start)
+        {
             start -= self.take_free(before);
         }
         end += self.take_free(end);
@@ -60,7 +65,10 @@ impl Arena {
 
     /// The records that were written after a revision, and are still in use.
     pub fn written_since(&self, revision: u64) -> impl Iterator<Item = Range<usize>> {
-        self.written.range(revision.saturating_add(1)..).map(|(_, range)| range.clone()).filter(|range| !range.is_empty())
+        self.written
+            .range(revision.saturating_add(1)..)
+            .map(|(_, range)| range.clone())
+            .filter(|range| !range.is_empty())
     }
 
     fn add_free(&mut self, start: usize, length: usize) {

@@ -34,11 +34,14 @@ struct Word {
 impl Outcomes {
     pub fn new(volume: &Volume) -> Self {
         let size = UVec3::from(volume.size());
-        let mut outcomes = Self { size, words: vec![Word::default(); (size.x.div_ceil(64) * size.y * size.z) as usize] };
+        let mut outcomes =
+            Self { size, words: vec![Word::default(); (size.x.div_ceil(64) * size.y * size.z) as usize] };
         for (record, cell) in volume.cells().enumerate() {
             let index = outcomes.index(cell);
             let Word { dry, sea } = &mut outcomes.words[index];
-            volume.labels_under(record, &mut |label| *if label == Content::Sea { &mut *sea } else { &mut *dry } |= 1 << (cell.x % 64));
+            volume.labels_under(record, &mut |label| {
+                *if label == Content::Sea { &mut *sea } else { &mut *dry } |= 1 << (cell.x % 64)
+            });
         }
         outcomes
     }
@@ -53,15 +56,24 @@ impl Outcomes {
         // Whether some of the box is dry, and whether some is sea. Whole cells are asked first, since they are quicker.
         let mut found = [false, low.min_element() < 0.0 || high.cmpge(volume.extent()).any()];
         for asks_planes in [false, true] {
-            for (x, z) in (first.x & !63..=last.x).step_by(64).flat_map(|x| (first.z..last.z + 1).map(move |z| (x, z))) {
+            for (x, z) in (first.x & !63..=last.x).step_by(64).flat_map(|x| (first.z..last.z + 1).map(move |z| (x, z)))
+            {
                 let within = u64::MAX << first.x.saturating_sub(x) & u64::MAX >> (x + 63).saturating_sub(last.x);
-                for (y, &Word { dry, sea }) in (first.y..).zip(&self.words[self.index(uvec3(x, first.y, z))..=self.index(uvec3(x, last.y, z))]) {
+                for (y, &Word { dry, sea }) in
+                    (first.y..).zip(&self.words[self.index(uvec3(x, first.y, z))..=self.index(uvec3(x, last.y, z))])
+                {
                     found = [found[0] || dry & !sea & within != 0, found[1] || sea & !dry & within != 0];
                     let mut mixed = if asks_planes { dry & sea & within } else { 0 };
                     while mixed != 0 && found != [true; 2] {
                         let cell = uvec3(x + mixed.trailing_zeros(), y, z);
                         let (low, high) = (low.max(cell.as_vec3()), high.min(cell.as_vec3() + 1.0));
-                        reach(volume, Child::Record(volume.index(cell) as u32), low.midpoint(high), (high - low) / 2.0, &mut found);
+                        reach(
+                            volume,
+                            Child::Record(volume.index(cell) as u32),
+                            low.midpoint(high),
+                            (high - low) / 2.0,
+                            &mut found,
+                        );
                         mixed &= mixed - 1;
                     }
                 }

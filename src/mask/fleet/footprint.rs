@@ -27,9 +27,15 @@ impl Footprint {
         let density = TEXELS / volume.extent().x.max(volume.extent().z);
         let Vec3 { x: width, z: depth, .. } = (volume.extent() * density).ceil() + 1.0;
         let is_covered = |at: usize| {
-            let column = DVec3::new((at % width as usize) as f64, 0.0, (at / width as usize) as f64) / f64::from(density);
+            let column =
+                DVec3::new((at % width as usize) as f64, 0.0, (at / width as usize) as f64) / f64::from(density);
             let mut is_covered = false;
-            volume.trace(from_grid.transform_point3(column).as_vec3().into(), [0.0, volume.cell(), 0.0], f32::MAX, |_, _| is_covered = true);
+            volume.trace(
+                from_grid.transform_point3(column).as_vec3().into(),
+                [0.0, volume.cell(), 0.0],
+                f32::MAX,
+                |_, _| is_covered = true,
+            );
             is_covered
         };
         let covered: Vec<bool> = (0..(width * depth) as usize).map(is_covered).collect();

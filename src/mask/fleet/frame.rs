@@ -40,7 +40,15 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    pub fn write(&mut self, version: u32, up: DVec3, grid: &Grid, boats: &[Option<Placed>], levels: &[f64], hulls: &Hulls) {
+    pub fn write(
+        &mut self,
+        version: u32,
+        up: DVec3,
+        grid: &Grid,
+        boats: &[Option<Placed>],
+        levels: &[f64],
+        hulls: &Hulls,
+    ) {
         self.first_boat = records::<Header>() + grid.links.len() - 1;
         let first_level = self.first_boat + boats.len() * records::<BoatRecord>();
         let vector = |vector: DVec3| vector.as_vec3().to_array();
@@ -63,14 +71,19 @@ impl Frame {
         let (first_boat, shift) = (self.first_boat as u32, records::<Header>() as u32 - 1);
         self.records.extend(grid.links[1..].iter().map(|link| {
             let boat = first_boat + link.boat * records::<BoatRecord>() as u32;
-            bytemuck::cast::<Link, Words>(Link { boat, next: if link.next == 0 { 0 } else { link.next + shift }, ..*link })
+            bytemuck::cast::<Link, Words>(Link {
+                boat,
+                next: if link.next == 0 { 0 } else { link.next + shift },
+                ..*link
+            })
         }));
 
         self.earlier.clear();
         self.last_of_hull.clear();
         self.last_of_hull.resize(hulls.capacity(), None);
         for (index, boat) in (0..).zip(boats) {
-            self.earlier.push(boat.as_ref().and_then(|boat| self.last_of_hull[boat.hull.index as usize].replace(index)));
+            self.earlier
+                .push(boat.as_ref().and_then(|boat| self.last_of_hull[boat.hull.index as usize].replace(index)));
             let record = boat.as_ref().and_then(|boat| Some(record(boat, hulls.get(boat.hull)?, up, first_level)));
             self.push(record.unwrap_or_default());
         }
@@ -101,7 +114,10 @@ impl Frame {
         const PER_HULL: usize = LID_KINDS.len() * LID_SHAPES.len();
         let lidded = boats.iter().flatten().filter_map(|boat| {
             let lid = boat.lid?;
-            Some((boat.hull.index as usize * PER_HULL + lid.kind as usize * LID_SHAPES.len() + lid.shape as usize, boat))
+            Some((
+                boat.hull.index as usize * PER_HULL + lid.kind as usize * LID_SHAPES.len() + lid.shape as usize,
+                boat,
+            ))
         });
         self.cursors.clear();
         self.cursors.resize(hulls.capacity() * PER_HULL, 0);
@@ -114,8 +130,15 @@ impl Frame {
             let (kind, shape) = (LID_KINDS[batch % PER_HULL / LID_SHAPES.len()], batch % LID_SHAPES.len());
             let Some(held) = hulls.at(batch / PER_HULL) else { continue };
             let vertices = 3 * held.hull.lid(LID_SHAPES[shape]).triangles.len() as u32;
-            let [vertex_offset, instance_offset] = [held.lids[shape].start, start].map(|record| record * size_of::<Words>());
-            self.lids.extend((vertices > 0).then_some(LidDraw { kind, vertex_offset, vertices, instance_offset, instances }));
+            let [vertex_offset, instance_offset] =
+                [held.lids[shape].start, start].map(|record| record * size_of::<Words>());
+            self.lids.extend((vertices > 0).then_some(LidDraw {
+                kind,
+                vertex_offset,
+                vertices,
+                instance_offset,
+                instances,
+            }));
         }
         self.records.resize(end, [0; 4]);
         for (batch, boat) in lidded {

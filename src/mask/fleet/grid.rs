@@ -104,7 +104,12 @@ impl Grid {
             let reach = boat.half_sides.abs() * DVec3::ONE + rounding(boat.centre.abs().max_element());
             (self.low, self.high) = (self.low.min(boat.centre - reach), self.high.max(boat.centre + reach));
             let footprint = self.footprint((boat.centre, boat.half_sides));
-            self.footprints.push(Footprint { boat: index as u32, uses: boat.uses(), is_opaque: !boat.see_through, ..footprint });
+            self.footprints.push(Footprint {
+                boat: index as u32,
+                uses: boat.uses(),
+                is_opaque: !boat.see_through,
+                ..footprint
+            });
         }
         let covered = self.choose_cell();
         self.choose_table(covered);

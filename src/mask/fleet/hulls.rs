@@ -60,7 +60,8 @@ impl Hulls {
             from_grid: hull.volume().to_grid().inverse(),
             outcomes: Outcomes::new(hull.volume()),
             volume: self.arena.add(bytemuck::cast_slice(&hull.volume().records)),
-            lids: LID_SHAPES.map(|shape| self.arena.add(bytemuck::cast_slice(&Vec::from_iter(hull.lid(shape).corners())))),
+            lids: LID_SHAPES
+                .map(|shape| self.arena.add(bytemuck::cast_slice(&Vec::from_iter(hull.lid(shape).corners())))),
             footprint: None,
             hull,
         });

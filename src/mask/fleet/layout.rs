@@ -86,10 +86,12 @@ mod tests {
 
     /// The value that the include defines a name as.
     fn defined(name: &str) -> f64 {
-        let lines = include_str!("../../../shaders/dryhull.glsl").lines().map(|line| Vec::from_iter(line.split_whitespace()));
+        let lines =
+            include_str!("../../../shaders/dryhull.glsl").lines().map(|line| Vec::from_iter(line.split_whitespace()));
         let words = lines.into_iter().find(|words| words.starts_with(&["#define", name])).unwrap();
         let text = words[2].trim_end_matches('u');
-        text.strip_prefix("0x").map_or_else(|| text.parse().unwrap(), |hex| u32::from_str_radix(hex, 16).unwrap().into())
+        text.strip_prefix("0x")
+            .map_or_else(|| text.parse().unwrap(), |hex| u32::from_str_radix(hex, 16).unwrap().into())
     }
 
     #[test]

@@ -67,7 +67,8 @@ impl Fleet {
     pub fn new(up: [f64; 3]) -> Result<Self, MaskError> {
         let up = DVec3::from(up).try_normalize().ok_or(MaskError::Misuse("up is zero or not finite"))?;
         let (boats, levels, frame) = Default::default();
-        let mut fleet = Self { up, origin: DVec3::ZERO, hulls: Hulls::new(), boats, levels, grid: Grid::new(up), frame };
+        let mut fleet =
+            Self { up, origin: DVec3::ZERO, hulls: Hulls::new(), boats, levels, grid: Grid::new(up), frame };
         fleet.set_boats([0.0; 3], []).map(|()| fleet)
     }
 
@@ -91,7 +92,11 @@ impl Fleet {
     /// Replaces all boats. Shaders work relative to `origin`: in a large world, keep it near the camera.
     ///
     /// A bad boat is left out and the first such is reported, but all the others are placed.
-    pub fn set_boats<'a>(&mut self, origin: [f64; 3], boats: impl IntoIterator<Item = Boat<'a>>) -> Result<(), MaskError> {
+    pub fn set_boats<'a>(
+        &mut self,
+        origin: [f64; 3],
+        boats: impl IntoIterator<Item = Boat<'a>>,
+    ) -> Result<(), MaskError> {
         require(DVec3::from(origin).is_finite(), "the origin is not finite")?;
         self.origin = origin.into();
         self.boats.clear();
@@ -132,7 +137,10 @@ impl Fleet {
     /// The ranges of [`hull_bytes`](Self::hull_bytes) to upload to a copy that was up to date at a revision. For a new
     /// copy, give 0. They may overwrite a hull that was removed, so order the upload after the frames that use that.
     pub fn hull_changes(&self, since: u64) -> impl Iterator<Item = Range<usize>> {
-        self.hulls.arena.written_since(since).map(|range| range.start * size_of::<Words>()..range.end * size_of::<Words>())
+        self.hulls
+            .arena
+            .written_since(since)
+            .map(|range| range.start * size_of::<Words>()..range.end * size_of::<Words>())
     }
 
     /// The lids of the boats as last set, as plain triangles.
@@ -142,7 +150,9 @@ impl Fleet {
 
     /// Whether a point is in the air inside a hull, or in one of its walls. `dryhull_dry` gives the same answer.
     pub fn is_dry(&self, point: [f64; 3]) -> bool {
-        self.any_holding(DVec3::from(point) - self.origin, |point, index, content| self.is_above_water(index, content, point))
+        self.any_holding(DVec3::from(point) - self.origin, |point, index, content| {
+            self.is_above_water(index, content, point)
+        })
     }
 
     /// The boat and the space that hold a point. Where hulls overlap, a dry one wins.
@@ -150,7 +160,9 @@ impl Fleet {
         let mut found = None;
         self.any_holding(DVec3::from(point) - self.origin, |point, index, content| {
             let Some((boat, held)) = self.boat(index) else { return false };
-            let space = held.hull.nearest_space(held.from_grid.transform_point3(boat.to_grid.transform_point3(point)).as_vec3().into());
+            let space = held
+                .hull
+                .nearest_space(held.from_grid.transform_point3(boat.to_grid.transform_point3(point)).as_vec3().into());
             found.insert(Place { boat: index, space, dry: self.is_above_water(index, content, point) }).dry
         });
         found
@@ -167,7 +179,8 @@ impl Fleet {
                 let to_eye = boat.to_grid.transform_vector3(eye - point).as_vec3();
                 let content = volume.label(at, if boat.see_through { Vec3::ZERO } else { to_eye });
                 let is_masked = content != Content::Sea && self.water(boat, content) < f64::INFINITY;
-                let may_leave = is_masked && (boat.lowest_cap(held, self.up)..eye.dot(self.up)).contains(&point.dot(self.up));
+                let may_leave =
+                    is_masked && (boat.lowest_cap(held, self.up)..eye.dot(self.up)).contains(&point.dot(self.up));
                 to_cap = may_leave.then(|| volume.distance_to_cap(at, to_eye, !boat.see_through)).flatten();
                 is_masked
             };
@@ -244,8 +257,12 @@ impl Fleet {
     fn any_holding(&self, point: DVec3, mut test: impl FnMut(DVec3, usize, Content) -> bool) -> bool {
         point.is_finite()
             && self.grid.any_near((point, DMat3::ZERO), |index| {
-                let content = |(boat, held): (&Placed, &Held)| held.hull.volume().label(boat.to_grid.transform_point3(point).as_vec3(), Vec3::ZERO);
-                self.boat(index).map(content).is_some_and(|content| content != Content::Sea && test(point, index, content))
+                let content = |(boat, held): (&Placed, &Held)| {
+                    held.hull.volume().label(boat.to_grid.transform_point3(point).as_vec3(), Vec3::ZERO)
+                };
+                self.boat(index)
+                    .map(content)
+                    .is_some_and(|content| content != Content::Sea && test(point, index, content))
             })
     }
 

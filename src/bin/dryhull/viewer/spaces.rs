@@ -5,10 +5,12 @@ use dryhull::scene::{Boat, Camera};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, vec2};
 use glam::{DMat3, DVec3};
 
-pub const LEGEND: &str = "spaces are white, open tops orange, windows green, glass blue, doorways pink";
+pub const LEGEND: &str =
+    "spaces are white, open tops orange, open ends yellow, windows green, glass blue, doorways pink";
 
-const RIMS: [(OpeningKind, Color32); 3] = [
+const RIMS: [(OpeningKind, Color32); 4] = [
     (OpeningKind::Top, Color32::from_rgb(255, 160, 40)),
+    (OpeningKind::End, Color32::from_rgb(255, 240, 90)),
     (OpeningKind::Window, Color32::from_rgb(110, 255, 130)),
     (OpeningKind::Glass, Color32::from_rgb(90, 200, 255)),
 ];
