@@ -18,7 +18,7 @@ use super::tolerance::Tolerance;
 use crate::hull::bsp::{BACK, FRONT, Node, NodeId, Parts, Plane, ROOT};
 
 /// A cut can show that a neighbouring cell needs one too. This many rounds settle all but specks.
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 3;
 /// Cells that share one thread's memory of recent rays and planes. The threads cannot change the result.
 const CHUNK: usize = 32;
 /// The largest portals of a cell, whose middles are tested besides its corners.
@@ -29,8 +29,8 @@ const SPREAD: f32 = 0.15;
 const PRECISION: f32 = 0.05;
 /// Each cut multiplies the tolerance by this, so that a curved boundary ends. The second is for a ragged one.
 const GROWTH: [f32; 2] = [1.1, 2.0];
-/// A corner is moved at most this share of the way to the centroid before it is tested.
-const MOST_INWARD: f32 = 0.08;
+/// A corner is moved this many tolerances along each of its edges before it is tested.
+const INSET: f32 = 3.0;
 /// The most walls that are looked behind, on the way to a sample that nobody sees.
 const MOST_WALLS: usize = 4;
 const MOST_DEPTH: u32 = 20;
@@ -67,9 +67,11 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
     let mut is_settled = vec![false; partition.bsp.nodes.len()];
     for _ in 0..ROUNDS {
         for portal in portals.iter().filter(|portal| matches!(portal.dryness(&partition.bsp), [a, b] if a != b)) {
-            let may_be_both = |cell: &NodeId| portal.is_open() || partition.bsp.leaf(*cell).is_some_and(|it| it.is_cluttered || !tolerance.is_flat && it.measures.clearance < tolerance.facet(true, model.survey.scale));
-            for cell in portal.cells.into_iter().filter(|&cell| !is_settled[cell as usize]).filter(may_be_both) {
-                suspects.entry(cell).or_default().push((portal.area, portal.polygon.middle()));
+            let may_be_both = |cell: &NodeId| portal.is_open() || partition.bsp.leaf(*cell).is_some_and(|it| it.is_cluttered);
+            for (id, side) in portal.cells.into_iter().zip([-1.0, 1.0]).filter(|(id, _)| !is_settled[*id as usize] && may_be_both(id)) {
+                let (middle, clearance) = (portal.polygon.middle(), partition.bsp.leaf(id).map_or(0.0, |it| it.measures.clearance));
+                let step = (2.0 * tolerance.cap(model.survey.scale_at(middle))).min(clearance / 2.0);
+                suspects.entry(id).or_default().push((portal.area, middle + portal.normal * side * step));
             }
         }
         let mut cells = Vec::from_iter(std::mem::take(&mut suspects));
@@ -87,12 +89,12 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
             partition.graft(id, branch);
             is_settled[id as usize] = true;
         }
-        is_settled.resize(partition.bsp.nodes.len(), false);
+        is_settled.resize(partition.bsp.nodes.len(), true);
         crate::lap(&format!("cut {} -> {}", cells.len(), is_settled.len()));
         portals = portals::update(portals, partition, model, tolerance);
         crate::lap("p");
     }
-    portals.retain(|portal| portal.is_open() && portal.dryness(&partition.bsp) != [false; 2]);
+    portals::keep_open(&mut portals, &partition.bsp, model, tolerance);
     portals
 }
 
@@ -189,24 +191,22 @@ impl<'a> Cutter<'a> {
         let children = branch.bsp.split_leaf(id, plane, tolerance, cells);
         branch.clearings.push(Clearing { node: id, polygon, coverage: 0.0 });
         for side in [BACK, FRONT] {
-            let within = places.iter().copied().filter(|&place| usize::from(plane.distance(place) > 0.0) == side);
+            let within = places.iter().copied().filter(|&place| plane.distance(place) * [-1.0, 1.0][side] > margin);
             self.cut(branch, children[side], within.collect(), slack * growth, depth + 1);
         }
     }
 
-    /// The centroid, then the corners and the places, each moved `margin` into the cell.
+    /// The centroid, then the corners and the places, all well inside the cell.
     fn samples(&mut self, cell: &Cell, places: &[Vec3], margin: f32) -> Vec<Sample> {
-        let (centroid, inward) = (cell.measures.centroid, (margin / cell.measures.clearance).min(MOST_INWARD));
+        let centroid = cell.measures.centroid;
         let mut samples = vec![Sample { point: centroid, is_dry: cell.is_dry }];
-        for corner in cell.shape.vertices().iter().chain(places) {
-            let way = (corner - centroid) * (1.0 - inward);
-            if samples.iter().all(|sample| sample.point.distance_squared(centroid + way) > 64.0 * margin * margin) {
-                // A wall may lie a little inside the plane that stands for it. One that lies deeper got no plane.
-                let is_face = |reach: &f32| !cell.is_cluttered || (1.0 - reach) * way.length() < 2.0 * margin;
-                let hit = self.rule.model.caster.first_hit(centroid, way, 1.0).map(|hit| hit.distance);
-                let point = centroid + way * hit.filter(is_face).map_or(1.0, |reach| 0.97 * reach);
-                samples.push(Sample { point, is_dry: self.is_dry(cell, point) });
-            }
+        for corner in cell.shape.inset_corners(INSET * margin).into_iter().chain(places.iter().copied()) {
+            // A wall may lie a little inside the plane that stands for it. One that lies deeper got no plane.
+            let way = corner - centroid;
+            let is_face = |reach: &f32| !cell.is_cluttered || (1.0 - reach) * way.length() < 2.0 * margin;
+            let hit = self.rule.model.caster.first_hit(centroid, way, 1.0).map(|hit| hit.distance).filter(is_face);
+            let point = hit.map_or(corner, |reach| (centroid + way * reach).move_towards(centroid, INSET * margin));
+            samples.push(Sample { point, is_dry: self.is_dry(cell, point) });
         }
         samples
     }

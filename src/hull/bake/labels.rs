@@ -6,12 +6,14 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
+use glam::Vec3;
 
 use super::enclosure::Model;
 use super::partition::{Cell, Partition};
 use super::portals::Portal;
 use super::tolerance::Tolerance;
 use crate::hull::Content;
+use crate::hull::caster::Caster;
 use crate::hull::bsp::{BACK, Bsp, FRONT, Node, NodeId, Parts, Plane, Polyhedron};
 
 /// `passable` are the portals of the openings that a ray is followed through, and `sill` the lowest to the sea.
@@ -25,7 +27,7 @@ pub(super) fn assign<'a>(
 ) -> Bsp<Content> {
     let mut labels = partition.bsp.map(|id, _: &Cell| content_of(id));
     if !tolerance.is_flat {
-        sink_into_solids(partition, &mut labels);
+        sink_into_solids(partition, &mut labels, model.caster);
         merge_low_solids(partition, &mut labels, sill);
     }
     let contents = labels.map(|_, &content| content);
@@ -69,26 +71,26 @@ pub(super) fn assign<'a>(
 
 /// Moves each plane that stands for the outside of a thick wall into that wall, where its error cannot be seen even
 /// from along the wall.
-fn sink_into_solids(partition: &Partition, labels: &mut Bsp<Content>) {
-    // For each split, the area that has a solid behind it, in front of it, and that parts air from sea.
-    let mut areas: BTreeMap<NodeId, [f32; 3]> = BTreeMap::new();
+fn sink_into_solids(partition: &Partition, labels: &mut Bsp<Content>, caster: &Caster) {
+    // For each split, how far it may move forward. It stays if its faces disagree, or one parts air from sea.
+    let mut moves: BTreeMap<NodeId, f32> = BTreeMap::new();
     for face in &partition.faces {
         let (Some(cells), Node::Split(split)) = (partition.beside(face), partition.bsp.node(face.node)) else { continue };
-        let is_flipped = face.normal.dot(split.plane.normal) < 0.0;
-        let kind = match cells.map(|cell| labels.leaf(cell).copied().unwrap_or(Content::Sea)) {
-            [Content::Solid, Content::Sea] => usize::from(is_flipped),
-            [Content::Sea, Content::Solid] => usize::from(!is_flipped),
-            [Content::Sea, Content::Space(_)] | [Content::Space(_), Content::Sea] => 2,
+        let inward = match cells.map(|cell| labels.leaf(cell).copied().unwrap_or(Content::Sea)) {
+            [Content::Solid, Content::Sea] => -face.normal,
+            [Content::Sea, Content::Solid] => face.normal,
+            [Content::Sea, Content::Space(_)] | [Content::Space(_), Content::Sea] => Vec3::ZERO,
             _ => continue,
         };
-        areas.entry(face.node).or_default()[kind] += face.area;
+        // It stays clear of the wall's other face by its tolerance.
+        let inner_face = caster.first_hit(face.point + inward * split.tolerance / 8.0, inward, 3.0 * split.tolerance);
+        let room = inner_face.map_or(split.tolerance, |hit| (hit.distance - 2.0 * split.tolerance).max(0.0));
+        let step = room * inward.dot(split.plane.normal).round();
+        moves.entry(face.node).and_modify(|least| *least = step.clamp(least.min(0.0), least.max(0.0))).or_insert(step);
     }
-    for (node, [behind, in_front, thin]) in areas {
-        if let Node::Split(split) = &mut labels.nodes[node as usize]
-            && thin == 0.0
-            && behind.min(in_front) == 0.0
-        {
-            split.plane.offset += split.tolerance.copysign(behind - in_front);
+    for (node, step) in moves {
+        if let Node::Split(split) = &mut labels.nodes[node as usize] {
+            split.plane.offset -= step;
         }
     }
 }

@@ -100,8 +100,8 @@ fn from_triangles(mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Res
     crate::lap("spaces");
     progress(0.85)?;
 
-    let content_of = |cell: u32| regions.of_cell[cell as usize].map_or(Content::Sea, |region| contents[region as usize]);
-    let count = contents.iter().filter(|content| matches!(content, Content::Space(_))).count();
+    let content_of = |cell: u32| contents.of_cell(cell);
+    let count = contents.spaces;
     if count > Hull::MAX_SPACES {
         return Err(BakeError::TooComplex(format!("{count} spaces, and the limit is {}", Hull::MAX_SPACES)));
     }
@@ -115,7 +115,7 @@ fn from_triangles(mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Res
     }
     let dry = || cells.iter().flatten().chain(&solids).copied();
     let bounds = dry().map(|cell| cell.shape.bounds()).reduce(Bounds::union).filter(|_| count > 0).ok_or(NOTHING)?;
-    let open: Vec<(&holes::Hole, Cap)> = holes.iter().filter_map(|hole| Some((hole, Cap::of_hole(hole, &regions, &contents)?))).collect();
+    let open: Vec<(&holes::Hole, Cap)> = holes.iter().filter_map(|hole| Some((hole, Cap::of_hole(hole, &regions, &contents.of_region)?))).collect();
 
     let pack = || {
         let passable = || open.iter().filter(|(_, cap)| cap.kind != OpeningKind::Window);
@@ -126,7 +126,7 @@ fn from_triangles(mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Res
         Volume::pack(&labels, bounds, caps, caster.frame())
     };
     let describe = || {
-        let glazed: Vec<Cap> = panes.into_iter().filter_map(|pane| Cap::of_pane(pane, &contents)).collect();
+        let glazed: Vec<Cap> = panes.into_iter().filter_map(|pane| Cap::of_pane(pane, &contents.of_region)).collect();
         let caps: Vec<&Cap> = open.iter().map(|(_, cap)| cap).chain(&glazed).collect();
         let tops = caps.par_iter().filter(|cap| cap.kind == OpeningKind::Top);
         let lids: Vec<Lid> = tops.filter_map(|top| Lid::new(top, &cells[top.space as usize], model, tolerance)).collect();

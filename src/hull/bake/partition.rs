@@ -45,7 +45,7 @@ pub(in crate::hull) struct Cell {
     pub shape: Polyhedron,
     pub measures: Measures,
     pub is_dry: bool,
-    /// Whether small facets lie in it that got no plane.
+    /// Whether triangles may lie in it: small ones that got no plane, or those of a curved wall.
     pub is_cluttered: bool,
 }
 
@@ -152,7 +152,7 @@ impl Partition {
     fn cut(&mut self, leaf: NodeId, shape: Polyhedron, mut fragments: Vec<Fragment>, tolerance: &Tolerance, depth: u32) {
         let (plane, shapes, [mut back, mut front, mut coplanar]) = loop {
             let Some(plane) = choose_plane(&shape, &fragments, tolerance).filter(|_| depth < MOST_DEPTH) else {
-                return self.bsp.nodes[leaf as usize] = Node::Leaf(Cell::new(shape, !fragments.is_empty()));
+                return self.bsp.nodes[leaf as usize] = Node::Leaf(Cell::new(shape, !fragments.is_empty() || !tolerance.is_flat));
             };
             match shape.split(&plane, tolerance.thinnest_cell(fragments[0].scale)) {
                 Parts::Two(shapes) => break (plane, shapes, sort(fragments, &plane, tolerance)),

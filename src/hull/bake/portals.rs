@@ -54,34 +54,48 @@ pub(super) fn update(portals: Vec<Portal>, partition: &mut Partition, model: Mod
     };
     portals.extend(stale.into_par_iter().chain(new).fold(Vec::new, cut_up).collect::<Vec<_>>().into_iter().flatten());
     portals.par_chunks_mut(256).for_each(|portals| {
-        let mut rule = Enclosure::new(model);
         for portal in portals.iter_mut().filter(|portal| portal.verdict.1 != portal.dryness(bsp)) {
             let dryness = portal.dryness(bsp);
-            portal.verdict = (dryness != [false; 2] && is_open(portal, bsp, &mut rule, tolerance), dryness);
+            portal.verdict = (dryness != [false; 2] && is_open(portal, bsp, model, tolerance), dryness);
         }
     });
     portals
 }
 
 /// Small facets were not taken out of the clearings, so a ray has the last word.
-fn is_open(portal: &Portal, bsp: &Bsp<Cell>, rule: &mut Enclosure, tolerance: &Tolerance) -> bool {
+fn is_open(portal: &Portal, bsp: &Bsp<Cell>, model: Model, tolerance: &Tolerance) -> bool {
     let ([Some(back), Some(front)], true) = (portal.cells.map(|cell| bsp.leaf(cell)), portal.area > 0.0) else { return false };
-    let (Model { caster, survey, .. }, middle) = (rule.model, portal.polygon.middle());
+    let (Model { caster, survey, .. }, middle) = (model, portal.polygon.middle());
     let across = |reach: f32| [-reach, reach].map(|reach| middle + portal.normal * reach);
     let sees_across = |reach: f32| caster.sees(across(reach)[0], across(reach)[1]);
     let sees_centroids = || {
         let past = across(2.0 * tolerance.rounding)[1];
         caster.sees(back.measures.centroid, past) && caster.sees(past, front.measures.centroid)
     };
-    let (near, is_exact) = (2.0 * tolerance.facet(true, survey.scale_at(middle)), tolerance.is_flat && !back.is_cluttered && !front.is_cluttered);
+    let (near, is_exact) = (2.0 * tolerance.facet(true, survey.scale_at(middle)), !back.is_cluttered && !front.is_cluttered);
     match (back.is_dry == front.is_dry, is_exact) {
         (true, true) => sees_across(near),
         (true, false) => sees_centroids(),
         // A wall that no plane stands for may lie at a slant a little way off.
         (false, true) => sees_across(near.max(portal.polygon.width())) || sees_centroids(),
-        (false, false) => {
-            let outer = across(1.5 * near)[usize::from(back.is_dry)];
-            sees_across(1.5 * near) && !(rule.is_dry(outer) && rule.rays.is_sealed(outer)) && !rule.is_buried(middle)
-        }
+        (false, false) => sees_across(near),
     }
+}
+
+/// Keeps the open portals of the dry cells. Where walls have no planes of their own, a wet cell may reach a little way
+/// into one. A portal to it is no cap unless there is sea beyond.
+pub(super) fn keep_open(portals: &mut Vec<Portal>, bsp: &Bsp<Cell>, model: Model, tolerance: &Tolerance) {
+    portals.retain(Portal::is_open);
+    portals.par_chunks_mut(256).for_each(|portals| {
+        let mut rule = Enclosure::new(model);
+        let is_doubtful = |portal: &&mut Portal| {
+            matches!(portal.cells.map(|cell| bsp.leaf(cell)), [Some(a), Some(b)] if a.is_dry != b.is_dry && (a.is_cluttered || b.is_cluttered))
+        };
+        for portal in portals.iter_mut().filter(is_doubtful) {
+            let (middle, outward) = (portal.polygon.middle(), if portal.dryness(bsp)[0] { portal.normal } else { -portal.normal });
+            let outer = middle + outward * 3.0 * tolerance.facet(true, model.survey.scale_at(middle));
+            portal.verdict.0 = !(rule.rays.is_sealed(outer) && rule.is_dry(outer) || rule.is_buried(middle));
+        }
+    });
+    portals.retain(Portal::is_open);
 }

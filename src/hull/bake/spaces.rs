@@ -8,7 +8,8 @@ use super::enclosure::{Enclosure, Model};
 use super::holes::Hole;
 use super::partition::Partition;
 use super::regions::{Region, Regions};
-use crate::hull::Content;
+use crate::hull::bsp::NodeId;
+use crate::hull::{Bounds, Content};
 
 /// A closed region this thick, as a share of the thickest, is a space whatever its shape.
 const ROOMY_SHARE: f32 = 0.4;
@@ -27,6 +28,9 @@ const ROOM_THICKNESS: f32 = 0.04;
 /// A solid that touches no space is kept if it has this share of all volume, and touches a solid that is kept.
 const BULKY_SHARE: f32 = 0.001;
 
+/// A wall reaches this many times its thickness from the spaces that it bounds.
+const WALL_REACH: f32 = 1.5;
+
 #[derive(Clone, Default)]
 struct Evidence {
     /// It has a hole or a pane.
@@ -37,8 +41,21 @@ struct Evidence {
     neighbours: Vec<u32>,
 }
 
+/// What each region and each cell holds.
+pub(super) struct Contents {
+    pub of_region: Vec<Content>,
+    of_cell: Vec<Content>,
+    pub spaces: usize,
+}
+
+impl Contents {
+    pub fn of_cell(&self, cell: NodeId) -> Content {
+        self.of_cell[cell as usize]
+    }
+}
+
 /// What each region holds. Spaces are numbered from the largest. `glazed` are the regions behind panes.
-pub(super) fn classify(partition: &Partition, regions: &Regions, holes: &[Hole], glazed: &[u32], model: Model) -> Vec<Content> {
+pub(super) fn classify(partition: &Partition, regions: &Regions, holes: &[Hole], glazed: &[u32], model: Model) -> Contents {
     let evidence = gather(partition, regions, holes, glazed);
     let list = &regions.list;
     let thickest = list.iter().map(Region::thickness).fold(0.0, f32::max);
@@ -82,8 +99,21 @@ pub(super) fn classify(partition: &Partition, regions: &Regions, holes: &[Hole],
     contents.iter_mut().zip(is_kept).filter(|(_, is_kept)| !is_kept).for_each(|(content, _)| *content = Content::Sea);
 
     spaces.sort_by(|&a, &b| list[b].volume.total_cmp(&list[a].volume));
-    spaces.into_iter().enumerate().for_each(|(index, region)| contents[region] = Content::Space(index));
-    contents
+    spaces.iter().enumerate().for_each(|(index, &region)| contents[region] = Content::Space(index));
+
+    // The same goes for the part of a mast or an oar that stands out of the boat.
+    let reach = |solid: usize| {
+        let beside = evidence[solid].neighbours.iter().filter(|&&other| matches!(contents[other as usize], Content::Space(_)));
+        let around = beside.map(|&space| list[space as usize].bounds).reduce(Bounds::union)?;
+        Some(around.padded(WALL_REACH * list[solid].thickness())).filter(|_| !evidence[solid].is_open)
+    };
+    let reaches: Vec<Option<Bounds>> = (0..list.len()).map(|at| reach(at).filter(|_| contents[at] == Content::Solid)).collect();
+    let of_cell = (0..).zip(&regions.of_cell).map(|(id, region)| {
+        let Some((region, cell)) = region.zip(partition.bsp.leaf(id)) else { return Content::Sea };
+        let is_far = reaches[region as usize].is_some_and(|reach| !reach.meets(&cell.shape.bounds()));
+        if is_far { Content::Sea } else { contents[region as usize] }
+    });
+    Contents { of_cell: of_cell.collect(), of_region: contents, spaces: spaces.len() }
 }
 
 fn gather(partition: &Partition, regions: &Regions, holes: &[Hole], glazed: &[u32]) -> Vec<Evidence> {
