@@ -49,6 +49,27 @@ typedef struct DryhullWaves DryhullWaves;
 // All of it is. It need not be drawn.
 #define DRYHULL_COVER_DRY 2
 
+// Stands for the sea where a space is expected.
+#define DRYHULL_SEA 4294967295
+
+// The open top of a boat, a cockpit or a hatch.
+#define DRYHULL_OPENING_TOP 0
+
+// A plain hole in a wall.
+#define DRYHULL_OPENING_WINDOW 1
+
+// Translucent triangles.
+#define DRYHULL_OPENING_GLASS 2
+
+// A side that is all open: the stern of a dock, the bottom of a diving bell.
+#define DRYHULL_OPENING_END 3
+
+// A doorway or a hatch between two spaces.
+#define DRYHULL_OPENING_DOORWAY 4
+
+// What one of the bake's doors covers.
+#define DRYHULL_OPENING_DOOR 5
+
 // The instance has VK_EXT_debug_utils enabled. Objects then get names, and commands labels.
 #define DRYHULL_HOST_DEBUG_UTILS 1
 
@@ -71,10 +92,13 @@ typedef struct DryhullWaves DryhullWaves;
 #define DRYHULL_LID_STENCIL 3
 
 // The number of the include's bindings.
-#define DRYHULL_BINDINGS 5
+#define DRYHULL_BINDINGS 2
 
 // Slots are numbered below this. One costs nothing until it is prepared.
 #define DRYHULL_SLOTS 16
+
+// The doors, pumps and air of one boat. Keep one for each boat, beside its fill.
+typedef struct DryhullFlooding DryhullFlooding;
 
 // What a call returns. Later releases may add codes. Unless a function says otherwise, a call that
 // fails changes nothing.
@@ -193,7 +217,7 @@ typedef struct DryhullSplash {
     double flow;
 } DryhullSplash;
 
-// How water gets in and out, besides over the rim.
+// How water gets in and out, besides through open tops, open ends and doors.
 typedef struct DryhullLeaks {
     size_t struct_size;
     // 1 if plain windows keep the sea out, as glass does.
@@ -204,6 +228,67 @@ typedef struct DryhullLeaks {
     // The cubic metres that are bailed out each second.
     double bail;
 } DryhullLeaks;
+
+// A hole between a space and the sea, or between two spaces, in the hull's upright frame and the model's units.
+typedef struct DryhullOpeningInfo {
+    size_t struct_size;
+    // One of DRYHULL_OPENING_*. Later releases may add kinds.
+    uint32_t kind;
+    // For DRYHULL_OPENING_DOOR, the index of the door.
+    uint32_t door;
+    uint32_t space;
+    // The space on its other side, or DRYHULL_SEA.
+    uint32_t beyond;
+    float centre[3];
+    // The unit direction out of `space`.
+    float normal[3];
+    float area;
+    // The height of its lowest point.
+    float sill;
+} DryhullOpeningInfo;
+
+typedef struct DryhullFloodingOptions {
+    size_t struct_size;
+    // 1 if closed spaces keep their air. Otherwise a space that no opening joins to the outside is
+    // vented while its top is above the sea, so that a holed ship sinks.
+    uint32_t airtight;
+    // 1 for a boat with the believable load of dryhull_hull_trim. Holes and recesses that
+    // its waterline does not clear are then taken for gaps in the model and keep the sea out.
+    uint32_t natural_trim;
+} DryhullFloodingOptions;
+
+// The water that passes one opening or breach, in the world's axes.
+typedef struct DryhullFlow {
+    size_t struct_size;
+    // 1 if `index` counts the breaches, and 0 if it counts the hull's openings.
+    uint32_t is_breach;
+    uint32_t index;
+    uint32_t space;
+    // The space on the other side, or DRYHULL_SEA.
+    uint32_t beyond;
+    // The cubic metres a second that enter `space`. It is negative when they leave.
+    double rate;
+    // Where most of it passes, and its velocity there relative to the boat.
+    double position[3];
+    double velocity[3];
+} DryhullFlow;
+
+// Water that leaves an opening or a breach into the air, and falls. A long rim has several.
+typedef struct DryhullJet {
+    size_t struct_size;
+    // The space that it falls into, or DRYHULL_SEA.
+    uint32_t space;
+    // In cubic metres a second.
+    double rate;
+    // The middle of where it starts, and the vector from one side of it to the other.
+    double position[3];
+    double width[3];
+    double height;
+    // Relative to the boat.
+    double velocity[3];
+    // The world height of the water or the floor on which it lands.
+    double landing;
+} DryhullJet;
 
 // A triangle list, read from where the host keeps it. Winding and units do not matter.
 typedef struct DryhullMesh {
@@ -234,6 +319,14 @@ typedef struct DryhullShape {
     float rotation[4];
 } DryhullShape;
 
+// A door, a hatch or a ramp, as it is when shut.
+typedef struct DryhullDoor {
+    size_t struct_size;
+    // The indices of its triangles.
+    const uint32_t *triangles;
+    size_t triangle_count;
+} DryhullDoor;
+
 // Settings and overrides for a bake, in the model's coordinates.
 typedef struct DryhullBakeOptions {
     size_t struct_size;
@@ -258,6 +351,9 @@ typedef struct DryhullBakeOptions {
     bool (*progress)(void *user, float done);
     // The first argument of `progress`.
     void *user;
+    // Doors, hatches and ramps. The spaces are found with them shut, and each becomes an opening.
+    const struct DryhullDoor *doors;
+    size_t door_count;
 } DryhullBakeOptions;
 
 // What a bake found, in the hull's upright frame and the model's units.
@@ -509,15 +605,61 @@ DryhullResult dryhull_afloat_splashes(const struct DryhullAfloat *afloat,
                                       size_t *count);
 
 // Lets water in and out for `seconds`, and writes the fill_count new shares to `fill`, which may
-// be the boat's own array. `leaks` may be null.
+// be the boat's own array. `leaks` may be null. Doors stay shut, and no air stays trapped: for those,
+// see dryhull_flooding_step.
 DryhullResult dryhull_afloat_flood(const struct DryhullAfloat *afloat,
                                    const struct DryhullLeaks *leaks,
                                    double seconds,
                                    double *fill);
 
 // The world height of the water in each of the first `count` spaces, as DryhullBoat's flood takes
-// it. A space that is full, or whose open top is under the sea, is at INFINITY.
+// it. A space that is full, or a small open boat that the sea stands over, is at INFINITY.
 DryhullResult dryhull_afloat_levels(const struct DryhullAfloat *afloat, double *levels, size_t count);
+
+// Fills `info`, whose struct_size must be set, for one of the hull's openings.
+DryhullResult dryhull_hull_opening(const DryhullHull *hull, size_t opening, struct DryhullOpeningInfo *info);
+
+// Starts a boat with its doors shut and its pumps off. It keeps its own reference to the hull.
+// `options` may be null.
+DryhullResult dryhull_flooding_create(const DryhullHull *hull,
+                                      const struct DryhullFloodingOptions *options,
+                                      struct DryhullFlooding **flooding);
+
+// Sets a door, counted as in the bake's options, from 0, shut, to 1, open. A door that covers no
+// opening is an error.
+DryhullResult dryhull_flooding_set_door(struct DryhullFlooding *flooding, uint32_t door, double open);
+
+// Sets the cubic metres that are pumped overboard from a space each second.
+DryhullResult dryhull_flooding_set_pump(struct DryhullFlooding *flooding, uint32_t space, double rate);
+
+// Gives the pascals by which the pressure at the top of a space exceeds that of the open air.
+DryhullResult dryhull_flooding_pressure(const struct DryhullFlooding *flooding, uint32_t space, double *pascals);
+
+// Sets that pressure, to restore a saved game or to blow a tank.
+DryhullResult dryhull_flooding_set_pressure(struct DryhullFlooding *flooding, uint32_t space, double pascals);
+
+// As dryhull_afloat_flood, with doors, pumps and trapped air. `afloat` must have the same hull, and
+// a fill_count of all its spaces.
+DryhullResult dryhull_flooding_step(struct DryhullFlooding *flooding,
+                                    const struct DryhullAfloat *afloat,
+                                    const struct DryhullLeaks *leaks,
+                                    double seconds,
+                                    double *fill);
+
+// Sets `count` to the number of openings and breaches that water passed in the last step, and
+// writes the first `capacity`. The struct_size of flows[0] must be set.
+DryhullResult dryhull_flooding_flows(const struct DryhullFlooding *flooding,
+                                     struct DryhullFlow *flows,
+                                     size_t capacity,
+                                     size_t *count);
+
+// The same for the places where that water falls through the air.
+DryhullResult dryhull_flooding_jets(const struct DryhullFlooding *flooding,
+                                    struct DryhullJet *jets,
+                                    size_t capacity,
+                                    size_t *count);
+
+void dryhull_flooding_destroy(struct DryhullFlooding *flooding);
 
 // Bakes a hull from a boat's triangles, and waits for it. `options` may be null.
 DryhullResult dryhull_hull_bake(const struct DryhullMesh *mesh,

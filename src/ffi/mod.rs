@@ -7,6 +7,7 @@ mod boats;
 mod error;
 mod float_mode;
 mod floating;
+mod flooding;
 mod host;
 mod hull;
 mod lids;

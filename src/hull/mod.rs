@@ -47,6 +47,8 @@ pub struct Hull {
 impl Hull {
     /// The most triangles that a bake takes.
     pub const MAX_TRIANGLES: usize = 20_000_000;
+    /// The most doors in a hull.
+    pub const MAX_DOORS: usize = 65_536;
     /// The most spaces in a hull.
     pub const MAX_SPACES: usize = Content::MOST_SPACES;
 

@@ -16,6 +16,9 @@ pub struct BakeOptions {
     pub cells: Option<u32>,
     /// The indices of the triangles that are glass. They keep the sea out, and become windows.
     pub translucent: Vec<u32>,
+    /// The indices of the triangles of each door, hatch or ramp, as it is when shut. The spaces are found with it shut,
+    /// and what it covers becomes an opening.
+    pub doors: Vec<Vec<u32>>,
     /// A lid of one's own, in place of both baked lids.
     pub lid: Option<Mesh>,
     /// A closed mesh whose inside is dry, in place of what the model encloses.

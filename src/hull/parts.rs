@@ -52,6 +52,8 @@ pub enum OpeningKind {
     End,
     /// A doorway or a hatch between two spaces.
     Doorway,
+    /// What a door, a hatch or a ramp covers, by its index in [`BakeOptions::doors`](super::BakeOptions::doors).
+    Door(u32),
 }
 
 impl OpeningKind {
@@ -63,6 +65,7 @@ impl OpeningKind {
             Self::Glass => "glass",
             Self::End => "end",
             Self::Doorway => "doorway",
+            Self::Door(_) => "door",
         }
     }
 

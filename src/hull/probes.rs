@@ -12,14 +12,30 @@ use glam::{DVec3, Vec2, Vec3};
 use super::{Bounds, Content, Hull, Volume};
 
 /// Probes in a hull.
-const PROBES: usize = 64;
+const PROBES: usize = Hull::MAX_PROBES;
 /// Pieces that measure the water in the largest space. Smaller spaces get fewer, down to the second number.
 const GAUGES: [usize; 2] = [1024, 64];
 /// Columns for each probe, and for each gauge.
 const COLUMNS_PER_PROBE: usize = 96;
 const COLUMNS_PER_GAUGE: usize = 6;
-/// A water surface is nearly level, so pieces are cut this much finer in height.
-const FINENESS: Vec3 = Vec3::new(1.0, 3.0, 1.0);
+
+/// How a volume is cut up.
+#[derive(Clone, Copy)]
+struct Cutting {
+    /// A water surface is nearly level, so pieces are cut this much finer in height.
+    fineness: f32,
+    /// Pieces are cut finer near the bottom, where water mostly is: twice as fine there as at this share of the height.
+    low_share: f32,
+    /// How much it counts, against a piece's size, that its box has another volume than it has.
+    misfit: f32,
+    /// Whether the first cut parts port from starboard, so that even a slender hull feels a wave on its beam.
+    parts_sides: bool,
+}
+
+/// Tuned, with the number of probes, for the metacentre of a Wigley hull to be within 3% at any freeboard.
+const FOR_PROBES: Cutting = Cutting { fineness: 8.0, low_share: 0.1, misfit: 30.0, parts_sides: true };
+/// Tuned for a level to hold its volume to within 2% in the bilge of a heeled rowboat.
+const FOR_GAUGES: Cutting = Cutting { fineness: 3.0, low_share: 0.07, misfit: 4.0, parts_sides: false };
 
 /// A piece of a hull that measures the sea: how deep it lies, and how fast it enters the water.
 /// It is in the upright frame and the model's units.
@@ -54,13 +70,22 @@ impl PartialEq for Pieces {
 }
 
 impl Hull {
+    pub(crate) const MAX_PROBES: usize = 96;
+
     /// The probes, in the order of their spaces. Their volumes add up to what the hull encloses, solids included.
     pub fn probes(&self) -> &[Probe] {
         self.pieces.probes.get_or_init(|| {
             let (bounds, volume) = (self.figures.bounds, self.figures.enclosed_volume);
-            let mut probes = cut(runs(&self.volume, bounds, PROBES * COLUMNS_PER_PROBE, |_| true), PROBES, bounds, volume);
+            let mut probes = cut(
+                runs(&self.volume, bounds, PROBES * COLUMNS_PER_PROBE, |_| true),
+                PROBES,
+                FOR_PROBES,
+                bounds,
+                volume,
+            );
             for probe in &mut probes {
-                (probe.outward, probe.space) = (outward(&self.volume, probe).into(), self.nearest_space(probe.centre) as u32);
+                (probe.outward, probe.space) =
+                    (outward(&self.volume, probe).into(), self.nearest_space(probe.centre) as u32);
             }
             probes.sort_by_key(|probe| probe.space);
             probes
@@ -72,9 +97,14 @@ impl Hull {
         let all = self.pieces.gauges.get_or_init(|| vec![OnceLock::new(); self.spaces.len()]);
         let Some((gauges, it)) = all.get(space).zip(self.spaces.get(space)) else { return &[] };
         gauges.get_or_init(|| {
-            let count = ((GAUGES[0] as f32 * it.capacity / self.figures.enclosed_volume) as usize).clamp(GAUGES[1], GAUGES[0]);
-            let runs = runs(&self.volume, it.bounds, count * COLUMNS_PER_GAUGE, |content| content == Content::Space(space));
-            cut(runs, count, it.bounds, it.capacity).into_iter().map(|gauge| Probe { space: space as u32, ..gauge }).collect()
+            let count =
+                ((GAUGES[0] as f32 * it.capacity / self.figures.enclosed_volume) as usize).clamp(GAUGES[1], GAUGES[0]);
+            let runs =
+                runs(&self.volume, it.bounds, count * COLUMNS_PER_GAUGE, |content| content == Content::Space(space));
+            cut(runs, count, FOR_GAUGES, it.bounds, it.capacity)
+                .into_iter()
+                .map(|gauge| Probe { space: space as u32, ..gauge })
+                .collect()
         })
     }
 
@@ -108,11 +138,16 @@ fn runs(volume: &Volume, bounds: Bounds, count: usize, is_wanted: impl Fn(Conten
     let mut runs: Vec<Run> = Vec::new();
     for (column, row) in (0..counts.y as u32).flat_map(|row| (0..counts.x as u32).map(move |column| (column, row))) {
         let Vec2 { x, y: z } = (Vec2::new(column as f32, row as f32) + 0.5) / counts;
-        volume.trace((corner + size * Vec3::new(x, 0.0, z)).into(), [0.0, size.y, 0.0], 1.0, |content, span| match runs.last_mut() {
-            _ if !is_wanted(content) => {}
-            Some(last) if (last.x, last.z, last.high) == (x, z, span.start) => last.high = span.end,
-            _ => runs.push(Run { x, z, low: span.start, high: span.end }),
-        });
+        volume.trace(
+            (corner + size * Vec3::new(x, 0.0, z)).into(),
+            [0.0, size.y, 0.0],
+            1.0,
+            |content, span| match runs.last_mut() {
+                _ if !is_wanted(content) => {}
+                Some(last) if (last.x, last.z, last.high) == (x, z, span.start) => last.high = span.end,
+                _ => runs.push(Run { x, z, low: span.start, high: span.end }),
+            },
+        );
     }
     // A film of a space may meet no column at all.
     runs.extend(runs.is_empty().then_some(Run { x: 0.5, z: 0.5, low: 0.0, high: 1.0 }));
@@ -144,9 +179,10 @@ impl Piece {
     }
 
     /// Large pieces come first, those that are far from being a box, and low ones, where water mostly is.
-    fn error(&self, weights: Vec3) -> f32 {
+    fn error(&self, weights: Vec3, Cutting { low_share, misfit, .. }: Cutting) -> f32 {
         let boxed = 8.0 * self.half_size.element_product();
-        (self.volume + 4.0 * (boxed - self.volume).abs()) * (self.half_size * weights).max_element() / (self.centre.y + 0.07)
+        (self.volume + misfit * (boxed - self.volume).abs()) * (self.half_size * weights).max_element()
+            / (self.centre.y + low_share)
     }
 
     fn halves(&self, weights: Vec3, column: Vec2) -> Option<[Self; 2]> {
@@ -166,17 +202,20 @@ impl Piece {
 }
 
 /// `count` pieces of the columns in a box, whose volumes add up to `volume`.
-fn cut(Columns(runs, column): Columns, count: usize, bounds: Bounds, volume: f32) -> Vec<Probe> {
+fn cut(Columns(runs, column): Columns, count: usize, cutting: Cutting, bounds: Bounds, volume: f32) -> Vec<Probe> {
     let size = Vec3::from(bounds.size());
-    let weights = (size * FINENESS).normalize_or(Vec3::ONE);
+    let weights = (size * Vec3::new(1.0, cutting.fineness, 1.0)).normalize_or(Vec3::ONE);
+    let across = if size.x > size.z { Vec3::Z } else { Vec3::X };
     let mut pieces = Vec::from_iter(Piece::new(runs, column));
     // The bits of positive floats sort as the floats do.
-    let entry = |index: usize, piece: &Piece| (piece.error(weights).to_bits(), index);
+    let entry = |index: usize, piece: &Piece| (piece.error(weights, cutting).to_bits(), index);
     let mut worst: BinaryHeap<_> = pieces.iter().enumerate().map(|(index, piece)| entry(index, piece)).collect();
     while pieces.len() < count
         && let Some((_, index)) = worst.pop()
     {
-        if let Some([low, high]) = pieces[index].halves(weights, column) {
+        if let Some([low, high]) =
+            pieces[index].halves(if cutting.parts_sides && pieces.len() == 1 { across } else { weights }, column)
+        {
             worst.extend([entry(index, &low), entry(pieces.len(), &high)]);
             pieces[index] = low;
             pieces.push(high);
@@ -194,14 +233,27 @@ fn cut(Columns(runs, column): Columns, count: usize, bounds: Bounds, volume: f32
     pieces.iter().map(probe).collect()
 }
 
-/// The mean of the level directions in which the sea lies just past the probe's box.
+/// The mean of the level directions in which the sea lies just past the probe's box, weighted toward the nearest.
 fn outward(volume: &Volume, probe: &Probe) -> Vec3 {
-    const DIRECTIONS: u8 = 16;
+    const DIRECTIONS: u8 = 32;
     let reach = 1.5 * probe.half_size[0].max(probe.half_size[2]) + 0.2 * probe.radius;
-    let directions = (0..DIRECTIONS).map(|index| Vec2::from_angle(f32::from(index) * TAU / f32::from(DIRECTIONS)));
-    let to_sea = directions
-        .map(|level| Vec3::new(level.x, 0.0, level.y))
-        .filter(|&direction| !volume.is_dry((Vec3::from(probe.centre) + direction * reach).into()));
-    let sum: Vec3 = to_sea.sum();
-    if sum.length() > 0.1 { sum.normalize() } else { Vec3::ZERO }
+    let (mut sum, mut weights) = (Vec3::ZERO, 0.0);
+    for level in (0..DIRECTIONS).map(|index| Vec2::from_angle(f32::from(index) * TAU / f32::from(DIRECTIONS))) {
+        let direction = Vec3::new(level.x, 0.0, level.y);
+        let share = volume.distance_to_sea(probe.centre, (direction * reach).into(), 1.0);
+        let weight = if share < 1.0 { share.max(0.01).powi(-6) } else { 0.0 };
+        (sum, weights) = (sum + direction * weight, weights + weight);
+    }
+    if sum.length() > 0.1 * weights { sum.normalize() } else { Vec3::ZERO }
+}
+
+impl Volume {
+    /// How many times `direction` a ray goes before it first meets the sea, up to `reach`.
+    pub(crate) fn distance_to_sea(&self, from: [f32; 3], direction: [f32; 3], reach: f32) -> f32 {
+        let mut dry_until = 0.0;
+        self.trace(from, direction, reach, |_, span| {
+            dry_until = if span.start <= dry_until { span.end } else { dry_until }
+        });
+        dry_until
+    }
 }

@@ -34,6 +34,15 @@ pub struct Actor<'a> {
     levels: Vec<f64>,
 }
 
+/// The water in a boat that the eye is in.
+#[derive(Clone, Copy)]
+pub struct EyeFlood {
+    /// How far the eye is under its surface.
+    pub depth: f32,
+    /// The rows of the map from places relative to the eye to the hull's box, as a cube from -1 to 1.
+    pub to_box: [Vec4; 3],
+}
+
 /// The twin of the instance in `solid.vert`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -114,6 +123,20 @@ impl<'a> Actor<'a> {
             mirror: Vec3::ZERO,
             clearance: if has_fog { clearance } else { -1.0 },
         }
+    }
+
+    /// The water in it that the eye is in, if that has a surface of its own.
+    pub fn eye_flood(&self, eye: &Eye) -> Option<EyeFlood> {
+        let hull = self.boat.asset.hull().filter(|_| self.technique == Technique::Volume && !self.floods.is_empty())?;
+        let (pose, bounds) = (self.pose(), hull.figures().bounds);
+        let at = pose.to_upright(eye.position.into());
+        let depth = self.levels.get(hull.volume().space_at(at)?)? - eye.position.y;
+        let half_size = Vec3::from(bounds.size()) / 2.0;
+        let (offset, turn) =
+            (Vec3::from(at) - Vec3::from(bounds.centre()), glam::DQuat::from_array(pose.rotation).normalize());
+        let row =
+            |axis: usize| (turn * DVec3::AXES[axis] / pose.scale).as_vec3().extend(offset[axis]) / half_size[axis];
+        (depth > 0.0 && depth.is_finite()).then(|| EyeFlood { depth: depth as f32, to_box: [0, 1, 2].map(row) })
     }
 
     pub fn lid_kind(&self) -> Option<LidKind> {

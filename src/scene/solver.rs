@@ -20,8 +20,6 @@ use crate::sea::Trim;
 
 /// The origin moves when the first boat is this far from it.
 const ORIGIN_REACH: f64 = 500.0;
-/// Half the sides of the box that stands for the seabed, under the origin.
-const SLAB: Vec3 = Vec3::new(5e3, 100.0, 5e3);
 /// Boats whose scales differ by less than this ratio share a shape.
 const SCALE_STEP: f64 = 1.01;
 
@@ -32,6 +30,8 @@ pub(super) struct Solver {
     slots: Vec<Slot>,
     seabed: Option<ColliderHandle>,
     origin: DVec3,
+    /// The indices, in order, of the boats that started inside each other, and get no collider.
+    pub stacked: Vec<usize>,
 }
 
 /// A boat's rigid body, and what it was made for.
@@ -87,7 +87,7 @@ impl Solver {
                         .additional_mass_properties(properties)
                 }
             });
-            if let Some(shape) = shape.clone() {
+            if let Some(shape) = shape.clone().filter(|_| self.stacked.binary_search(&index).is_err()) {
                 let offset = (Slot::pivot(asset, None) - Slot::pivot(asset, trim)) * scale;
                 let collider = ColliderBuilder::new(shape).translation(offset.as_vec3()).density(0.0).friction(0.3);
                 self.physics.insert_collider(collider.user_data(index as u128), Some(body));
@@ -158,10 +158,10 @@ impl Solver {
     }
 
     fn lay_seabed(&mut self, seabed: Option<Seabed>) {
-        let place = seabed.map(|seabed| Vec3::NEG_Y * (seabed.depth + self.origin.y + f64::from(SLAB.y)) as f32);
+        let place = seabed.map(|seabed| Vec3::NEG_Y * (seabed.depth + self.origin.y) as f32);
         if place != self.seabed.map(|laid| self.physics.colliders[laid].translation()) {
             self.seabed.and_then(|laid| self.physics.remove_collider(laid));
-            let bed = |place| ColliderBuilder::cuboid(SLAB.x, SLAB.y, SLAB.z).translation(place).friction(0.8);
+            let bed = |place| ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).translation(place).friction(0.8);
             self.seabed = place.map(|place| self.physics.insert_collider(bed(place), None));
         }
     }
@@ -203,7 +203,13 @@ impl Clone for Solver {
             colliders: self.physics.colliders.clone(),
             ..PhysicsWorld::default()
         };
-        Self { physics, slots: self.slots.clone(), seabed: self.seabed, origin: self.origin }
+        Self {
+            physics,
+            slots: self.slots.clone(),
+            seabed: self.seabed,
+            origin: self.origin,
+            stacked: self.stacked.clone(),
+        }
     }
 }
 

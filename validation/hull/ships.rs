@@ -155,6 +155,7 @@ fn is_same(ship: &Ship, spaces: &[Option<usize>], parts: &[&Opening], baked: &hu
         OpeningKind::End => [Kind::End, Kind::Bottom].contains(&first.kind),
         OpeningKind::Doorway => first.kind == Kind::Doorway,
         OpeningKind::Glass => first.kind == Kind::Glass,
+        OpeningKind::Door(_) => false,
     };
     let (near, far) = (spaces[first.sides.0], first.sides.1.and_then(|space| spaces[space]));
     let is_between = [(near, far), (far, near)].contains(&sides(baked));

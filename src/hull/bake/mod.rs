@@ -1,6 +1,7 @@
 //! The bake, top to bottom. docs/baking.md explains it with pictures.
 
 mod caps;
+mod doors;
 mod enclosure;
 mod glass;
 mod heading;
@@ -135,6 +136,7 @@ fn from_triangles(mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Res
     let volume = pack(); crate::lap("pack"); let (mut openings, lids) = describe();
     crate::lap("describe");
     let volume = volume.ok_or_else(|| BakeError::TooComplex("more detail than fits in 256 MiB: lower `cells`".into()))?;
+    openings.extend(doors::find(&options.doors, &caster, &volume).iter().map(|cap| cap.describe(model, tolerance)));
     openings.sort_by(|a, b| b.area.total_cmp(&a.area));
     let mut spaces: Vec<Space> = cells.iter().map(|cells| measures::space(cells.iter().copied(), model)).collect();
     measures::surround(&mut spaces, &openings, &volume, options, model, tolerance);

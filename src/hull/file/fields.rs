@@ -95,15 +95,22 @@ impl<T: Field> Field for Vec<T> {
 }
 
 macro_rules! choices {
-    ($type:ident { $($variant:ident = $code:literal),* }) => {
+    ($type:ident { $($variant:ident = $code:literal),* $(; $indexed:ident = $last:literal)? }) => {
         impl Field for $type {
             fn write(&self, out: &mut Vec<u8>) {
-                out.push(match self { $(Self::$variant => $code),* });
+                match self {
+                    $(Self::$variant => out.push($code),)*
+                    $(Self::$indexed(index) => {
+                        out.push($last);
+                        index.write(out);
+                    })?
+                }
             }
 
             fn read(bytes: &mut &[u8]) -> Result<Self, FormatError> {
                 match u8::read(bytes)? {
                     $($code => Ok(Self::$variant),)*
+                    $($last => Ok(Self::$indexed(Field::read(bytes)?)),)?
                     _ => Err(FormatError::Damaged("a kind is unknown")),
                 }
             }
@@ -128,7 +135,7 @@ macro_rules! record {
 pub(super) use record;
 
 choices!(Up { Y = 0, Z = 1 });
-choices!(OpeningKind { Top = 0, Window = 1, Glass = 2, End = 3, Doorway = 4 });
+choices!(OpeningKind { Top = 0, Window = 1, Glass = 2, End = 3, Doorway = 4; Door = 5 });
 record!(Bounds { min, max });
 record!(Mesh { positions, triangles });
 record!(Figures { bounds, enclosed_volume, centroid, rim_height, floor_height });

@@ -10,7 +10,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::volume::Child;
-use super::{Content, Hull, Mesh, Volume};
+use super::{Content, Hull, OpeningKind, Mesh, Volume};
 use error::VERSION;
 pub use error::{FileError, FormatError};
 use fields::{Field, ensure};
@@ -75,6 +75,8 @@ impl Hull {
         check_volume(&self.volume, spaces)?;
         let mut sides = self.openings.iter().flat_map(|it| [Some(it.space), it.beyond]).flatten();
         ensure(sides.all(|space| (space as usize) < spaces), "a space is missing")?;
+        let is_known = |kind| !matches!(kind, OpeningKind::Door(door) if door as usize >= Hull::MAX_DOORS);
+        ensure(self.openings.iter().all(|it| is_known(it.kind)), "a door's index is impossible")?;
         let mut meshes = [&self.flat_lid, &self.sheer_lid].into_iter().chain(self.openings.iter().map(|it| &it.pane));
         let is_whole =
             |mesh: &Mesh| mesh.triangles.as_flattened().iter().all(|&at| (at as usize) < mesh.positions.len());
