@@ -63,6 +63,17 @@ impl Caster {
             })
             .filter(|triangle| triangle.double_area_normal() != Vec3::ZERO)
             .collect();
+        Self::of_triangles(triangles, centre, scale, turn)
+    }
+
+    /// The same with some more triangles, in the local frame, that are in no mesh.
+    pub fn with(&self, more: impl Iterator<Item = [Vec3; 3]>) -> Self {
+        let more = more.map(|[a, b, c]| Triangle { corner: a, sides: [b - a, c - a], source: u32::MAX });
+        let triangles = self.triangles.iter().copied().chain(more.filter(|it| it.double_area_normal() != Vec3::ZERO));
+        Self::of_triangles(triangles.collect(), self.centre, self.scale, self.turn)
+    }
+
+    fn of_triangles(triangles: Vec<Triangle>, centre: DVec3, scale: f64, turn: DMat3) -> Self {
         let bounds = Bounds::around(triangles.iter().flat_map(Triangle::corners)).unwrap_or_default();
         let tree = Tree::new(triangles.iter().map(Triangle::padded_box));
         let packets = tree.leaves().map(|leaf| Packet::new(&triangles, tree.items(leaf))).collect();

@@ -25,20 +25,35 @@ const CHUNK: usize = 32;
 const PORTALS_TESTED: usize = 3;
 /// How far toward two of the cell's corners the second and third bisections are moved.
 const SPREAD: f32 = 0.15;
+/// But no further than this share of the scale, so that they stay on one facet of a sheer.
+const LONGEST_SPREAD: f32 = 0.04;
 /// Bisection stops at this share of the tolerance, since the plane is carried far beyond its three points.
-const PRECISION: f32 = 0.05;
+const PRECISION: f32 = 0.04;
 /// Each cut multiplies the tolerance by this, so that a curved boundary ends. The second is for a ragged one.
-const GROWTH: [f32; 2] = [1.1, 2.0];
+const GROWTH: [f32; 2] = [1.07, 2.0];
 /// A corner is moved this many tolerances along each of its edges before it is tested.
 const INSET: f32 = 3.0;
 /// The most walls that are looked behind, on the way to a sample that nobody sees.
 const MOST_WALLS: usize = 4;
+const WALL_GROWTH: f32 = 1.2;
 const MOST_DEPTH: u32 = 20;
+/// A cell that is thinner than the tolerance may still be long, and is cut this often at most.
+const MOST_SLIVER_DEPTH: u32 = 2;
+/// Once the tolerance has grown this much, the boundary is ragged even on a flat model.
+const RAGGED_SLACK: f32 = 3.9;
 /// Planes that are tried before a new one is looked for.
 const RECENT_PLANES: usize = 6;
-/// On a curved model, a cell with a shorter diagonal than this share of the scale stays dry unless some of it is
+/// At a ragged boundary, a cell with a shorter diagonal than this share of the scale stays dry unless some of it is
 /// plainly sea. Its cap may then stand a little high.
 const LEAST_CURVED_CELL: f32 = 1.0 / 14.0;
+
+/// One with less volume than a cube with this share of the scale as its side turns wet unless some of it must be dry.
+const BULKY_CELL: f32 = 1.0 / 30.0;
+/// In a larger one the tolerance grows quickly only up to this share of the scale.
+const LOOSEST_BULKY: f32 = 1.5e-3;
+/// A wet cell is a sheet if this share of its faces opens on dry air, and it is thinner than twice the share of the scale.
+const SHEET_CONTACT: f32 = 0.7;
+const SHEET_CLEARANCE: f32 = 0.004;
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -64,13 +79,14 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
     crate::lap("portals");
     let mut suspects = shallows(partition, model, tolerance);
     crate::lap("shallows");
-    let mut is_settled = vec![false; partition.bsp.nodes.len()];
+    let mut is_tested = Vec::new();
     for _ in 0..ROUNDS {
+        is_tested.resize(partition.bsp.nodes.len(), false);
         for portal in portals.iter().filter(|portal| matches!(portal.dryness(&partition.bsp), [a, b] if a != b)) {
-            let may_be_both = |cell: &NodeId| portal.is_open() || partition.bsp.leaf(*cell).is_some_and(|it| it.is_cluttered);
-            for (id, side) in portal.cells.into_iter().zip([-1.0, 1.0]).filter(|(id, _)| !is_settled[*id as usize] && may_be_both(id)) {
-                let (middle, clearance) = (portal.polygon.middle(), partition.bsp.leaf(id).map_or(0.0, |it| it.measures.clearance));
-                let step = (2.0 * tolerance.cap(model.survey.scale_at(middle))).min(clearance / 2.0);
+            for (id, side) in portal.cells.into_iter().zip([-1.0, 1.0]).filter(|&(id, _)| !is_tested[id as usize]) {
+                let Some(cell) = partition.bsp.leaf(id).filter(|cell| portal.is_open() || cell.is_cluttered) else { continue };
+                let middle = portal.polygon.middle();
+                let step = (INSET * cell.slack * tolerance.cap(model.survey.scale_at(middle))).min(cell.measures.clearance / 2.0);
                 suspects.entry(id).or_default().push((portal.area, middle + portal.normal * side * step));
             }
         }
@@ -79,23 +95,45 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
             let mut cutter = Cutter::new(model, tolerance);
             let cut = |(id, places): &mut (NodeId, Places)| {
                 places.sort_by(|a, b| b.0.total_cmp(&a.0));
-                let mut branch = Partition::whole(partition.bsp.leaf(*id)?.clone());
-                cutter.cut(&mut branch, ROOT, places.iter().take(PORTALS_TESTED).map(|place| place.1).collect(), 1.0, 0);
+                let (cell, places) = (partition.bsp.leaf(*id)?, Vec::from_iter(places.iter().take(PORTALS_TESTED).map(|it| it.1)));
+                // The corners of a cell that an earlier round made have been tested, but not its portals.
+                let is_doubtful = cell.slack == 1.0 || is_bulky(cell, model) && places.iter().any(|&place| cutter.is_plainly_wrong(cell, place));
+                let mut branch = is_doubtful.then(|| Partition::whole(cell.clone()))?;
+                cutter.cut(&mut branch, ROOT, places, 0);
                 Some((*id, branch))
             };
             cells.iter_mut().filter_map(cut).collect::<Vec<_>>()
         };
         for (id, branch) in cells.par_chunks_mut(CHUNK).flat_map_iter(cut_chunk).collect::<Vec<_>>() {
             partition.graft(id, branch);
-            is_settled[id as usize] = true;
         }
-        is_settled.resize(partition.bsp.nodes.len(), true);
-        crate::lap(&format!("cut {} -> {}", cells.len(), is_settled.len()));
+        cells.iter().for_each(|&(id, _)| is_tested[id as usize] = true);
+        crate::lap(&format!("cut {} -> {}", cells.len(), partition.bsp.nodes.len()));
         portals = portals::update(portals, partition, model, tolerance);
         crate::lap("p");
     }
+    fill_sheets(partition, &portals, model);
+    portals = portals::update(portals, partition, model, tolerance);
     portals::keep_open(&mut portals, &partition.bsp, model, tolerance);
     portals
+}
+
+/// Makes a thin wet cell dry if nearly all the air around it is. Such is left where the rule's boundary is ragged.
+fn fill_sheets(partition: &mut Partition, portals: &[Portal], model: Model) {
+    // For each wet cell, the area that it shares with dry ones.
+    let mut contacts: BTreeMap<NodeId, f32> = BTreeMap::new();
+    for portal in portals.iter().filter(|portal| portal.is_open()) {
+        if let [back, front] = portal.dryness(&partition.bsp)
+            && back != front
+        {
+            *contacts.entry(portal.cells[usize::from(back)]).or_default() += portal.area;
+        }
+    }
+    for (id, contact) in contacts {
+        if let Node::Leaf(Cell { measures, is_dry, .. }) = &mut partition.bsp.nodes[id as usize] {
+            *is_dry = contact > SHEET_CONTACT * measures.area && measures.clearance < SHEET_CLEARANCE * model.survey.scale_at(measures.centroid);
+        }
+    }
 }
 
 /// The wet cells that are dry just over a floor or just under a roof. A tall cell over a shallow cockpit has no dry
@@ -155,11 +193,18 @@ impl<'a> Cutter<'a> {
                 })
     }
 
-    /// `places` are tested besides the corners. `slack` multiplies the tolerance.
-    fn cut(&mut self, branch: &mut Partition, id: NodeId, places: Vec<Vec3>, slack: f32, depth: u32) {
+    /// Whether a point of a cell is not what the cell is, and that is not for a ragged boundary.
+    fn is_plainly_wrong(&mut self, cell: &Cell, point: Vec3) -> bool {
+        let is_clean = self.tolerance.is_flat && cell.slack < RAGGED_SLACK;
+        self.is_dry(cell, point) != cell.is_dry
+            && (is_clean || if cell.is_dry { self.rule.is_open_sea(point) } else { self.rule.rays.is_sealed(point) && !self.rule.is_buried(point) })
+    }
+
+    /// `places` are tested besides the corners.
+    fn cut(&mut self, branch: &mut Partition, id: NodeId, places: Vec<Vec3>, depth: u32) {
         let Node::Leaf(cell) = &mut branch.bsp.nodes[id as usize] else { return };
         let scale = self.rule.model.survey.scale_at(cell.measures.centroid);
-        let margin = slack * self.tolerance.cap(scale);
+        let margin = cell.slack * self.tolerance.cap(scale);
         let facet = self.tolerance.facet(true, scale);
         // A sliver between two planes that stand for one wall starts within that wall, and may run far out of it.
         let is_sliver = cell.measures.clearance < facet;
@@ -172,27 +217,38 @@ impl<'a> Cutter<'a> {
             samples = self.visible(cell, samples, is_sliver.then_some(cell.measures.thin_axis * facet));
             cell.is_dry = samples.first().map_or(cell.is_dry, |sample| sample.is_dry);
         }
-        let is_minor = !self.tolerance.is_flat && Vec3::from(cell.shape.bounds().size()).length() < LEAST_CURVED_CELL * scale;
-        let Some(cut) = self.choose_cut(cell, samples, margin, is_minor) else { return };
+        if cell.measures.clearance < margin && depth >= MOST_SLIVER_DEPTH {
+            return;
+        }
+        let is_ragged = !self.tolerance.is_flat || cell.slack > RAGGED_SLACK;
+        let is_lenient = is_ragged && is_minor(cell, self.rule.model) || cell.slack > RAGGED_SLACK && !is_bulky(cell, self.rule.model);
+        let Some(cut) = self.choose_cut(cell, samples, margin, is_lenient) else { return };
 
         let (plane, tolerance, growth) = match cut {
             Cut::Cap(plane, is_flat) => (plane, 0.0, GROWTH[usize::from(!is_flat)]),
             Cut::Wall(face) => {
                 branch.faces.push(Face { node: id, ..face });
-                (Plane::through(face.point, face.normal), self.tolerance.facet(true, scale), GROWTH[0])
+                (Plane::through(face.point, face.normal), self.tolerance.facet(true, scale), WALL_GROWTH)
             }
         };
         let (Parts::Two(shapes), Some(polygon)) = (cell.shape.split(&plane, self.tolerance.rounding), cell.shape.section(&plane))
         else {
             return;
         };
-        let cells = shapes.map(|shape| Cell::new(shape, cell.is_cluttered));
+        let cells = shapes.map(|shape| Cell::new(shape, cell.is_cluttered)).map(|part| {
+            let may_grow = margin < LOOSEST_BULKY * scale || !is_bulky(&part, self.rule.model);
+            Cell { slack: cell.slack * if may_grow { growth } else { GROWTH[0] }, ..part }
+        });
         let cells = cells.map(|cell| Cell { is_dry: self.is_dry(&cell, cell.measures.centroid), ..cell });
         let children = branch.bsp.split_leaf(id, plane, tolerance, cells);
+        // A plane that meets a sheer at both ends stands above it in between.
+        let middle = polygon.centroid();
         branch.clearings.push(Clearing { node: id, polygon, coverage: 0.0 });
         for side in [BACK, FRONT] {
             let within = places.iter().copied().filter(|&place| plane.distance(place) * [-1.0, 1.0][side] > margin);
-            self.cut(branch, children[side], within.collect(), slack * growth, depth + 1);
+            let beside = middle + plane.normal * [-1.0, 1.0][side] * INSET * margin;
+            let beside = Some(beside).filter(|_| branch.bsp.leaf(children[side]).is_some_and(|it| growth == GROWTH[0] && is_bulky(it, self.rule.model)));
+            self.cut(branch, children[side], within.chain(beside).collect(), depth + 1);
         }
     }
 
@@ -251,6 +307,11 @@ impl<'a> Cutter<'a> {
             cell.is_dry = samples[0].is_dry;
             ends = opposites(&samples)?;
         }
+        if cell.slack > RAGGED_SLACK && !is_bulky(cell, self.rule.model) {
+            samples.retain(|sample| !sample.is_dry || self.rule.rays.is_sealed(sample.point));
+            cell.is_dry = samples[0].is_dry;
+            ends = opposites(&samples)?;
+        }
         if let Some(hit) = caster.first_hit(ends[0], ends[1] - ends[0], 1.0).filter(|_| cell.is_cluttered) {
             let (triangle, point) = (caster.triangles()[hit.triangle as usize], ends[0].lerp(ends[1], hit.distance));
             if self.is_dry(cell, point.move_towards(ends[0], margin)) {
@@ -288,7 +349,8 @@ impl<'a> Cutter<'a> {
     fn tangent(&mut self, cell: &Cell, samples: &[Sample], ends: [Vec3; 2], crossing: Vec3, axes: &[Plane], margin: f32) -> Option<Plane> {
         // Three points of the cell that lie well around the crossing, seen along the way.
         let way = (ends[1] - ends[0]).normalize_or(Vec3::Y);
-        let aside = |point: Vec3| (point - crossing).reject_from_normalized(way);
+        let is_level = cell.measures.thin_axis.y.abs() > 0.7;
+        let aside = |point: Vec3| (point - crossing).reject_from_normalized(if is_level { Vec3::Y } else { way });
         let furthest = |measure: &dyn Fn(Vec3) -> f32| {
             let points = samples.iter().map(|sample| sample.point);
             points.max_by(|&a, &b| measure(aside(a)).total_cmp(&measure(aside(b)))).unwrap_or(crossing)
@@ -296,20 +358,24 @@ impl<'a> Cutter<'a> {
         let first = furthest(&|offset| offset.length_squared());
         let second = furthest(&|offset| offset.cross(aside(first)).length_squared());
         let third = furthest(&|offset| -offset.dot(aside(first).normalize_or_zero() + aside(second).normalize_or_zero()));
+        let longest = LONGEST_SPREAD * self.rule.model.survey.scale_at(crossing);
+        let near = [first, second, third].map(|point| crossing.move_towards(point, (SPREAD * crossing.distance(point)).min(longest)));
         let step = 4.0 * PRECISION * margin;
-        let holds_toward = |this: &mut Self, plane: &Plane, point| this.changes_across(cell, plane, crossing.lerp(point, SPREAD), step);
-        if let Some(plane) = axes.iter().find(|plane| [first, second, third].into_iter().all(|it| holds_toward(self, plane, it))) {
+        if let Some(plane) = axes.iter().find(|plane| near.iter().all(|&point| self.changes_across(cell, plane, point, step))) {
             return Some(*plane);
         }
-        let mut crossing_toward = |point: Vec3| {
-            // An end that lies just past the boundary would cross it, if it moved as far as the other.
-            let careful = |end: Vec3| end.move_towards(point, (SPREAD * end.distance(point)).min(0.5 * end.distance(crossing)));
-            let brackets = [ends.map(|end| end.lerp(point, SPREAD)), ends.map(careful)];
-            let bracket = brackets.into_iter().find(|&[dry, wet]| self.is_dry(cell, dry) && !self.is_dry(cell, wet))?;
-            Some(self.bisect(cell, bracket, margin * PRECISION) - crossing)
-        };
-        let normal = crossing_toward(first)?.cross(crossing_toward(second)?).try_normalize()?;
-        Some(Plane::through(crossing, normal * normal.dot(way).signum())).filter(|plane| holds_toward(self, plane, third))
+        // An open top is crossed straight up. The way between the two ends may only graze it.
+        [Vec3::Y, way].into_iter().find_map(|way| {
+            let [first, second] = [near[0], near[1]].map(|point| {
+                let length = point.distance(crossing);
+                let floor = self.rule.model.caster.first_hit(point, -way, length).map_or(length, |hit| 0.9 * hit.distance);
+                let bracket = [point - way * floor, point + way * length];
+                (!self.is_dry(cell, bracket[1]) && self.is_dry(cell, bracket[0])).then_some(bracket)
+            });
+            let [first, second] = [first?, second?].map(|bracket| self.bisect(cell, bracket, margin * PRECISION) - crossing);
+            let normal = first.cross(second).try_normalize()?;
+            Some(Plane::through(crossing, normal * normal.dot(way).signum())).filter(|plane| self.changes_across(cell, plane, near[2], step))
+        })
     }
 
     /// Whether it is dry a step behind a plane and wet a step in front, near a point.
@@ -326,6 +392,14 @@ impl<'a> Cutter<'a> {
         }
         dry.midpoint(wet)
     }
+}
+
+fn is_bulky(cell: &Cell, model: Model) -> bool {
+    cell.measures.volume > (BULKY_CELL * model.survey.scale_at(cell.measures.centroid)).powi(3)
+}
+
+fn is_minor(cell: &Cell, model: Model) -> bool {
+    Vec3::from(cell.shape.bounds().size()).length() < LEAST_CURVED_CELL * model.survey.scale_at(cell.measures.centroid)
 }
 
 /// A dry and a wet point: the first sample, and the furthest that differs from it, which is least likely a speck.

@@ -30,6 +30,10 @@ const DRAIN_RADIUS: f32 = 0.005;
 const RIM_ALLOWANCE: f32 = 0.006;
 /// The thickest plank or rail, as a share of the scale.
 const BURIED_THICKNESS: f32 = 0.035;
+/// A floor is looked for this share of the way to a wall.
+const NEARLY: f32 = 0.99;
+/// How far into a mouth the place behind it is looked for, in widths of the mouth.
+const MOUTH_DEPTHS: [f32; 2] = [0.5, 0.08];
 /// The slopes of the rays that look for the wall above a port.
 const LINTEL_SLOPES: [f32; 5] = [0.08, 0.25, 0.8, 3.0, 40.0];
 
@@ -65,18 +69,23 @@ impl<'a> Rays<'a> {
 
     /// Whether clearly under a third of the rays get away.
     pub fn is_sheltered(&mut self, point: Vec3) -> bool {
+        self.escapes(point).is_some()
+    }
+
+    /// How many rays got away before it was clear that the point is sheltered, if it is.
+    fn escapes(&mut self, point: Vec3) -> Option<usize> {
         let mut escaped = 0;
         for cast in 1..=RAYS {
             escaped += usize::from(!self.is_blocked(cast - 1, point, DIRECTIONS[cast - 1]));
             // A clear trend settles it early.
             if escaped > SHELTERED_ESCAPES.min(4 + cast / 3) {
-                return false;
+                return None;
             }
             if matches!((cast, escaped), (9, 0) | (15, 1) | (24, ..=3) | (36, ..=7)) {
                 break;
             }
         }
-        true
+        Some(escaped)
     }
 
     /// Whether next to none get away.
@@ -95,8 +104,17 @@ impl<'a> Rays<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Model<'a> {
     pub caster: &'a Caster,
+    /// The same with its ports shut, which is what the rule's rays meet.
+    pub plugged: &'a Caster,
     pub survey: &'a Survey,
     pub shapes: &'a Shapes,
+}
+
+impl Model<'_> {
+    /// With its ports open.
+    pub fn unplugged(self) -> Self {
+        Self { plugged: self.caster, ..self }
+    }
 }
 
 pub(super) struct Enclosure<'a> {
@@ -112,7 +130,7 @@ impl<'a> Enclosure<'a> {
             let turn = Vec2::from_angle(step as f32 * TAU / COMPASS as f32);
             across * turn.x + along * turn.y
         });
-        Self { model, rays: Rays::new(model.caster), compass }
+        Self { model, rays: Rays::new(model.plugged), compass }
     }
 
     pub fn is_dry(&mut self, point: Vec3) -> bool {
@@ -124,32 +142,47 @@ impl<'a> Enclosure<'a> {
         }
         let [port, starboard] = [ACROSS, opposite(ACROSS)].map(|direction| self.meets_wall(point, direction));
         if port && starboard {
-            return self.rays.is_sheltered(point) || self.is_in_mouth(point, ACROSS);
+            let across = self.compass[ACROSS];
+            return match self.rays.escapes(point) {
+                Some(0) => true,
+                Some(_) => self.has_whole_floor(point, across) || self.rays.is_sealed(point),
+                None => self.is_over_shelter(point) && self.has_whole_floor(point, across) || self.is_in_mouth(point, across),
+            };
         }
         // Any other chord also runs from a high bow to a high stern, over the rim. It needs more than two walls.
         let others = [ALONG, ALONG / 2, ALONG + ALONG / 2];
         if let Some(chord) = others.into_iter().find(|&direction| self.has_chord(point, direction)) {
-            let is_walled_in = self.has_roof(point)
-                || [(port, ACROSS), (starboard, opposite(ACROSS))]
-                    .into_iter()
-                    .all(|(has_wall, side)| has_wall || self.has_lintel(point, side))
-                || (port || starboard) && self.floor_ends(point, if port { opposite(ACROSS) } else { ACROSS });
-            if is_walled_in {
-                return self.rays.is_sheltered(point) || self.is_in_mouth(point, chord);
+            let (chord, across) = (self.compass[chord], self.compass[ACROSS]);
+            let is_walled_in = self.has_roof(point) || {
+                // The wall beside the point, or over a port there, must stand on the same floor, and be no other boat's.
+                let [first, second] = [(port, across), (starboard, -across)].map(|(has_wall, side)| {
+                    let wall = if has_wall { Some(self.reach(point, side)) } else { self.lintel(point, side) };
+                    wall.is_some_and(|distance| self.has_floor(point + side * NEARLY * distance.min(1.0)))
+                });
+                first && second || first != second && self.floor_ends(point, if first { -across } else { across }) && self.ends_on_walls(point, chord)
+            };
+            if is_walled_in && (self.rays.is_sheltered(point) || self.is_in_mouth(point, chord)) {
+                return true;
             }
         }
-        (port || starboard) && self.rays.is_sealed(point)
+        let side = self.compass[if port { ACROSS } else { opposite(ACROSS) }];
+        (port || starboard) && self.rays.is_sealed(point) && self.has_floor(point + side * NEARLY * self.reach(point, side).min(1.0))
     }
 
     /// Whether a wet point is too far from any rim to be taken for dry.
     pub fn is_open_sea(&mut self, point: Vec3) -> bool {
-        let under = point - Vec3::Y * RIM_ALLOWANCE * self.model.survey.scale_at(point);
-        self.model.shapes.verdict(point).is_some() || !self.rays.is_sheltered(under) && !self.rays.is_sheltered(point)
+        self.model.shapes.verdict(point).is_some() || !self.is_over_shelter(point) && !self.rays.is_sheltered(point)
+    }
+
+    /// Just under a sheer, many level rays get away over the lower part of the rim. A little further down they do not.
+    fn is_over_shelter(&mut self, point: Vec3) -> bool {
+        let drop = (RIM_ALLOWANCE * self.model.survey.scale_at(point)).min(0.8 * self.reach(point, Vec3::NEG_Y));
+        self.rays.is_sheltered(point - Vec3::Y * drop)
     }
 
     /// Whether a point is inside a plank, a rail or the like: in a narrow place with no way out.
     pub fn is_buried(&mut self, point: Vec3) -> bool {
-        let caster = self.model.caster;
+        let caster = self.model.plugged;
         let ways = [Vec3::new(0.6, 1.0, 0.9), Vec3::new(0.9, 0.7, -0.6), Vec3::new(-0.6, 0.7, 0.9), Vec3::new(-0.9, 1.0, -0.6)];
         let thickness = BURIED_THICKNESS * self.model.survey.scale_at(point);
         let is_narrow = |axis: Vec3| {
@@ -195,38 +228,59 @@ impl<'a> Enclosure<'a> {
             })
     }
 
-    /// Whether a ray that gets away has gone through a hole, and not over a rim.
-    fn has_lintel(&mut self, point: Vec3, direction: usize) -> bool {
-        let rises = |slope: f32| self.compass[direction] + Vec3::Y * slope;
-        LINTEL_SLOPES.into_iter().any(|slope| self.model.caster.blocker(point, rises(slope), None).is_some())
+    /// If a level ray that gets away has gone through a hole, and not over a rim: how far off the wall above it is.
+    fn lintel(&self, point: Vec3, way: Vec3) -> Option<f32> {
+        let mut hits = LINTEL_SLOPES.into_iter().filter_map(|slope| self.model.plugged.first_hit(point, way + Vec3::Y * slope, f32::INFINITY));
+        hits.next().map(|hit| hit.distance)
     }
 
     /// Whether one could walk off the floor under a point in some direction, and drop into the sea.
-    fn floor_ends(&mut self, point: Vec3, direction: usize) -> bool {
-        let caster = self.model.caster;
+    fn floor_ends(&self, point: Vec3, way: Vec3) -> bool {
+        let caster = self.model.plugged;
         let Some(floor) = caster.first_hit(point, Vec3::NEG_Y, f32::INFINITY) else { return false };
         // The floor may rise toward its end, as a sheer or a ramp does.
         let normal = caster.triangles()[floor.triangle as usize].normal(Vec3::Y);
-        let way = self.compass[direction].reject_from_normalized(normal);
+        let way = way.reject_from_normalized(normal);
         let step = DRAIN_RADIUS * self.model.survey.scale_at(point);
         caster.blocker(point.with_y(point.y - floor.distance + step), way, None).is_none()
     }
 
+    /// Whether there is a floor at both ends of a chord too. Over a boat that lies between two others, there is not.
+    fn has_whole_floor(&mut self, point: Vec3, chord: Vec3) -> bool {
+        [chord, -chord].into_iter().all(|way| self.has_floor(point + way * NEARLY * self.reach(point, way).min(1.0)))
+    }
+
+    /// Whether both ends of a chord are steep. A deck with sheer blocks a level line too.
+    fn ends_on_walls(&self, point: Vec3, chord: Vec3) -> bool {
+        [chord, -chord].into_iter().all(|way| self.wall(point, way).is_some())
+    }
+
     /// Half of the rays get away from a point in a port or at an open end. It is dry if the place behind it is.
-    fn is_in_mouth(&mut self, point: Vec3, chord: usize) -> bool {
-        let caster = self.model.caster;
-        let reach = |way: Vec3| caster.first_hit(point, way, f32::INFINITY).map_or(f32::INFINITY, |hit| hit.distance);
-        let width = reach(self.compass[chord]) + reach(self.compass[opposite(chord)]);
-        let sideways = (chord + ALONG) % COMPASS;
-        let ways = [sideways, opposite(sideways)].map(|way| (way, reach(self.compass[way])));
-        [[0, 1], [1, 0]].into_iter().any(|order| {
+    fn is_in_mouth(&mut self, point: Vec3, chord: Vec3) -> bool {
+        let width = self.reach(point, chord) + self.reach(point, -chord);
+        // The way in starts lower down, since a deck or a rim may slope.
+        let start = point - Vec3::Y * 0.3 * self.reach(point, Vec3::NEG_Y).min(width);
+        let ways = [1.0, -1.0].map(|sign| chord.cross(Vec3::Y) * sign).map(|way| (way, self.reach(start, way)));
+        [[0, 1], [1, 0]].into_iter().filter(|_| width.is_finite()).any(|order| {
             let [(inward, room), (outward, clear)] = order.map(|end| ways[end]);
-            let inner = point + self.compass[inward] * 0.5 * width.min(room);
-            width.is_finite()
-                && (self.has_roof(point) || clear > width && (self.has_lintel(point, outward) || self.floor_ends(point, outward)))
-                && self.has_chord(inner, chord)
-                && self.rays.is_sheltered(inner)
+            let is_mouth = self.has_roof(point) || clear > width && (self.lintel(point, outward).is_some() || self.floor_ends(point, outward));
+            // The way in may lead out again through a port on the other side.
+            is_mouth
+                && MOUTH_DEPTHS.into_iter().map(|depth| start + inward * depth * width.min(room)).any(|inner| {
+                    (self.reach(inner, chord) + self.reach(inner, -chord)).is_finite() && self.has_floor(inner) && self.rays.is_sheltered(inner)
+                })
+                && self.has_whole_floor(point, chord)
         })
+    }
+
+    /// The normal, toward the point, of the first triangle in some direction, if it is steep.
+    fn wall(&self, point: Vec3, way: Vec3) -> Option<Vec3> {
+        let hit = self.model.plugged.first_hit(point, way, f32::INFINITY)?;
+        Some(self.model.plugged.triangles()[hit.triangle as usize].normal(-way)).filter(|normal| normal.y.abs() < 0.8)
+    }
+
+    fn reach(&self, point: Vec3, way: Vec3) -> f32 {
+        self.model.plugged.first_hit(point, way, f32::INFINITY).map_or(f32::INFINITY, |hit| hit.distance)
     }
 }
 

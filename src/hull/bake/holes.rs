@@ -2,16 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
-
 use super::enclosure::Model;
+use super::groups::connected;
 use super::portals::Portal;
 use super::regions::{Passage, Regions};
 use super::tolerance::Tolerance;
-use crate::hull::Bounds;
 
 /// Portals are in one sheet if their normals are within 45 degrees.
 const SAME_SHEET: f32 = 0.7;
+
+/// A hole with less than this share of the area of one that it lies at is a splinter of that one's cap.
+const SPLINTER_SHARE: f32 = 0.01;
+
+/// A hairline is narrower than this share of the side of a square with its area.
+const HAIRLINE_ASPECT: f32 = 0.15;
 
 /// A hole that is no crack. Each of its portals faces out of the first region.
 pub(super) struct Hole {
@@ -21,6 +25,12 @@ pub(super) struct Hole {
     pub portals: Vec<Portal>,
     /// Narrow portals beside it, such as the steps between two facets of its cap.
     pub steps: Vec<Portal>,
+}
+
+impl Hole {
+    pub fn area(&self) -> f32 {
+        self.portals.iter().map(|portal| portal.area).sum()
+    }
 }
 
 pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolerance: &Tolerance) -> Vec<Hole> {
@@ -37,20 +47,32 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
         }
     }
     let holes = |((inner, outer), portals): ((u32, Option<u32>), Vec<Portal>)| {
-        let reach = 4.0 * tolerance.facet(true, model.survey.scale_at(portals[0].polygon.middle()));
+        let scale = model.survey.scale_at(portals[0].polygon.middle());
+        let reach = (4.0 * tolerance.facet(true, scale)).max(tolerance.crack(scale) / 2.0);
+        // Rounding leaves hairlines along the edges of planes, which would make a port look like a long crack.
+        let is_hairline = |it: &Portal| it.polygon.width() < (2.0 * tolerance.seam(scale)).min(HAIRLINE_ASPECT * it.area.sqrt());
+        let (hairlines, portals): (Vec<_>, Vec<_>) = portals.into_iter().partition(is_hairline);
         // A crack that runs up to the rim is no part of the open top, so each sheet is judged alone first.
         let sheets = touching(portals, reach, |a, b| a.normal.dot(b.normal) > SAME_SHEET);
         let is_wide = |sheet: &Vec<Portal>| {
             sheet.iter().map(Passage::new).reduce(Passage::join).is_some_and(|whole| !whole.is_crack(model, tolerance))
         };
         let (wide, narrow): (Vec<_>, Vec<_>) = sheets.into_iter().partition(is_wide);
-        let narrow = narrow.concat();
-        touching(wide.concat(), reach, |_, _| true).into_iter().filter_map(move |portals| {
-            let whole = portals.iter().map(Passage::new).reduce(Passage::join)?;
+        let (narrow, mut holes) = ([narrow.concat(), hairlines].concat(), Vec::<(Passage, Hole)>::new());
+        let whole = |portals: Vec<Portal>| Some((portals.iter().map(Passage::new).reduce(Passage::join)?, portals));
+        let mut groups: Vec<_> = touching(wide.concat(), reach, |_, _| true).into_iter().filter_map(whole).collect();
+        groups.sort_by(|a, b| b.0.area.total_cmp(&a.0.area));
+        for (whole, portals) in groups {
             let near = whole.bounds.padded(reach);
-            let steps = narrow.iter().filter(|it| near.holds(it.polygon.middle().into())).cloned().collect();
-            (!tolerance.is_speck(whole.area, model.survey.scale_at(near.centre().into()))).then_some(Hole { inner, outer, portals, steps })
-        })
+            let is_parent = |(large, _): &&mut (Passage, Hole)| whole.area < (SPLINTER_SHARE * large.area).min(tolerance.splinter_area(scale)) && large.bounds.meets(&near);
+            if let Some((_, hole)) = holes.iter_mut().find(is_parent) {
+                hole.steps.extend(portals);
+            } else if !tolerance.is_speck(whole.area, model.survey.scale_at(near.centre().into())) {
+                let steps = narrow.iter().filter(|it| near.holds(it.polygon.middle().into())).cloned().collect();
+                holes.push((whole, Hole { inner, outer, portals, steps }));
+            }
+        }
+        holes.into_iter().map(|(_, hole)| hole)
     };
     between.into_iter().flat_map(holes).collect()
 }
@@ -60,31 +82,4 @@ fn touching(portals: Vec<Portal>, reach: f32, is_alike: impl Fn(&Portal, &Portal
     let groups = connected(&portals.iter().map(around).collect::<Vec<_>>(), |a, b| is_alike(&portals[a], &portals[b]));
     let mut portals: Vec<Option<Portal>> = portals.into_iter().map(Some).collect();
     groups.into_iter().map(|group| group.into_iter().filter_map(|at| portals[at].take()).collect()).collect()
-}
-
-/// The connected groups of boxes that meet and pass a test, by sweeping along the longest axis.
-pub(super) fn connected(boxes: &[Bounds], is_linked: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
-    let whole = boxes.iter().copied().reduce(Bounds::union).unwrap_or_default();
-    let axis = Vec3::from(whole.size()).max_position();
-    let mut order: Vec<usize> = (0..boxes.len()).collect();
-    order.sort_by(|&a, &b| boxes[a].min[axis].total_cmp(&boxes[b].min[axis]));
-    let mut parents: Vec<usize> = (0..boxes.len()).collect();
-    let root = |parents: &mut [usize], mut at: usize| {
-        while parents[at] != at {
-            parents[at] = parents[parents[at]];
-            at = parents[at];
-        }
-        at
-    };
-    for (rank, &a) in order.iter().enumerate() {
-        for &b in order[rank + 1..].iter().take_while(|&&b| boxes[b].min[axis] <= boxes[a].max[axis]) {
-            if boxes[a].meets(&boxes[b]) && is_linked(a, b) {
-                let [a, b] = [a, b].map(|at| root(&mut parents, at));
-                parents[a.max(b)] = a.min(b);
-            }
-        }
-    }
-    let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    (0..boxes.len()).for_each(|at| groups.entry(root(&mut parents, at)).or_default().push(at));
-    groups.into_values().collect()
 }

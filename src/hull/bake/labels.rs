@@ -42,8 +42,8 @@ pub(super) fn assign<'a>(
         if !thin_walls.contains(&portal.node) {
             split.cap = Some(split.cap.map_or(portal.polygon.bounds(), |cap| cap.union(portal.polygon.bounds())));
         }
-        let depth = split.tolerance + tolerance.seam(model.survey.scale_at(portal.polygon.middle()));
-        let Some(cell) = partition.bsp.leaf(portal.cells[0]).filter(|_| split.cap.is_none() && portal.polygon.width() > depth) else {
+        let depth = tolerance.seam(model.survey.scale_at(portal.polygon.middle())) / 2.0;
+        let Some(cell) = partition.bsp.leaf(portal.cells[0]).filter(|_| split.cap.is_none() && portal.polygon.width() > split.tolerance) else {
             continue;
         };
         shapes.entry(portal.cells[0]).or_insert_with(|| cell.shape.clone());

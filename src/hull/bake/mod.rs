@@ -4,6 +4,7 @@ mod caps;
 mod doors;
 mod enclosure;
 mod glass;
+mod groups;
 mod heading;
 mod holes;
 mod input;
@@ -13,6 +14,7 @@ mod measures;
 mod openings;
 mod outline;
 pub(super) mod partition;
+mod plugs;
 mod portals;
 mod regions;
 mod shapes;
@@ -81,7 +83,6 @@ fn from_triangles(mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Res
     let shapes = Shapes::new(&caster, options);
     let survey = Survey::new(&caster, &shapes.dry_bounds()).ok_or(NOTHING)?;
     let tolerance = &Tolerance::new(&caster, &survey, options.cells);
-    let model = Model { caster: &caster, survey: &survey, shapes: &shapes };
     crate::lap(&format!("survey {:.1} c{:.2}", survey.scale as f64 * caster.scale(), survey.curvedness));
     progress(0.2)?;
 
@@ -90,14 +91,16 @@ fn from_triangles(mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Res
     let mut partition = Partition::new(survey.bounds, fragments, tolerance);
     crate::lap(&format!("partition {}", partition.bsp.nodes.len()));
     progress(0.4)?;
+    let plugged = (!partition.plugs.is_empty()).then(|| caster.with(partition.plugs.iter().flat_map(|plug| plug.triangles())));
+    let model = Model { caster: &caster, plugged: plugged.as_ref().unwrap_or(&caster), survey: &survey, shapes: &shapes };
     let portals = caps::find(&mut partition, model, tolerance);
     crate::lap(&format!("caps, {} portals", portals.len()));
     progress(0.7)?;
     let regions = Regions::new(&partition.bsp, &portals, model, tolerance);
     crate::lap(&format!("regions {}", regions.list.len()));
     let holes = holes::find(portals, &regions, model, tolerance);
-    let panes = glass::find(mesh, options, &partition, &regions, model, tolerance);
-    let contents = spaces::classify(&partition, &regions, &holes, &Vec::from_iter(panes.iter().map(|it| it.region)), model);
+    let glazing = glass::find(options, &partition, &regions, &holes, model, tolerance);
+    let contents = spaces::classify(&partition, &regions, &holes, &glazing, model);
     crate::lap("spaces");
     progress(0.85)?;
 
@@ -127,7 +130,7 @@ fn from_triangles(mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Res
         Volume::pack(&labels, bounds, caps, caster.frame())
     };
     let describe = || {
-        let glazed: Vec<Cap> = panes.into_iter().filter_map(|pane| Cap::of_pane(pane, &contents.of_region)).collect();
+        let glazed: Vec<Cap> = glazing.panes.into_iter().filter_map(|pane| Cap::of_pane(pane, &contents.of_region)).collect();
         let caps: Vec<&Cap> = open.iter().map(|(_, cap)| cap).chain(&glazed).collect();
         let tops = caps.par_iter().filter(|cap| cap.kind == OpeningKind::Top);
         let lids: Vec<Lid> = tops.filter_map(|top| Lid::new(top, &cells[top.space as usize], model, tolerance)).collect();

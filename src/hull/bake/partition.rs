@@ -5,6 +5,7 @@
 
 use glam::Vec3;
 
+use super::plugs;
 use super::tolerance::Tolerance;
 use crate::hull::Bounds;
 use crate::hull::bsp::{BACK, Bsp, FRONT, Measures, Node, NodeId, Parts, Plane, Polygon, Polyhedron, ROOT};
@@ -23,6 +24,8 @@ const PARALLEL_FRAGMENTS: usize = 256;
 const MOST_DEPTH: u32 = 160;
 /// In a dense mesh, about this many fragments are kept for the least area that is worth a plane.
 const FRAGMENTS_PER_PLANE: f32 = 6.0;
+/// A flat model counts as dense from this many triangles.
+const DENSE_TRIANGLES: usize = 500_000;
 /// The largest fragments of each plane that are kept as [`Face`]s, besides any that are large.
 const FACES_PER_PLANE: usize = 2;
 
@@ -47,6 +50,8 @@ pub(in crate::hull) struct Cell {
     pub is_dry: bool,
     /// Whether triangles may lie in it: small ones that got no plane, or those of a curved wall.
     pub is_cluttered: bool,
+    /// What the tolerance of a cap in it is multiplied by.
+    pub slack: f32,
 }
 
 /// A part of a split's plane, within the split's cell, that no triangle was found to cover.
@@ -71,6 +76,8 @@ pub(in crate::hull) struct Partition {
     pub bsp: Bsp<Cell>,
     pub clearings: Vec<Clearing>,
     pub faces: Vec<Face>,
+    /// The clearings that are ports.
+    pub plugs: Vec<Polygon>,
 }
 
 impl Fragment {
@@ -81,11 +88,11 @@ impl Fragment {
 
     /// The fragments of all triangles. Of those that are far smaller than any cell, a few stand for the rest.
     pub fn of_triangles(caster: &Caster, scale_at: impl Fn(Vec3) -> f32, tolerance: &Tolerance) -> Vec<Self> {
-        let mut random = fastrand::Rng::with_seed(1);
+        let (mut random, keeps_all) = (fastrand::Rng::with_seed(1), tolerance.is_flat && caster.triangles().len() < DENSE_TRIANGLES);
         let fragment = |triangle: &crate::hull::caster::Triangle| {
             let (corners, area) = (triangle.corners(), triangle.double_area_normal().length() / 2.0);
             let scale = scale_at(corners.iter().sum::<Vec3>() / 3.0);
-            let weight = area.max(tolerance.least_area(scale) / FRAGMENTS_PER_PLANE);
+            let weight = if keeps_all { area } else { area.max(tolerance.least_area(scale) / FRAGMENTS_PER_PLANE) };
             let fragment = (random.f32() * weight < area).then(|| Self::new(Polygon::new(corners), scale, true, tolerance))??;
             Some(Self { area: weight, ..fragment })
         };
@@ -99,7 +106,7 @@ impl Fragment {
 
 impl Cell {
     pub fn new(shape: Polyhedron, is_cluttered: bool) -> Self {
-        Self { measures: shape.measure(), shape, is_dry: false, is_cluttered }
+        Self { measures: shape.measure(), shape, is_dry: false, is_cluttered, slack: 1.0 }
     }
 }
 
@@ -122,13 +129,14 @@ impl Partition {
 
     /// One cell, with no cut yet.
     pub fn whole(cell: Cell) -> Self {
-        Self { bsp: Bsp::new(cell), clearings: Vec::new(), faces: Vec::new() }
+        Self { bsp: Bsp::new(cell), clearings: Vec::new(), faces: Vec::new(), plugs: Vec::new() }
     }
 
     /// Puts a partition of one cell in that cell's place.
     pub fn graft(&mut self, leaf: NodeId, branch: Self) {
         let renumber = self.bsp.graft(leaf, branch.bsp);
         self.clearings.extend(branch.clearings.into_iter().map(|it| Clearing { node: renumber(it.node), ..it }));
+        self.plugs.extend(branch.plugs);
         self.faces.extend(branch.faces.into_iter().map(|it| Face { node: renumber(it.node), ..it }));
     }
 
@@ -174,9 +182,12 @@ impl Partition {
         self.faces.extend(faces.map(|(_, it)| Face { node: leaf, point: it.polygon.middle(), normal: it.normal, area: it.area }));
         if let Some(section) = shape.section(&plane) {
             let (whole, mut clear) = (section.area(), Vec::new());
-            let covers = coplanar.iter().filter(|it| !it.is_small || tolerance.is_flat && it.area > tolerance.least_area(it.scale) / 3.0);
-            uncovered(section, covers.map(|it| &it.polygon).collect(), plane.normal, wall.max(tolerance.rounding) / 4.0, &mut clear);
+            let covers = coplanar.iter().filter(|it| !it.is_small || tolerance.is_flat);
+            uncovered(section.clone(), covers.map(|it| &it.polygon).collect(), plane.normal, wall.max(tolerance.rounding) / 4.0, &mut clear);
             let coverage = 1.0 - clear.iter().map(Polygon::area).sum::<f32>() / whole.max(f32::MIN_POSITIVE);
+            if tolerance.is_flat && coplanar.len() > 2 {
+                self.plugs.extend(plugs::find(&section, &clear, plane.normal, wall));
+            }
             self.clearings.extend(clear.into_iter().map(|polygon| Clearing { node: leaf, polygon, coverage }));
         }
 

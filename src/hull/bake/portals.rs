@@ -73,13 +73,7 @@ fn is_open(portal: &Portal, bsp: &Bsp<Cell>, model: Model, tolerance: &Tolerance
         caster.sees(back.measures.centroid, past) && caster.sees(past, front.measures.centroid)
     };
     let (near, is_exact) = (2.0 * tolerance.facet(true, survey.scale_at(middle)), !back.is_cluttered && !front.is_cluttered);
-    match (back.is_dry == front.is_dry, is_exact) {
-        (true, true) => sees_across(near),
-        (true, false) => sees_centroids(),
-        // A wall that no plane stands for may lie at a slant a little way off.
-        (false, true) => sees_across(near.max(portal.polygon.width())) || sees_centroids(),
-        (false, false) => sees_across(near),
-    }
+    if back.is_dry == front.is_dry && !is_exact { sees_centroids() } else { sees_across(near) }
 }
 
 /// Keeps the open portals of the dry cells. Where walls have no planes of their own, a wet cell may reach a little way
@@ -87,7 +81,7 @@ fn is_open(portal: &Portal, bsp: &Bsp<Cell>, model: Model, tolerance: &Tolerance
 pub(super) fn keep_open(portals: &mut Vec<Portal>, bsp: &Bsp<Cell>, model: Model, tolerance: &Tolerance) {
     portals.retain(Portal::is_open);
     portals.par_chunks_mut(256).for_each(|portals| {
-        let mut rule = Enclosure::new(model);
+        let mut rule = Enclosure::new(model.unplugged());
         let is_doubtful = |portal: &&mut Portal| {
             matches!(portal.cells.map(|cell| bsp.leaf(cell)), [Some(a), Some(b)] if a.is_dry != b.is_dry && (a.is_cluttered || b.is_cluttered))
         };

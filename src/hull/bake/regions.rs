@@ -20,6 +20,8 @@ const OPEN_SHARE: f32 = 0.55;
 /// A region is an alcove of its neighbour if it is thinner than this share of the side of the hole between them.
 /// A cabin is half as thick as the side of its doorway, in the sense of [`Region::thickness`].
 const ALCOVE_DEPTH: f32 = 0.3;
+/// On a flat model, the hole must also have this share of its cross-section. A large hatch has 0.2.
+const ALCOVE_SHARE: f32 = 0.33;
 /// So it is if it is thinner than this share of the neighbour, as a locker under a thwart is.
 const NOOK_SHARE: f32 = 0.1;
 
@@ -28,6 +30,8 @@ pub(super) struct Region {
     pub volume: f32,
     /// Of its whole boundary.
     pub area: f32,
+    /// Half of that area as seen along each axis, which is the shadow of a convex region.
+    shadows: Vec3,
     pub bounds: Bounds,
     /// Its largest cell, and that cell's volume.
     pub core: (NodeId, f32),
@@ -61,7 +65,10 @@ impl Region {
     }
 
     fn open_share(&self, passage: &Passage) -> f32 {
-        passage.area * passage.facing.normalize_or_zero().dot(self.bounds.size().into()) / self.volume.max(f32::MIN_POSITIVE)
+        // The mean section is too small for a deck with sheer, and the shadow too large for a sliver at a slant.
+        let normal = passage.facing.normalize_or_zero();
+        let mean = self.volume / normal.dot(self.bounds.size().into()).max(f32::MIN_POSITIVE);
+        passage.area / (0.8 * normal.dot(self.shadows)).min(2.0 * mean).max(mean).max(f32::MIN_POSITIVE)
     }
 }
 
@@ -69,7 +76,7 @@ impl Passage {
     pub fn new(portal: &Portal) -> Self {
         Self {
             area: portal.area,
-            priority: portal.area * (1.0 - portal.coverage).clamp(0.01, 1.0).powi(2),
+            priority: portal.area * (1.0 - portal.coverage).clamp(0.2, 1.0).powi(4),
             facing: portal.normal.abs() * portal.area,
             widest: portal.polygon.width(),
             bounds: portal.polygon.bounds(),
@@ -99,9 +106,11 @@ impl Regions {
         let mut clusters = Clusters::new(bsp, portals, model, tolerance);
         clusters.join_while(|a, b, passage| a.open_share(passage).max(b.open_share(passage)) >= OPEN_SHARE);
         clusters.join_while(|a, b, passage| {
-            let [thin, thick] = if a.thickness() < b.thickness() { [a, b] } else { [b, a] }.map(Region::thickness);
-            let is_no_room = passage.is_under_sky || thin < (ALCOVE_DEPTH * passage.area.sqrt()).max(NOOK_SHARE * thick);
-            a.open_share(passage).max(b.open_share(passage)) >= OPEN_SHARE || is_no_room && !passage.is_crack(model, tolerance)
+            let pair = if a.thickness() < b.thickness() { [a, b] } else { [b, a] };
+            let ([thin, thick], reach) = (pair.map(Region::thickness), Vec3::from(pair[0].bounds.size()).length());
+            let (share, is_shallow) = (a.open_share(passage).max(b.open_share(passage)), thin < ALCOVE_DEPTH * passage.area.sqrt());
+            let is_alcove = if tolerance.is_flat { is_shallow && (share > ALCOVE_SHARE || thin < NOOK_SHARE * thick && reach < 8.0 * passage.area.sqrt()) } else { is_shallow || thin < NOOK_SHARE * thick };
+            share >= OPEN_SHARE || (passage.is_under_sky || is_alcove) && !passage.is_crack(model, tolerance)
         });
         clusters.finish()
     }
@@ -120,7 +129,7 @@ impl Clusters {
         for (id, Cell { shape, measures, .. }) in bsp.leaves().filter(|(_, cell)| cell.is_dry) {
             of_cell[id as usize] = Some(regions.len() as u32);
             let (volume, area) = (measures.volume, measures.area);
-            regions.push(Region { volume, area, bounds: shape.bounds(), core: (id, volume), passages: HashMap::default() });
+            regions.push(Region { volume, area, shadows: measures.shadows, bounds: shape.bounds(), core: (id, volume), passages: HashMap::default() });
         }
         let sides = |portal: &Portal| portal.cells.map(|cell| of_cell[cell as usize]);
         // For each cell, the lowest point of any open top that it has.
@@ -161,6 +170,7 @@ impl Clusters {
             let (other, region) = (self.regions[gone as usize].clone(), &mut self.regions[kept as usize]);
             region.volume += other.volume;
             region.area = (region.area + other.area - 2.0 * passage.area).max(region.area.min(other.area));
+            region.shadows += other.shadows - passage.facing;
             region.bounds = region.bounds.union(other.bounds);
             region.core = if other.core.1 > region.core.1 { other.core } else { region.core };
             region.passages.remove(&gone);

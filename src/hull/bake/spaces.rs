@@ -5,29 +5,36 @@
 use glam::Vec3;
 
 use super::enclosure::{Enclosure, Model};
+use super::glass::Glazing;
 use super::holes::Hole;
 use super::partition::Partition;
 use super::regions::{Region, Regions};
 use crate::hull::bsp::NodeId;
 use crate::hull::{Bounds, Content};
 
-/// A closed region this thick, as a share of the thickest, is a space whatever its shape.
+/// A closed region this thick, as a share of the thickest in its boat, is a space whatever its shape.
 const ROOMY_SHARE: f32 = 0.4;
-/// One that is thinner than this share is never a space. A cabin has 0.1 of a liner's hold, and a dinghy 0.03.
+/// With the first share it is one unless it is the inside of a closed mesh. With the second it must be shaped like a
+/// room too. A deck of a liner has 0.15 and a cabin 0.06, and the thickest planks 0.1.
+const DECK_SHARE: f32 = 0.11;
+const CABIN_SHARE: f32 = 0.05;
+/// No region is a space that is thinner than this share of the thickest of all. A dinghy has 0.02 of a liner's hold.
 const LEAST_SHARE: f32 = 0.008;
-/// A closed room is at least this thick, as a share of its longest side. A cube has 0.33, and a double bottom 0.03.
+/// A room is at least this thick, as a share of its longest side. A cube has 0.33, and a double bottom 0.03.
 const ROOM_ASPECT: f32 = 0.06;
 /// So is a closed boat that lies apart from the rest. An oar has 0.01.
 const BOAT_ASPECT: f32 = 0.02;
-/// The inside of a closed mesh, whose triangles all face away, has this share of back faces or more.
-const BACK_FACE_SHARE: f32 = 0.9;
-/// A pocket that is open to the sea is a space if it is this thick, as a share of the local scale.
-const OPEN_THICKNESS: f32 = 0.01;
-/// A closed room is one if it is this thick, as a share of the local scale. A cabin has 0.08, and a plank 0.01.
-const ROOM_THICKNESS: f32 = 0.04;
+/// The inside of a closed mesh has this share of back faces or more, even if a quarter of them are flipped.
+const BACK_FACE_SHARE: f32 = 0.68;
+/// A region with a hole is a space if it is this thick, as a share of the local scale. A cabin or a tender has 0.07,
+/// and the inside of a wall that lacks a face 0.01.
+const OPEN_THICKNESS: f32 = 0.022;
+/// A shallow basin is a space if its opening is as large as a square with this share of the scale as its side.
+const BASIN_SIDE: f32 = 0.06;
+/// It must be this thick too, or it is the dish of a deck.
+const BASIN_DEPTH: f32 = 0.002;
 /// A solid that touches no space is kept if it has this share of all volume, and touches a solid that is kept.
 const BULKY_SHARE: f32 = 0.001;
-
 /// A wall reaches this many times its thickness from the spaces that it bounds.
 const WALL_REACH: f32 = 1.5;
 
@@ -35,6 +42,11 @@ const WALL_REACH: f32 = 1.5;
 struct Evidence {
     /// It has a hole or a pane.
     is_open: bool,
+    has_glass: bool,
+    /// The area of its holes to the sea.
+    open_area: f32,
+    /// The area of its largest hole that is no slit.
+    door_area: f32,
     wall_area: f32,
     back_face_area: f32,
     /// The regions on the other side of its walls.
@@ -54,34 +66,45 @@ impl Contents {
     }
 }
 
-/// What each region holds. Spaces are numbered from the largest. `glazed` are the regions behind panes.
-pub(super) fn classify(partition: &Partition, regions: &Regions, holes: &[Hole], glazed: &[u32], model: Model) -> Contents {
-    let evidence = gather(partition, regions, holes, glazed);
-    let list = &regions.list;
+/// What each region holds. Spaces are numbered from the largest.
+pub(super) fn classify(partition: &Partition, regions: &Regions, holes: &[Hole], glazing: &Glazing, model: Model) -> Contents {
+    let evidence = gather(partition, regions, holes, glazing);
+    let (list, survey) = (&regions.list, model.survey);
     let thickest = list.iter().map(Region::thickness).fold(0.0, f32::max);
-    let is_roomy = |region: &Region| region.thickness() >= ROOMY_SHARE * thickest;
-    let roomy: Vec<&Region> = list.iter().filter(|region| is_roomy(region)).collect();
-    let is_apart = |region: &Region| {
+    let roomy: Vec<&Region> = list.iter().filter(|region| region.thickness() >= ROOMY_SHARE * thickest).collect();
+    let aspect = |region: &Region| region.thickness() / Vec3::from(region.bounds.size()).max_element();
+    // A tender is measured against its own roomiest part, and all that is aboard against the ship's.
+    let is_tender = |region: &Region| {
         let [x, _, z] = region.bounds.centre();
-        !roomy.iter().any(|other| other.bounds.padded(0.02 * other.bounds.length()).holds([x, other.bounds.min[1], z]))
+        aspect(region) >= BOAT_ASPECT && !roomy.iter().any(|it| it.bounds.padded(0.02 * it.bounds.length()).holds([x, it.bounds.min[1], z]))
     };
+    // The deck within a bulwark is as shallow as a wall is thin, but much of it is open.
+    let is_basin = |region: &Region, it: &Evidence| it.open_area > (0.2 * region.area).max((BASIN_SIDE * survey.scale).powi(2)) && region.thickness() > BASIN_DEPTH * survey.scale;
+    let roomiest = roomiest_of_group(list, &evidence);
 
-    let mut rule = Enclosure::new(model);
-    let mut content = |region: &Region, evidence: &Evidence| {
-        let (thickness, longest) = (region.thickness(), Vec3::from(region.bounds.size()).max_element());
+    let mut rule = Enclosure::new(model.unplugged());
+    let mut content = |index: usize| {
+        let (region, evidence, roomiest) = (&list[index], &evidence[index], &list[roomiest[index]]);
         let core = partition.bsp.leaf(region.core.0).map_or(Vec3::ZERO, |cell| cell.measures.centroid);
-        let is_room = thickness >= ROOM_ASPECT * longest && evidence.back_face_area < BACK_FACE_SHARE * evidence.wall_area;
+        let share = region.thickness() / if is_tender(roomiest) { roomiest.thickness() } else { thickest };
         let is_space = match evidence.is_open {
-            _ if is_roomy(region) || model.shapes.verdict(core) == Some(true) => true,
-            _ if thickness < LEAST_SHARE * thickest => false,
+            _ if glazing.recesses.contains(&(index as u32)) => return Content::Sea,
+            _ if model.shapes.verdict(core) == Some(true) || region.thickness() >= ROOMY_SHARE * thickest => true,
             true if !rule.rays.is_sheltered(core) => return Content::Sea,
-            true if rule.is_buried(core) && thickness < ROOM_THICKNESS * model.survey.scale_at(core) / 2.0 => false,
-            true => thickness >= OPEN_THICKNESS * model.survey.scale_at(core),
-            false => is_room && thickness >= ROOM_THICKNESS * model.survey.scale_at(core) || thickness >= BOAT_ASPECT * longest && is_apart(region) && evidence.neighbours.is_empty(),
+            true if region.thickness() < LEAST_SHARE * thickest => return if rule.rays.is_sealed(core) { Content::Solid } else { Content::Sea },
+            true if share >= ROOMY_SHARE || is_basin(region, evidence) => true,
+            true if evidence.has_glass && region.thickness() >= OPEN_THICKNESS / 1.5 * survey.scale_at(core) => true,
+            true if survey.is_flat() && share >= CABIN_SHARE && evidence.door_area >= 0.3 * region.thickness().powi(2) => true,
+            true if share >= DECK_SHARE || region.thickness() >= OPEN_THICKNESS * survey.scale_at(core) => survey.is_flat() || !rule.is_buried(core),
+            true => return if rule.rays.is_sealed(core) { Content::Solid } else { Content::Sea },
+            _ if region.thickness() < LEAST_SHARE * thickest => false,
+            _ if share >= ROOMY_SHARE => true,
+            _ if evidence.back_face_area >= BACK_FACE_SHARE * evidence.wall_area => false,
+            _ => share >= DECK_SHARE && survey.is_flat() || share >= survey.blend([CABIN_SHARE, DECK_SHARE]) && aspect(region) >= ROOM_ASPECT,
         };
         if is_space { Content::Space(0) } else { Content::Solid }
     };
-    let mut contents: Vec<Content> = list.iter().zip(&evidence).map(|(region, evidence)| content(region, evidence)).collect();
+    let mut contents: Vec<Content> = (0..list.len()).map(&mut content).collect();
 
     // Nobody sees into a spar or a rail, so the sea may run through it, and it costs no memory.
     let mut spaces: Vec<usize> = (0..list.len()).filter(|&at| matches!(contents[at], Content::Space(_))).collect();
@@ -116,10 +139,35 @@ pub(super) fn classify(partition: &Partition, regions: &Regions, holes: &[Hole],
     Contents { of_cell: of_cell.collect(), of_region: contents, spaces: spaces.len() }
 }
 
-fn gather(partition: &Partition, regions: &Regions, holes: &[Hole], glazed: &[u32]) -> Vec<Evidence> {
+/// For each region, the thickest of those that it is joined to by any chain of walls and passages.
+fn roomiest_of_group(list: &[Region], evidence: &[Evidence]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..list.len()).collect();
+    order.sort_by(|&a, &b| list[b].thickness().total_cmp(&list[a].thickness()));
+    let mut roomiest = vec![usize::MAX; list.len()];
+    for first in order {
+        let mut pending = vec![first];
+        while let Some(at) = pending.pop() {
+            if roomiest[at] == usize::MAX {
+                roomiest[at] = first;
+                pending.extend(evidence[at].neighbours.iter().chain(list[at].passages.keys()).map(|&other| other as usize));
+            }
+        }
+    }
+    roomiest
+}
+
+fn gather(partition: &Partition, regions: &Regions, holes: &[Hole], glazing: &Glazing) -> Vec<Evidence> {
     let mut evidence = vec![Evidence::default(); regions.list.len()];
-    let open = holes.iter().flat_map(|hole| [Some(hole.inner), hole.outer]).flatten().chain(glazed.iter().copied());
+    let open = holes.iter().flat_map(|hole| [Some(hole.inner), hole.outer]).flatten().chain(glazing.panes.iter().map(|pane| pane.region));
     open.for_each(|region| evidence[region as usize].is_open = true);
+    glazing.panes.iter().for_each(|pane| evidence[pane.region as usize].has_glass = true);
+    for hole in holes {
+        evidence[hole.inner as usize].open_area += if hole.outer.is_none() { hole.area() } else { 0.0 };
+        let is_compact = hole.portals.iter().any(|portal| portal.polygon.width() > 0.1 * hole.area().sqrt());
+        for region in [Some(hole.inner), hole.outer].into_iter().flatten().filter(|_| is_compact) {
+            evidence[region as usize].door_area = evidence[region as usize].door_area.max(hole.area());
+        }
+    }
     for face in &partition.faces {
         let Some(sides) = partition.beside(face).map(|cells| cells.map(|cell| regions.of_cell[cell as usize])) else { continue };
         for (side, region) in sides.iter().enumerate().filter(|_| sides[0] != sides[1]) {

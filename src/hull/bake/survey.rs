@@ -24,10 +24,16 @@ const MAIN_SHARE: f32 = 0.15;
 const LEAST_SHARE: [f32; 2] = [0.008, 0.045];
 /// A closed place needs this share, or the inside of a wall would pass for a room.
 const LEAST_ROOM_SHARE: f32 = 0.035;
-/// The shares of its area in small facets that lie along no axis, between which a model turns from flat to curved.
-const CURVED_SHARES: [f32; 2] = [0.04, 0.16];
+/// A model is curved if its small facets that lie along no axis have much of its area, and face many ways. It turns so
+/// between these shares of the area, and these numbers of directions. A ship of flat plates has under 50 directions.
+const CURVED_SHARES: [f32; 2] = [0.04, 0.12];
+const CURVED_DIRECTIONS: [f32; 2] = [50.0, 80.0];
+/// The directions count for more in a mesh with more triangles than this, since following it exactly costs more.
+const USUAL_TRIANGLES: f32 = 2000.0;
 /// Such a facet has less area than a square with this share of the scale as its side.
 const CURVED_FACET: f32 = 1.0 / 25.0;
+/// Enough triangles to measure that.
+const COUNTED_TRIANGLES: usize = 20_000;
 /// No side of a room is less than this share of another. The inside of a plank is flatter, and that of a rail longer.
 const ROOM_ASPECT: f32 = 0.25;
 
@@ -100,6 +106,10 @@ impl Survey {
         Some(survey)
     }
 
+    pub fn is_flat(&self) -> bool {
+        self.curvedness < 0.5
+    }
+
     /// Between a value for a flat model and one for a curved model.
     pub fn blend(&self, [flat, curved]: [f32; 2]) -> f32 {
         flat * (curved / flat).powf(self.curvedness)
@@ -129,18 +139,24 @@ impl Survey {
 }
 
 fn curvedness(caster: &Caster, scale: f32) -> f32 {
-    let (mut curved, mut total) = (0.0, 0.0);
-    for triangle in caster.triangles() {
+    let (mut areas, mut total) = (HashMap::<IVec3, f32>::default(), 0.0);
+    for triangle in caster.triangles().iter().step_by(caster.triangles().len().div_ceil(COUNTED_TRIANGLES).max(1)) {
         let (normal, double_area) = triangle.double_area_normal().normalize_and_length();
         // A sail or a stray plane of sea must not outweigh the hull.
-        let area = f64::from((double_area / 2.0).min(scale * scale / 16.0));
-        total += area;
+        total += double_area.min(scale * scale / 8.0);
         if double_area < 2.0 * (CURVED_FACET * scale).powi(2) && normal.abs().min_element() > 0.005 {
-            curved += area;
+            // Mirror images count once.
+            *areas.entry((normal.abs() * 100.0).round().as_ivec3()).or_default() += double_area;
         }
     }
-    let [low, high] = CURVED_SHARES;
-    (((curved / total.max(f64::MIN_POSITIVE)) as f32 - low) / (high - low)).clamp(0.0, 1.0)
+    let mut areas: Vec<f32> = areas.into_values().collect();
+    areas.sort_by(f32::total_cmp);
+    // The number of equal shares that would be as evenly spread: the inverse of Simpson's index.
+    let curved: f32 = areas.iter().sum();
+    let directions = areas.iter().map(|area| (area / curved).powi(2)).sum::<f32>().max(1e-6).recip();
+    let directions = directions * (caster.triangles().len() as f32 / USUAL_TRIANGLES).powf(0.25);
+    let ramp = |value: f32, [low, high]: [f32; 2]| ((value - low) / (high - low)).clamp(0.0, 1.0);
+    ramp(curved / total.max(f32::MIN_POSITIVE), CURVED_SHARES).min(ramp(directions, CURVED_DIRECTIONS))
 }
 
 /// A point on each side of some triangles, and how many of them, from the first, were chosen by area.

@@ -15,15 +15,18 @@ const SMALL_FACET: [f32; 2] = [5e-5, 8e-4];
 const LARGE_FACET: f32 = 3e-5;
 /// A facet is small if it has less area than a square with this side.
 const SMALL_SIDE: [f32; 2] = [1.0 / 70.0, 1.0 / 12.0];
+/// On a flat model with no more triangles than this, none is small. That takes a few seconds.
+const EXACT_TRIANGLES: usize = 100_000;
 /// Small facets get no plane unless together they fill a square with this side, or turn out to part sea from air.
 const LEAST_SIDE: [f32; 2] = [1.0 / 200.0, 1.0 / 45.0];
 /// How far a cap may lie from where the rule puts it.
 const CAP: [f32; 2] = [3e-5, 5e-4];
 /// A cell that is thinner than this may be the air in line with a crack.
 const CRACK: f32 = 1.5e-3;
-/// A hole is a crack if it is narrower than this, and narrower than [`SLIT_ASPECT`] of its own length.
+/// A hole is a crack if it is narrower than this, and long: with less than the first share of its diagonal as its
+/// widest part, or less than the second as its mean width.
 const SLIT: f32 = 3e-3;
-const SLIT_ASPECT: f32 = 0.04;
+const SLIT_ASPECT: [f32; 2] = [0.03, 0.14];
 /// Any hole that is narrower than this is one. A 15 cm port in a 400 m ship is three times as wide as the first.
 const PINHOLE: [f32; 2] = [1.5e-4, 3e-3];
 /// The value of [`BakeOptions::cells`](crate::hull::BakeOptions::cells) that gives the shares above.
@@ -47,12 +50,13 @@ impl Tolerance {
         let corners = [survey.bounds.min, survey.bounds.max].map(Vec3::from);
         let in_file = corners.map(|corner| f64::from(caster.to_upright(corner).length()) / caster.scale());
         let largest = corners[0].length().max(corners[1].length()).max(in_file[0].max(in_file[1]) as f32 / 2.0);
+        let is_exact = survey.is_flat() && caster.triangles().len() <= EXACT_TRIANGLES;
         let coarseness = cells.map_or(1.0, |cells| USUAL_CELLS / cells as f32);
         Self {
             rounding: 6.0 * f32::EPSILON * largest,
-            is_flat: survey.curvedness < 0.5,
+            is_flat: survey.is_flat(),
             small_facet: survey.blend(SMALL_FACET) * coarseness,
-            small_side: survey.blend(SMALL_SIDE),
+            small_side: if is_exact { 0.0 } else { survey.blend(SMALL_SIDE) },
             least_side: survey.blend(LEAST_SIDE) * coarseness.min(1.5),
             cap: survey.blend(CAP) * coarseness,
             pinhole: survey.blend(PINHOLE),
@@ -96,12 +100,18 @@ impl Tolerance {
 
     /// For a hole with this area and diagonal, whose widest convex part has this [width](crate::hull::bsp::Polygon::width).
     pub fn is_crack(&self, area: f32, diagonal: f32, widest: f32, scale: f32) -> bool {
-        widest < (SLIT_ASPECT * diagonal).min(SLIT * scale) || area < self.length(self.pinhole, scale) * diagonal
+        let is_long = widest < SLIT_ASPECT[0] * diagonal || area < SLIT_ASPECT[1] * diagonal * diagonal;
+        is_long && widest < SLIT * scale || area < self.length(self.pinhole, scale) * diagonal
     }
 
     /// Whether a hole is smaller than the parts of a curved model that get no plane, and may be the want of one.
     pub fn is_speck(&self, area: f32, scale: f32) -> bool {
         !self.is_flat && area < self.least_area(scale) / 2.0
+    }
+
+    /// The most area of a piece of a cap that has come apart from the rest. A port in a bulwark has more.
+    pub fn splinter_area(&self, scale: f32) -> f32 {
+        self.length(if self.is_flat { 5.0 } else { 30.0 } * self.pinhole, scale).powi(2)
     }
 
     fn length(&self, share: f32, scale: f32) -> f32 {

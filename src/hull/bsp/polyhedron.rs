@@ -28,6 +28,8 @@ struct Edge {
 pub struct Measures {
     pub volume: f32,
     pub area: f32,
+    /// The area of its shadow along each axis.
+    pub shadows: Vec3,
     pub centroid: Vec3,
     /// The distance from the centroid to the nearest face.
     pub clearance: f32,
@@ -156,13 +158,14 @@ impl Polyhedron {
         }
         let centroid = if volume > 0.0 { moment / (4.0 * volume) } else { Vec3::ZERO };
         let area: f32 = faces.iter().flatten().map(|(_, area)| area.length()).sum();
+        let shadows = faces.iter().flatten().map(|(_, area)| area.abs()).sum::<Vec3>() / 4.0;
         // The normal of a face that is far smaller than the rest is mostly rounding.
         let planes = faces.iter().flatten().filter(|(_, face)| face.length() > 1e-3 * area).map(|&(corner, face)| {
             let normal = face.normalize_or_zero();
             (normal.dot(corner - centroid).abs(), normal)
         });
         let (clearance, thin_axis) = planes.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, Vec3::Y));
-        Measures { volume: volume / 6.0, area: area / 2.0, centroid: apex + centroid, clearance, thin_axis }
+        Measures { volume: volume / 6.0, area: area / 2.0, shadows, centroid: apex + centroid, clearance, thin_axis }
     }
 
     fn crossing(&self, edge: &Edge, from: f32, to: f32) -> Vec3 {
