@@ -56,6 +56,3 @@ pub use ash;
 #[doc = include_str!("../docs/models.md")]
 #[doc = include_str!("../docs/scene-files.md")]
 struct Manual;
-
-#[doc(hidden)]
-pub fn lap(_: &str) {}

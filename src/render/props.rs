@@ -55,7 +55,8 @@ fn planks(hull: &Hull, height: f32) -> Surface {
     };
     let (mut surface, edges) = (Surface::default(), Vec::from_iter((0..=STRIPS).map(runs)));
     for (strip, [near, far]) in (0..).zip(edges.array_windows()) {
-        let pairs = near.iter().flat_map(|a| far.iter().map(move |b| (a, b))).filter(|(a, b)| a[0] < b[1] && b[0] < a[1]);
+        let pairs =
+            near.iter().flat_map(|a| far.iter().map(move |b| (a, b))).filter(|(a, b)| a[0] < b[1] && b[0] < a[1]);
         for (a, b) in pairs {
             // Where the section forks, a slanted end would cross the sea between the two arms.
             let shared = [a[0].max(b[0]), a[1].min(b[1])];

@@ -172,7 +172,11 @@ fn is_same(ship: &Ship, spaces: &[Option<usize>], parts: &[&Opening], baked: &hu
     let is_placed =
         centre.distance(Vec3::from(baked.centre).into()) <= first.depth / 2.0 + allowance + 0.1 * area.sqrt();
     let sill = parts.iter().map(|part| part.sill).fold(f64::INFINITY, f64::min);
-    is_kind && is_between && is_size && is_placed && (f64::from(baked.sill) - sill).abs() <= first.depth / 2.0 + allowance
+    is_kind
+        && is_between
+        && is_size
+        && is_placed
+        && (f64::from(baked.sill) - sill).abs() <= first.depth / 2.0 + allowance
 }
 
 /// The spaces on the two sides of a baked opening. The sea is none.

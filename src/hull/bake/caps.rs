@@ -74,19 +74,19 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
             }
         }
     });
-    crate::lap("label");
     let mut portals = portals::update(Vec::new(), partition, model, tolerance);
-    crate::lap("portals");
     let mut suspects = shallows(partition, model, tolerance);
-    crate::lap("shallows");
     let mut is_tested = Vec::new();
     for _ in 0..ROUNDS {
         is_tested.resize(partition.bsp.nodes.len(), false);
         for portal in portals.iter().filter(|portal| matches!(portal.dryness(&partition.bsp), [a, b] if a != b)) {
             for (id, side) in portal.cells.into_iter().zip([-1.0, 1.0]).filter(|&(id, _)| !is_tested[id as usize]) {
-                let Some(cell) = partition.bsp.leaf(id).filter(|cell| portal.is_open() || cell.is_cluttered) else { continue };
+                let Some(cell) = partition.bsp.leaf(id).filter(|cell| portal.is_open() || cell.is_cluttered) else {
+                    continue;
+                };
                 let middle = portal.polygon.middle();
-                let step = (INSET * cell.slack * tolerance.cap(model.survey.scale_at(middle))).min(cell.measures.clearance / 2.0);
+                let step = (INSET * cell.slack * tolerance.cap(model.survey.scale_at(middle)))
+                    .min(cell.measures.clearance / 2.0);
                 suspects.entry(id).or_default().push((portal.area, middle + portal.normal * side * step));
             }
         }
@@ -95,9 +95,11 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
             let mut cutter = Cutter::new(model, tolerance);
             let cut = |(id, places): &mut (NodeId, Places)| {
                 places.sort_by(|a, b| b.0.total_cmp(&a.0));
-                let (cell, places) = (partition.bsp.leaf(*id)?, Vec::from_iter(places.iter().take(PORTALS_TESTED).map(|it| it.1)));
+                let (cell, places) =
+                    (partition.bsp.leaf(*id)?, Vec::from_iter(places.iter().take(PORTALS_TESTED).map(|it| it.1)));
                 // The corners of a cell that an earlier round made have been tested, but not its portals.
-                let is_doubtful = cell.slack == 1.0 || is_bulky(cell, model) && places.iter().any(|&place| cutter.is_plainly_wrong(cell, place));
+                let is_doubtful = cell.slack == 1.0
+                    || is_bulky(cell, model) && places.iter().any(|&place| cutter.is_plainly_wrong(cell, place));
                 let mut branch = is_doubtful.then(|| Partition::whole(cell.clone()))?;
                 cutter.cut(&mut branch, ROOT, places, 0);
                 Some((*id, branch))
@@ -108,9 +110,7 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
             partition.graft(id, branch);
         }
         cells.iter().for_each(|&(id, _)| is_tested[id as usize] = true);
-        crate::lap(&format!("cut {} -> {}", cells.len(), partition.bsp.nodes.len()));
         portals = portals::update(portals, partition, model, tolerance);
-        crate::lap("p");
     }
     fill_sheets(partition, &portals, model);
     portals = portals::update(portals, partition, model, tolerance);
@@ -131,7 +131,8 @@ fn fill_sheets(partition: &mut Partition, portals: &[Portal], model: Model) {
     }
     for (id, contact) in contacts {
         if let Node::Leaf(Cell { measures, is_dry, .. }) = &mut partition.bsp.nodes[id as usize] {
-            *is_dry = contact > SHEET_CONTACT * measures.area && measures.clearance < SHEET_CLEARANCE * model.survey.scale_at(measures.centroid);
+            *is_dry = contact > SHEET_CONTACT * measures.area
+                && measures.clearance < SHEET_CLEARANCE * model.survey.scale_at(measures.centroid);
         }
     }
 }
@@ -146,7 +147,10 @@ fn shallows(partition: &Partition, model: Model, tolerance: &Tolerance) -> BTree
             for (id, side) in partition.beside(face).into_iter().flatten().zip([-1.0, 1.0]) {
                 let point = face.point + face.normal * side * 2.0 * tolerance.facet(true, scale);
                 let is_wet = |cell: &Cell| !cell.is_dry && cell.measures.clearance > tolerance.crack(scale);
-                if partition.bsp.leaf(id).is_some_and(is_wet) && rule.is_dry(point) && partition.bsp.locate(ROOT, point) == id {
+                if partition.bsp.leaf(id).is_some_and(is_wet)
+                    && rule.is_dry(point)
+                    && partition.bsp.locate(ROOT, point) == id
+                {
                     found.push((id, (face.area, point)));
                 }
             }
@@ -197,7 +201,12 @@ impl<'a> Cutter<'a> {
     fn is_plainly_wrong(&mut self, cell: &Cell, point: Vec3) -> bool {
         let is_clean = self.tolerance.is_flat && cell.slack < RAGGED_SLACK;
         self.is_dry(cell, point) != cell.is_dry
-            && (is_clean || if cell.is_dry { self.rule.is_open_sea(point) } else { self.rule.rays.is_sealed(point) && !self.rule.is_buried(point) })
+            && (is_clean
+                || if cell.is_dry {
+                    self.rule.is_open_sea(point)
+                } else {
+                    self.rule.rays.is_sealed(point) && !self.rule.is_buried(point)
+                })
     }
 
     /// `places` are tested besides the corners.
@@ -221,7 +230,8 @@ impl<'a> Cutter<'a> {
             return;
         }
         let is_ragged = !self.tolerance.is_flat || cell.slack > RAGGED_SLACK;
-        let is_lenient = is_ragged && is_minor(cell, self.rule.model) || cell.slack > RAGGED_SLACK && !is_bulky(cell, self.rule.model);
+        let is_lenient = is_ragged && is_minor(cell, self.rule.model)
+            || cell.slack > RAGGED_SLACK && !is_bulky(cell, self.rule.model);
         let Some(cut) = self.choose_cut(cell, samples, margin, is_lenient) else { return };
 
         let (plane, tolerance, growth) = match cut {
@@ -231,7 +241,8 @@ impl<'a> Cutter<'a> {
                 (Plane::through(face.point, face.normal), self.tolerance.facet(true, scale), WALL_GROWTH)
             }
         };
-        let (Parts::Two(shapes), Some(polygon)) = (cell.shape.split(&plane, self.tolerance.rounding), cell.shape.section(&plane))
+        let (Parts::Two(shapes), Some(polygon)) =
+            (cell.shape.split(&plane, self.tolerance.rounding), cell.shape.section(&plane))
         else {
             return;
         };
@@ -247,7 +258,9 @@ impl<'a> Cutter<'a> {
         for side in [BACK, FRONT] {
             let within = places.iter().copied().filter(|&place| plane.distance(place) * [-1.0, 1.0][side] > margin);
             let beside = middle + plane.normal * [-1.0, 1.0][side] * INSET * margin;
-            let beside = Some(beside).filter(|_| branch.bsp.leaf(children[side]).is_some_and(|it| growth == GROWTH[0] && is_bulky(it, self.rule.model)));
+            let beside = Some(beside).filter(|_| {
+                branch.bsp.leaf(children[side]).is_some_and(|it| growth == GROWTH[0] && is_bulky(it, self.rule.model))
+            });
             self.cut(branch, children[side], within.chain(beside).collect(), depth + 1);
         }
     }
@@ -272,21 +285,26 @@ impl<'a> Cutter<'a> {
     fn visible(&mut self, cell: &Cell, samples: Vec<Sample>, hidden_reach: Option<Vec3>) -> Vec<Sample> {
         let caster = self.rule.model.caster;
         let is_visible = |rule: &mut Enclosure, Sample { point, is_dry }: Sample| {
-            hidden_reach.is_none_or(|reach| caster.sees(point - reach, point + reach)) && !(is_dry && rule.is_buried(point))
+            hidden_reach.is_none_or(|reach| caster.sees(point - reach, point + reach))
+                && !(is_dry && rule.is_buried(point))
         };
-        let (mut seen, unseen): (Vec<Sample>, Vec<Sample>) = samples.into_iter().partition(|&it| is_visible(&mut self.rule, it));
+        let (mut seen, unseen): (Vec<Sample>, Vec<Sample>) =
+            samples.into_iter().partition(|&it| is_visible(&mut self.rule, it));
         let Some(&first) = seen.first() else { return seen };
         for hidden in unseen.iter().filter(|hidden| hidden.is_dry != first.is_dry) {
             if seen.iter().any(|sample| sample.is_dry != first.is_dry) {
                 break;
             }
-            let walls = caster.all_hits(first.point, hidden.point - first.point, 1.0).into_iter().map(|hit| hit.distance);
+            let walls =
+                caster.all_hits(first.point, hidden.point - first.point, 1.0).into_iter().map(|hit| hit.distance);
             let mut last = 0.0;
             for wall in walls.chain([1.0]).take(MOST_WALLS) {
                 for share in [0.5, 0.9] {
                     let point = first.point.lerp(hidden.point, last + share * (wall - last));
                     let sample = Sample { point, is_dry: self.is_dry(cell, point) };
-                    seen.extend((sample.is_dry != first.is_dry && is_visible(&mut self.rule, sample)).then_some(sample));
+                    seen.extend(
+                        (sample.is_dry != first.is_dry && is_visible(&mut self.rule, sample)).then_some(sample),
+                    );
                 }
                 last = wall;
             }
@@ -346,7 +364,15 @@ impl<'a> Cutter<'a> {
     }
 
     /// The boundary's plane at `crossing`, between a dry and a wet point, if it is flat there.
-    fn tangent(&mut self, cell: &Cell, samples: &[Sample], ends: [Vec3; 2], crossing: Vec3, axes: &[Plane], margin: f32) -> Option<Plane> {
+    fn tangent(
+        &mut self,
+        cell: &Cell,
+        samples: &[Sample],
+        ends: [Vec3; 2],
+        crossing: Vec3,
+        axes: &[Plane],
+        margin: f32,
+    ) -> Option<Plane> {
         // Three points of the cell that lie well around the crossing, seen along the way.
         let way = (ends[1] - ends[0]).normalize_or(Vec3::Y);
         let is_level = cell.measures.thin_axis.y.abs() > 0.7;
@@ -357,24 +383,31 @@ impl<'a> Cutter<'a> {
         };
         let first = furthest(&|offset| offset.length_squared());
         let second = furthest(&|offset| offset.cross(aside(first)).length_squared());
-        let third = furthest(&|offset| -offset.dot(aside(first).normalize_or_zero() + aside(second).normalize_or_zero()));
+        let third =
+            furthest(&|offset| -offset.dot(aside(first).normalize_or_zero() + aside(second).normalize_or_zero()));
         let longest = LONGEST_SPREAD * self.rule.model.survey.scale_at(crossing);
-        let near = [first, second, third].map(|point| crossing.move_towards(point, (SPREAD * crossing.distance(point)).min(longest)));
+        let near = [first, second, third]
+            .map(|point| crossing.move_towards(point, (SPREAD * crossing.distance(point)).min(longest)));
         let step = 4.0 * PRECISION * margin;
-        if let Some(plane) = axes.iter().find(|plane| near.iter().all(|&point| self.changes_across(cell, plane, point, step))) {
+        if let Some(plane) =
+            axes.iter().find(|plane| near.iter().all(|&point| self.changes_across(cell, plane, point, step)))
+        {
             return Some(*plane);
         }
         // An open top is crossed straight up. The way between the two ends may only graze it.
         [Vec3::Y, way].into_iter().find_map(|way| {
             let [first, second] = [near[0], near[1]].map(|point| {
                 let length = point.distance(crossing);
-                let floor = self.rule.model.caster.first_hit(point, -way, length).map_or(length, |hit| 0.9 * hit.distance);
+                let floor =
+                    self.rule.model.caster.first_hit(point, -way, length).map_or(length, |hit| 0.9 * hit.distance);
                 let bracket = [point - way * floor, point + way * length];
                 (!self.is_dry(cell, bracket[1]) && self.is_dry(cell, bracket[0])).then_some(bracket)
             });
-            let [first, second] = [first?, second?].map(|bracket| self.bisect(cell, bracket, margin * PRECISION) - crossing);
+            let [first, second] =
+                [first?, second?].map(|bracket| self.bisect(cell, bracket, margin * PRECISION) - crossing);
             let normal = first.cross(second).try_normalize()?;
-            Some(Plane::through(crossing, normal * normal.dot(way).signum())).filter(|plane| self.changes_across(cell, plane, near[2], step))
+            Some(Plane::through(crossing, normal * normal.dot(way).signum()))
+                .filter(|plane| self.changes_across(cell, plane, near[2], step))
         })
     }
 

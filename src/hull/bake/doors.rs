@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use glam::{Mat3, Vec3};
 
-use super::holes::connected;
+use super::groups::connected;
 use super::openings::Cap;
 use crate::hull::bsp::Polygon;
 use crate::hull::caster::{Caster, Triangle};

@@ -146,7 +146,10 @@ impl<'a> Enclosure<'a> {
             return match self.rays.escapes(point) {
                 Some(0) => true,
                 Some(_) => self.has_whole_floor(point, across) || self.rays.is_sealed(point),
-                None => self.is_over_shelter(point) && self.has_whole_floor(point, across) || self.is_in_mouth(point, across),
+                None => {
+                    self.is_over_shelter(point) && self.has_whole_floor(point, across)
+                        || self.is_in_mouth(point, across)
+                }
             };
         }
         // Any other chord also runs from a high bow to a high stern, over the rim. It needs more than two walls.
@@ -159,14 +162,19 @@ impl<'a> Enclosure<'a> {
                     let wall = if has_wall { Some(self.reach(point, side)) } else { self.lintel(point, side) };
                     wall.is_some_and(|distance| self.has_floor(point + side * NEARLY * distance.min(1.0)))
                 });
-                first && second || first != second && self.floor_ends(point, if first { -across } else { across }) && self.ends_on_walls(point, chord)
+                first && second
+                    || first != second
+                        && self.floor_ends(point, if first { -across } else { across })
+                        && self.ends_on_walls(point, chord)
             };
             if is_walled_in && (self.rays.is_sheltered(point) || self.is_in_mouth(point, chord)) {
                 return true;
             }
         }
         let side = self.compass[if port { ACROSS } else { opposite(ACROSS) }];
-        (port || starboard) && self.rays.is_sealed(point) && self.has_floor(point + side * NEARLY * self.reach(point, side).min(1.0))
+        (port || starboard)
+            && self.rays.is_sealed(point)
+            && self.has_floor(point + side * NEARLY * self.reach(point, side).min(1.0))
     }
 
     /// Whether a wet point is too far from any rim to be taken for dry.
@@ -183,14 +191,21 @@ impl<'a> Enclosure<'a> {
     /// Whether a point is inside a plank, a rail or the like: in a narrow place with no way out.
     pub fn is_buried(&mut self, point: Vec3) -> bool {
         let caster = self.model.plugged;
-        let ways = [Vec3::new(0.6, 1.0, 0.9), Vec3::new(0.9, 0.7, -0.6), Vec3::new(-0.6, 0.7, 0.9), Vec3::new(-0.9, 1.0, -0.6)];
+        let ways = [
+            Vec3::new(0.6, 1.0, 0.9),
+            Vec3::new(0.9, 0.7, -0.6),
+            Vec3::new(-0.6, 0.7, 0.9),
+            Vec3::new(-0.9, 1.0, -0.6),
+        ];
         let thickness = BURIED_THICKNESS * self.model.survey.scale_at(point);
         let is_narrow = |axis: Vec3| {
             let first = caster.first_hit(point, axis, thickness);
             first.is_some_and(|hit| !caster.sees(point, point - axis * (thickness - hit.distance)))
         };
         self.has_roof(point)
-            && [ACROSS, ALONG, ALONG / 2, ALONG + ALONG / 2].into_iter().all(|direction| self.has_chord(point, direction))
+            && [ACROSS, ALONG, ALONG / 2, ALONG + ALONG / 2]
+                .into_iter()
+                .all(|direction| self.has_chord(point, direction))
             && Vec3::AXES.into_iter().any(is_narrow)
             && ways.iter().all(|&way| caster.blocker(point, way, None).is_some())
     }
@@ -230,7 +245,9 @@ impl<'a> Enclosure<'a> {
 
     /// If a level ray that gets away has gone through a hole, and not over a rim: how far off the wall above it is.
     fn lintel(&self, point: Vec3, way: Vec3) -> Option<f32> {
-        let mut hits = LINTEL_SLOPES.into_iter().filter_map(|slope| self.model.plugged.first_hit(point, way + Vec3::Y * slope, f32::INFINITY));
+        let mut hits = LINTEL_SLOPES
+            .into_iter()
+            .filter_map(|slope| self.model.plugged.first_hit(point, way + Vec3::Y * slope, f32::INFINITY));
         hits.next().map(|hit| hit.distance)
     }
 
@@ -263,11 +280,14 @@ impl<'a> Enclosure<'a> {
         let ways = [1.0, -1.0].map(|sign| chord.cross(Vec3::Y) * sign).map(|way| (way, self.reach(start, way)));
         [[0, 1], [1, 0]].into_iter().filter(|_| width.is_finite()).any(|order| {
             let [(inward, room), (outward, clear)] = order.map(|end| ways[end]);
-            let is_mouth = self.has_roof(point) || clear > width && (self.lintel(point, outward).is_some() || self.floor_ends(point, outward));
+            let is_mouth = self.has_roof(point)
+                || clear > width && (self.lintel(point, outward).is_some() || self.floor_ends(point, outward));
             // The way in may lead out again through a port on the other side.
             is_mouth
                 && MOUTH_DEPTHS.into_iter().map(|depth| start + inward * depth * width.min(room)).any(|inner| {
-                    (self.reach(inner, chord) + self.reach(inner, -chord)).is_finite() && self.has_floor(inner) && self.rays.is_sheltered(inner)
+                    (self.reach(inner, chord) + self.reach(inner, -chord)).is_finite()
+                        && self.has_floor(inner)
+                        && self.rays.is_sheltered(inner)
                 })
                 && self.has_whole_floor(point, chord)
         })

@@ -39,7 +39,14 @@ struct Side {
     behind: u32,
 }
 
-pub(super) fn find(options: &BakeOptions, partition: &Partition, regions: &Regions, holes: &[Hole], model: Model, tolerance: &Tolerance) -> Glazing {
+pub(super) fn find(
+    options: &BakeOptions,
+    partition: &Partition,
+    regions: &Regions,
+    holes: &[Hole],
+    model: Model,
+    tolerance: &Tolerance,
+) -> Glazing {
     let sides = sides(options, partition, regions, model, tolerance);
     // For each region, the area of its glass and of its holes to the sea.
     let mut areas: BTreeMap<u32, [f32; 2]> = BTreeMap::new();
@@ -52,21 +59,32 @@ pub(super) fn find(options: &BakeOptions, partition: &Partition, regions: &Regio
     let is_recess = |region: u32, [glass, open]: [f32; 2]| {
         (0.2 * glass..5.0 * glass).contains(&open) && regions.list[region as usize].volume < 3.0 * open * open.sqrt()
     };
-    let recesses: Vec<u32> = areas.into_iter().filter(|&(region, areas)| is_recess(region, areas)).map(|it| it.0).collect();
+    let recesses: Vec<u32> =
+        areas.into_iter().filter(|&(region, areas)| is_recess(region, areas)).map(|it| it.0).collect();
 
     let mut by_region: BTreeMap<u32, Vec<(Polygon, Vec3)>> = BTreeMap::new();
-    for side in sides.into_iter().filter(|side| side.front.is_none_or(|region| recesses.binary_search(&region).is_ok())) {
+    for side in sides.into_iter().filter(|side| side.front.is_none_or(|region| recesses.binary_search(&region).is_ok()))
+    {
         by_region.entry(side.behind).or_default().push((side.polygon, side.normal));
     }
     let separate = |(region, triangles): (u32, Vec<(Polygon, Vec3)>)| {
         let boxes: Vec<_> = triangles.iter().map(|it| it.0.bounds().padded(tolerance.rounding)).collect();
-        let pane = move |group: Vec<usize>| Pane { region, triangles: group.into_iter().map(|at| triangles[at].clone()).collect() };
+        let pane = move |group: Vec<usize>| Pane {
+            region,
+            triangles: group.into_iter().map(|at| triangles[at].clone()).collect(),
+        };
         connected(&boxes, |_, _| true).into_iter().map(pane)
     };
     Glazing { panes: by_region.into_iter().flat_map(separate).collect(), recesses }
 }
 
-fn sides(options: &BakeOptions, partition: &Partition, regions: &Regions, model: Model, tolerance: &Tolerance) -> Vec<Side> {
+fn sides(
+    options: &BakeOptions,
+    partition: &Partition,
+    regions: &Regions,
+    model: Model,
+    tolerance: &Tolerance,
+) -> Vec<Side> {
     let (caster, glass) = (model.caster, HashSet::from_iter(options.translucent.iter().copied()));
     let region_at = |point: Vec3| regions.of_cell[partition.bsp.locate(ROOT, point) as usize];
     let (mut sides, mut seen) = (Vec::new(), HashSet::default());
@@ -82,10 +100,15 @@ fn sides(options: &BakeOptions, partition: &Partition, regions: &Regions, model:
             // A slab has a second face, with the room behind that.
             let inside = middle - normal * step;
             let is_thin = |region: u32| regions.list[region as usize].thickness() < SLAB_THICKNESS * scale;
-            let is_slab = |distance: f32| region_at(inside).is_some_and(|it| is_thin(it) && distance < 4.0 * regions.list[it as usize].thickness());
+            let is_slab = |distance: f32| {
+                region_at(inside)
+                    .is_some_and(|it| is_thin(it) && distance < 4.0 * regions.list[it as usize].thickness())
+            };
             let second = caster.first_hit(inside, -normal, SLAB_THICKNESS * scale);
             let second = second.filter(|hit| glass.contains(&caster.triangles()[hit.triangle as usize].source));
-            let beyond = second.filter(|hit| is_slab(hit.distance)).and_then(|hit| region_at(inside - normal * (hit.distance + step)));
+            let beyond = second
+                .filter(|hit| is_slab(hit.distance))
+                .and_then(|hit| region_at(inside - normal * (hit.distance + step)));
             if let Some(behind) = beyond.or(region_at(inside)) {
                 sides.push(Side { polygon: polygon.clone(), normal, front: region_at(middle + normal * step), behind });
             }

@@ -38,7 +38,8 @@ pub(super) fn find(mesh: &Mesh, up: Up) -> f64 {
     let mut fullest: Vec<usize> = (0..BINS).filter(|&bin| areas[bin] > 0.0).collect();
     fullest.sort_by(|&a, &b| areas[b].total_cmp(&areas[a]));
     let peaks: Vec<f64> = fullest.iter().take(PEAKS).map(|&bin| bins[bin].to_angle() / 2.0).collect();
-    let bisectors = (0..peaks.len()).flat_map(|a| (0..a).map(move |b| (a, b))).map(|(a, b)| peaks[a].midpoint(peaks[b]));
+    let bisectors =
+        (0..peaks.len()).flat_map(|a| (0..a).map(move |b| (a, b))).map(|(a, b)| peaks[a].midpoint(peaks[b]));
     let mean = bins.iter().sum::<DVec2>().to_angle() / 2.0;
 
     // Earlier candidates are more precise, so a later one must be clearly better.

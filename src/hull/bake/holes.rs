@@ -38,10 +38,12 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
     for mut portal in portals {
         let mut sides = portal.cells.map(|cell| regions.of_cell[cell as usize]);
         if sides[0] < sides[1] {
-            (sides, portal.cells, portal.normal) = ([sides[1], sides[0]], [portal.cells[1], portal.cells[0]], -portal.normal);
+            (sides, portal.cells, portal.normal) =
+                ([sides[1], sides[0]], [portal.cells[1], portal.cells[0]], -portal.normal);
         }
         // The side of a user's shape keeps the sea out as a wall does.
-        let is_on_shape = || sides[1].is_none() && model.shapes.is_near(portal.polygon.middle(), tolerance.crack(model.survey.scale));
+        let is_on_shape =
+            || sides[1].is_none() && model.shapes.is_near(portal.polygon.middle(), tolerance.crack(model.survey.scale));
         if let Some(inner) = sides[0].filter(|_| sides[0] != sides[1] && !is_on_shape()) {
             between.entry((inner, sides[1])).or_default().push(portal);
         }
@@ -50,7 +52,8 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
         let scale = model.survey.scale_at(portals[0].polygon.middle());
         let reach = (4.0 * tolerance.facet(true, scale)).max(tolerance.crack(scale) / 2.0);
         // Rounding leaves hairlines along the edges of planes, which would make a port look like a long crack.
-        let is_hairline = |it: &Portal| it.polygon.width() < (2.0 * tolerance.seam(scale)).min(HAIRLINE_ASPECT * it.area.sqrt());
+        let is_hairline =
+            |it: &Portal| it.polygon.width() < (2.0 * tolerance.seam(scale)).min(HAIRLINE_ASPECT * it.area.sqrt());
         let (hairlines, portals): (Vec<_>, Vec<_>) = portals.into_iter().partition(is_hairline);
         // A crack that runs up to the rim is no part of the open top, so each sheet is judged alone first.
         let sheets = touching(portals, reach, |a, b| a.normal.dot(b.normal) > SAME_SHEET);
@@ -64,7 +67,10 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
         groups.sort_by(|a, b| b.0.area.total_cmp(&a.0.area));
         for (whole, portals) in groups {
             let near = whole.bounds.padded(reach);
-            let is_parent = |(large, _): &&mut (Passage, Hole)| whole.area < (SPLINTER_SHARE * large.area).min(tolerance.splinter_area(scale)) && large.bounds.meets(&near);
+            let is_parent = |(large, _): &&mut (Passage, Hole)| {
+                whole.area < (SPLINTER_SHARE * large.area).min(tolerance.splinter_area(scale))
+                    && large.bounds.meets(&near)
+            };
             if let Some((_, hole)) = holes.iter_mut().find(is_parent) {
                 hole.steps.extend(portals);
             } else if !tolerance.is_speck(whole.area, model.survey.scale_at(near.centre().into())) {

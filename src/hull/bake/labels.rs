@@ -13,8 +13,8 @@ use super::partition::{Cell, Partition};
 use super::portals::Portal;
 use super::tolerance::Tolerance;
 use crate::hull::Content;
-use crate::hull::caster::Caster;
 use crate::hull::bsp::{BACK, Bsp, FRONT, Node, NodeId, Parts, Plane, Polyhedron};
+use crate::hull::caster::Caster;
 
 /// `passable` are the portals of the openings that a ray is followed through, and `sill` the lowest to the sea.
 pub(super) fn assign<'a>(
@@ -33,7 +33,10 @@ pub(super) fn assign<'a>(
     let contents = labels.map(|_, &content| content);
     let content_of = |id: NodeId| contents.leaf(id).copied().unwrap_or(Content::Sea);
     let is_thin_wall = |sides: [Content; 2]| sides[0] != sides[1] && !sides.contains(&Content::Solid);
-    let thin_walls = partition.faces.iter().filter(|face| partition.beside(face).is_some_and(|cells| is_thin_wall(cells.map(&content_of))));
+    let thin_walls = partition
+        .faces
+        .iter()
+        .filter(|face| partition.beside(face).is_some_and(|cells| is_thin_wall(cells.map(&content_of))));
     let thin_walls: HashSet<NodeId> = thin_walls.map(|face| face.node).collect();
 
     let mut shapes: BTreeMap<NodeId, Polyhedron> = BTreeMap::new();
@@ -43,12 +46,17 @@ pub(super) fn assign<'a>(
             split.cap = Some(split.cap.map_or(portal.polygon.bounds(), |cap| cap.union(portal.polygon.bounds())));
         }
         let depth = tolerance.seam(model.survey.scale_at(portal.polygon.middle())) / 2.0;
-        let Some(cell) = partition.bsp.leaf(portal.cells[0]).filter(|_| split.cap.is_none() && portal.polygon.width() > split.tolerance) else {
+        let Some(cell) = partition
+            .bsp
+            .leaf(portal.cells[0])
+            .filter(|_| split.cap.is_none() && portal.polygon.width() > split.tolerance)
+        else {
             continue;
         };
         shapes.entry(portal.cells[0]).or_insert_with(|| cell.shape.clone());
         let mut pieces = Vec::new();
-        labels.distribute(portal.cells[0], portal.polygon.clone(), depth, &mut |leaf, piece| pieces.push((leaf, piece)));
+        labels
+            .distribute(portal.cells[0], portal.polygon.clone(), depth, &mut |leaf, piece| pieces.push((leaf, piece)));
         for (mut leaf, piece) in pieces {
             // The thin prism behind the portal gets the content in front of it.
             let Some(&inner) = labels.leaf(leaf) else { continue };
@@ -56,7 +64,12 @@ pub(super) fn assign<'a>(
             let sides = piece.edge_planes(portal.normal, depth).map(|plane| (plane, false));
             for (plane, is_cap) in sides.chain([(cap, true)]) {
                 if let Parts::Two(parts) = shapes[&leaf].split(&plane, depth / 2.0) {
-                    let children = labels.split_leaf(leaf, plane, 0.0, [if is_cap { content_of(portal.cells[1]) } else { inner }, inner]);
+                    let children = labels.split_leaf(
+                        leaf,
+                        plane,
+                        0.0,
+                        [if is_cap { content_of(portal.cells[1]) } else { inner }, inner],
+                    );
                     if let Node::Split(split) = &mut labels.nodes[leaf as usize] {
                         split.cap = is_cap.then(|| piece.bounds().padded(2.0 * depth));
                     }
@@ -75,7 +88,9 @@ fn sink_into_solids(partition: &Partition, labels: &mut Bsp<Content>, caster: &C
     // For each split, how far it may move forward. It stays if its faces disagree, or one parts air from sea.
     let mut moves: BTreeMap<NodeId, f32> = BTreeMap::new();
     for face in &partition.faces {
-        let (Some(cells), Node::Split(split)) = (partition.beside(face), partition.bsp.node(face.node)) else { continue };
+        let (Some(cells), Node::Split(split)) = (partition.beside(face), partition.bsp.node(face.node)) else {
+            continue;
+        };
         let inward = match cells.map(|cell| labels.leaf(cell).copied().unwrap_or(Content::Sea)) {
             [Content::Solid, Content::Sea] => -face.normal,
             [Content::Sea, Content::Solid] => face.normal,
@@ -110,8 +125,12 @@ fn merge_low_solids(partition: &Partition, labels: &mut Bsp<Content>, sill: f32)
     for id in 0..labels.nodes.len() {
         let space = nearest[id];
         match (&mut labels.nodes[id], partition.bsp.leaf(id as NodeId).zip(space)) {
-            (Node::Split(split), _) => split.children.iter().for_each(|&child| nearest[child as usize] = nearest[child as usize].or(space)),
-            (Node::Leaf(content @ Content::Solid), Some((cell, space))) if cell.measures.centroid.y < sill => *content = Content::Space(space),
+            (Node::Split(split), _) => {
+                split.children.iter().for_each(|&child| nearest[child as usize] = nearest[child as usize].or(space))
+            }
+            (Node::Leaf(content @ Content::Solid), Some((cell, space))) if cell.measures.centroid.y < sill => {
+                *content = Content::Space(space)
+            }
             _ => {}
         }
     }

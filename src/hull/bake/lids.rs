@@ -43,7 +43,8 @@ impl Lid {
         })?) - 2.0 * seam;
 
         let plane = Plane::through(Vec3::Y * height, Vec3::Y);
-        let over = Bounds::around(upward.iter().flat_map(|polygon| polygon.0.iter().map(|corner| corner.with_y(height))))?;
+        let over =
+            Bounds::around(upward.iter().flat_map(|polygon| polygon.0.iter().map(|corner| corner.with_y(height))))?;
         let slices: Vec<Polygon> = cells.iter().filter_map(|cell| cell.shape.section(&plane)).collect();
         // Under a deck the slice runs on through the whole hold, where nothing needs it.
         let near = over.padded(0.1 * over.length());

@@ -13,7 +13,8 @@ pub(super) fn space<'a>(cells: impl Iterator<Item = &'a Cell> + Clone, model: Mo
         (volume + f64::from(measures.volume), moment + measures.centroid.as_dvec3() * f64::from(measures.volume))
     });
     let frame = model.caster.frame();
-    let corners = cells.flat_map(|cell| cell.shape.vertices()).map(|corner| frame.transform_point3(corner.as_dvec3()).as_vec3());
+    let corners =
+        cells.flat_map(|cell| cell.shape.vertices()).map(|corner| frame.transform_point3(corner.as_dvec3()).as_vec3());
     Space {
         capacity: (volume * model.caster.scale().powi(3)) as f32,
         centroid: model.caster.to_upright((moment / volume.max(f64::MIN_POSITIVE)).as_vec3()).into(),
@@ -23,7 +24,14 @@ pub(super) fn space<'a>(cells: impl Iterator<Item = &'a Cell> + Clone, model: Mo
 }
 
 /// Lists, for each space that has a window, the opaque triangles that bound it or the wall that it is in.
-pub(super) fn surround(spaces: &mut [Space], openings: &[Opening], volume: &Volume, options: &BakeOptions, model: Model, tolerance: &Tolerance) {
+pub(super) fn surround(
+    spaces: &mut [Space],
+    openings: &[Opening],
+    volume: &Volume,
+    options: &BakeOptions,
+    model: Model,
+    tolerance: &Tolerance,
+) {
     let mut has_window = vec![false; spaces.len()];
     let windows = openings.iter().filter(|it| matches!(it.kind, OpeningKind::Window | OpeningKind::Glass));
     windows.for_each(|window| has_window[window.space as usize] = true);
@@ -37,7 +45,11 @@ pub(super) fn surround(spaces: &mut [Space], openings: &[Opening], volume: &Volu
         let middle = corners.iter().sum::<Vec3>() / 3.0;
         let step = normal * 2.0 * tolerance.facet(true, model.survey.scale_at(middle));
         let is_small = tolerance.is_small(triangle.double_area_normal().length(), model.survey.scale_at(middle));
-        let points = [middle].into_iter().chain(corners.map(|corner| corner.lerp(middle, 0.1))).take(if is_small { 1 } else { 4 });
+        let points = [middle].into_iter().chain(corners.map(|corner| corner.lerp(middle, 0.1))).take(if is_small {
+            1
+        } else {
+            4
+        });
         for point in points.flat_map(|point| [point + step, point - step]) {
             if let Content::Space(space) = volume.content(frame.transform_point3(point.into()).as_vec3().into())
                 && has_window[space]

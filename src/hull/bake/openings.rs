@@ -39,7 +39,8 @@ impl Cap {
             [Content::Sea, Content::Space(space)] => (space, None, -1.0),
             _ => return None,
         };
-        let polygons: Vec<_> = hole.portals.iter().map(|portal| (portal.polygon.clone(), portal.normal * sign)).collect();
+        let polygons: Vec<_> =
+            hole.portals.iter().map(|portal| (portal.polygon.clone(), portal.normal * sign)).collect();
         let area = |test: fn(Vec3) -> bool| polygons.iter().filter(|it| test(it.1)).map(|it| it.0.area()).sum::<f32>();
         let facing: Vec3 = polygons.iter().map(|(polygon, normal)| normal.abs() * polygon.area()).sum();
         let region = &regions.list[if sign > 0.0 { hole.inner } else { hole.outer? } as usize];

@@ -16,7 +16,8 @@ pub(super) type Loop = Vec<Vec3>;
 pub(super) fn around<'a>(polygons: impl Iterator<Item = &'a Polygon>, normal: Vec3, seam: f32) -> Vec<Vec<Loop>> {
     let (u, v) = normal.any_orthonormal_pair();
     let flatten = |point: &Vec3| Vec2::new(point.dot(u), point.dot(v)).as_dvec2();
-    let polygons: Vec<&Polygon> = polygons.filter(|it| it.area_normal().dot(normal).abs() > seam * seam && it.width() > seam).collect();
+    let polygons: Vec<&Polygon> =
+        polygons.filter(|it| it.area_normal().dot(normal).abs() > seam * seam && it.width() > seam).collect();
     // Each is grown by a small square, which is the convex hull of its corners' copies.
     let grown = |polygon: &&Polygon| {
         let mut corners: Vec<DVec2> = polygon.0.iter().map(flatten).collect();
@@ -24,7 +25,9 @@ pub(super) fn around<'a>(polygons: impl Iterator<Item = &'a Polygon>, normal: Ve
             corners.reverse();
         }
         let sides = corners.iter().zip(corners.iter().cycle().skip(1));
-        let moved = sides.flat_map(|(a, b)| [a, b].map(|end| (end - (b - a).normalize_or_zero().perp() * f64::from(seam)).to_array()));
+        let moved = sides.flat_map(|(a, b)| {
+            [a, b].map(|end| (end - (b - a).normalize_or_zero().perp() * f64::from(seam)).to_array())
+        });
         moved.collect::<Vec<[f64; 2]>>()
     };
     let mut parts = union(&mut polygons.iter().map(grown).collect::<Vec<_>>());
@@ -56,7 +59,9 @@ fn union(polygons: &mut [Vec<[f64; 2]>]) -> Vec<Vec<Vec<[f64; 2]>>> {
     if polygons.len() <= FEW {
         return polygons.simplify_shape(FillRule::Positive);
     }
-    let spread = |axis: usize| polygons.iter().map(|it| it[0][axis]).fold([f64::MAX, f64::MIN], |[low, high], at| [low.min(at), high.max(at)]);
+    let spread = |axis: usize| {
+        polygons.iter().map(|it| it[0][axis]).fold([f64::MAX, f64::MIN], |[low, high], at| [low.min(at), high.max(at)])
+    };
     let axis = usize::from(spread(1)[1] - spread(1)[0] > spread(0)[1] - spread(0)[0]);
     polygons.select_nth_unstable_by(polygons.len() / 2, |a, b| a[0][axis].total_cmp(&b[0][axis]));
     let (low, high) = polygons.split_at_mut(polygons.len() / 2);

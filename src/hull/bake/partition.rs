@@ -83,17 +83,26 @@ pub(in crate::hull) struct Partition {
 impl Fragment {
     pub fn new(polygon: Polygon, scale: f32, is_wall: bool, tolerance: &Tolerance) -> Option<Self> {
         let (normal, area) = polygon.area_normal().normalize_and_length();
-        (area > 0.0).then(|| Self { polygon, normal, area, scale, is_small: is_wall && tolerance.is_small(area, scale), is_wall })
+        (area > 0.0).then(|| Self {
+            polygon,
+            normal,
+            area,
+            scale,
+            is_small: is_wall && tolerance.is_small(area, scale),
+            is_wall,
+        })
     }
 
     /// The fragments of all triangles. Of those that are far smaller than any cell, a few stand for the rest.
     pub fn of_triangles(caster: &Caster, scale_at: impl Fn(Vec3) -> f32, tolerance: &Tolerance) -> Vec<Self> {
-        let (mut random, keeps_all) = (fastrand::Rng::with_seed(1), tolerance.is_flat && caster.triangles().len() < DENSE_TRIANGLES);
+        let (mut random, keeps_all) =
+            (fastrand::Rng::with_seed(1), tolerance.is_flat && caster.triangles().len() < DENSE_TRIANGLES);
         let fragment = |triangle: &crate::hull::caster::Triangle| {
             let (corners, area) = (triangle.corners(), triangle.double_area_normal().length() / 2.0);
             let scale = scale_at(corners.iter().sum::<Vec3>() / 3.0);
             let weight = if keeps_all { area } else { area.max(tolerance.least_area(scale) / FRAGMENTS_PER_PLANE) };
-            let fragment = (random.f32() * weight < area).then(|| Self::new(Polygon::new(corners), scale, true, tolerance))??;
+            let fragment =
+                (random.f32() * weight < area).then(|| Self::new(Polygon::new(corners), scale, true, tolerance))??;
             Some(Self { area: weight, ..fragment })
         };
         caster.triangles().iter().filter_map(fragment).collect()
@@ -157,10 +166,18 @@ impl Partition {
         partition
     }
 
-    fn cut(&mut self, leaf: NodeId, shape: Polyhedron, mut fragments: Vec<Fragment>, tolerance: &Tolerance, depth: u32) {
+    fn cut(
+        &mut self,
+        leaf: NodeId,
+        shape: Polyhedron,
+        mut fragments: Vec<Fragment>,
+        tolerance: &Tolerance,
+        depth: u32,
+    ) {
         let (plane, shapes, [mut back, mut front, mut coplanar]) = loop {
             let Some(plane) = choose_plane(&shape, &fragments, tolerance).filter(|_| depth < MOST_DEPTH) else {
-                return self.bsp.nodes[leaf as usize] = Node::Leaf(Cell::new(shape, !fragments.is_empty() || !tolerance.is_flat));
+                return self.bsp.nodes[leaf as usize] =
+                    Node::Leaf(Cell::new(shape, !fragments.is_empty() || !tolerance.is_flat));
             };
             match shape.split(&plane, tolerance.thinnest_cell(fragments[0].scale)) {
                 Parts::Two(shapes) => break (plane, shapes, sort(fragments, &plane, tolerance)),
@@ -179,11 +196,22 @@ impl Partition {
         coplanar.retain(|fragment| fragment.is_wall);
         coplanar.sort_by(|a, b| b.area.total_cmp(&a.area));
         let faces = coplanar.iter().enumerate().take_while(|(rank, it)| *rank < FACES_PER_PLANE || !it.is_small);
-        self.faces.extend(faces.map(|(_, it)| Face { node: leaf, point: it.polygon.middle(), normal: it.normal, area: it.area }));
+        self.faces.extend(faces.map(|(_, it)| Face {
+            node: leaf,
+            point: it.polygon.middle(),
+            normal: it.normal,
+            area: it.area,
+        }));
         if let Some(section) = shape.section(&plane) {
             let (whole, mut clear) = (section.area(), Vec::new());
             let covers = coplanar.iter().filter(|it| !it.is_small || tolerance.is_flat);
-            uncovered(section.clone(), covers.map(|it| &it.polygon).collect(), plane.normal, wall.max(tolerance.rounding) / 4.0, &mut clear);
+            uncovered(
+                section.clone(),
+                covers.map(|it| &it.polygon).collect(),
+                plane.normal,
+                wall.max(tolerance.rounding) / 4.0,
+                &mut clear,
+            );
             let coverage = 1.0 - clear.iter().map(Polygon::area).sum::<f32>() / whole.max(f32::MIN_POSITIVE);
             if tolerance.is_flat && coplanar.len() > 2 {
                 self.plugs.extend(plugs::find(&section, &clear, plane.normal, wall));
@@ -254,7 +282,9 @@ fn choose_plane(shape: &Polyhedron, fragments: &[Fragment], tolerance: &Toleranc
         passed += fragment.area;
         mark(passed) > mark(passed - fragment.area)
     });
-    let covered = |plane: &Plane| trial().filter(|it| it.deviation(plane, tolerance).is_some()).map(|it| it.area).sum::<f32>() * stride as f32;
+    let covered = |plane: &Plane| {
+        trial().filter(|it| it.deviation(plane, tolerance).is_some()).map(|it| it.area).sum::<f32>() * stride as f32
+    };
     let planes = by_area.chain([largest]).map(|fragment| (fragment.plane(tolerance), fragment));
     let scored = planes.map(|(plane, fragment)| (plane, covered(&plane).max(fragment.area), fragment));
     let (mut plane, mut area, seed) = scored.max_by(|a, b| a.1.total_cmp(&b.1))?;
@@ -283,7 +313,8 @@ fn choose_plane(shape: &Polyhedron, fragments: &[Fragment], tolerance: &Toleranc
 /// A plane that touches a curved wall stands for a quarter as much of it as one that cuts through it. This is the mean
 /// plane of the fragments within three tolerances of the first.
 fn fit<'a>(plane: Plane, fragments: impl Iterator<Item = &'a Fragment> + Clone, tolerance: f32) -> Plane {
-    let near = fragments.filter(|it| matches!(plane.range(&it.polygon.0), [low, high] if high.max(-low) < 2.2 * tolerance));
+    let near =
+        fragments.filter(|it| matches!(plane.range(&it.polygon.0), [low, high] if high.max(-low) < 2.2 * tolerance));
     let parallel = near.filter(|it| it.normal.dot(plane.normal).abs() > 0.9);
     let normal = parallel.clone().map(|it| it.normal * it.area.copysign(it.normal.dot(plane.normal))).sum::<Vec3>();
     let through_origin = Plane { normal: normal.normalize_or(plane.normal), offset: 0.0 };

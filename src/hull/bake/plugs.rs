@@ -16,10 +16,13 @@ pub(super) fn find(section: &Polygon, clear: &[Polygon], normal: Vec3, tolerance
         return Vec::new();
     }
     let edges: Vec<Vec<_>> = clear.iter().map(|piece| piece.edge_planes(normal, tolerance).collect()).collect();
-    let touches = |a: usize, b: usize| clear[a].0.iter().any(|&corner| edges[b].iter().all(|edge| edge.distance(corner) <= tolerance));
+    let touches = |a: usize, b: usize| {
+        clear[a].0.iter().any(|&corner| edges[b].iter().all(|edge| edge.distance(corner) <= tolerance))
+    };
     let boxes: Vec<_> = clear.iter().map(|piece| piece.bounds().padded(tolerance)).collect();
     let border: Vec<_> = section.edge_planes(normal, tolerance).collect();
     let is_inner = |&piece: &usize| border.iter().all(|edge| edge.range(&clear[piece].0)[1] < -tolerance);
-    let groups = connected(&boxes, |a, b| touches(a, b) || touches(b, a)).into_iter().filter(|group| group.iter().all(is_inner));
+    let groups =
+        connected(&boxes, |a, b| touches(a, b) || touches(b, a)).into_iter().filter(|group| group.iter().all(is_inner));
     groups.flatten().map(|piece| clear[piece].clone()).collect()
 }

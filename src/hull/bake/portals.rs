@@ -38,12 +38,26 @@ impl Portal {
 }
 
 /// Brings the portals up to date with a partition whose cells have been cut further, and takes its clearings.
-pub(super) fn update(portals: Vec<Portal>, partition: &mut Partition, model: Model, tolerance: &Tolerance) -> Vec<Portal> {
+pub(super) fn update(
+    portals: Vec<Portal>,
+    partition: &mut Partition,
+    model: Model,
+    tolerance: &Tolerance,
+) -> Vec<Portal> {
     let bsp = &partition.bsp;
-    let new = std::mem::take(&mut partition.clearings).into_par_iter().filter_map(|Clearing { node, polygon, coverage }| {
-        let Node::Split(split) = bsp.node(node) else { return None };
-        Some(Portal { cells: split.children, node, normal: split.plane.normal, area: polygon.area(), polygon, coverage, verdict: UNASKED })
-    });
+    let new =
+        std::mem::take(&mut partition.clearings).into_par_iter().filter_map(|Clearing { node, polygon, coverage }| {
+            let Node::Split(split) = bsp.node(node) else { return None };
+            Some(Portal {
+                cells: split.children,
+                node,
+                normal: split.plane.normal,
+                area: polygon.area(),
+                polygon,
+                coverage,
+                verdict: UNASKED,
+            })
+        });
     let (mut portals, stale): (Vec<Portal>, Vec<Portal>) =
         portals.into_iter().partition(|portal| portal.cells.iter().all(|&cell| bsp.leaf(cell).is_some()));
     let cut_up = |mut done: Vec<Portal>, mut portal: Portal| {
@@ -64,7 +78,9 @@ pub(super) fn update(portals: Vec<Portal>, partition: &mut Partition, model: Mod
 
 /// Small facets were not taken out of the clearings, so a ray has the last word.
 fn is_open(portal: &Portal, bsp: &Bsp<Cell>, model: Model, tolerance: &Tolerance) -> bool {
-    let ([Some(back), Some(front)], true) = (portal.cells.map(|cell| bsp.leaf(cell)), portal.area > 0.0) else { return false };
+    let ([Some(back), Some(front)], true) = (portal.cells.map(|cell| bsp.leaf(cell)), portal.area > 0.0) else {
+        return false;
+    };
     let (Model { caster, survey, .. }, middle) = (model, portal.polygon.middle());
     let across = |reach: f32| [-reach, reach].map(|reach| middle + portal.normal * reach);
     let sees_across = |reach: f32| caster.sees(across(reach)[0], across(reach)[1]);
@@ -72,7 +88,8 @@ fn is_open(portal: &Portal, bsp: &Bsp<Cell>, model: Model, tolerance: &Tolerance
         let past = across(2.0 * tolerance.rounding)[1];
         caster.sees(back.measures.centroid, past) && caster.sees(past, front.measures.centroid)
     };
-    let (near, is_exact) = (2.0 * tolerance.facet(true, survey.scale_at(middle)), !back.is_cluttered && !front.is_cluttered);
+    let (near, is_exact) =
+        (2.0 * tolerance.facet(true, survey.scale_at(middle)), !back.is_cluttered && !front.is_cluttered);
     if back.is_dry == front.is_dry && !is_exact { sees_centroids() } else { sees_across(near) }
 }
 

@@ -96,7 +96,8 @@ impl Passage {
     }
 
     pub fn is_crack(&self, model: Model, tolerance: &Tolerance) -> bool {
-        let (diagonal, scale) = (Vec3::from(self.bounds.size()).length(), model.survey.scale_at(self.bounds.centre().into()));
+        let (diagonal, scale) =
+            (Vec3::from(self.bounds.size()).length(), model.survey.scale_at(self.bounds.centre().into()));
         tolerance.is_crack(self.area, diagonal, self.widest, scale)
     }
 }
@@ -108,8 +109,13 @@ impl Regions {
         clusters.join_while(|a, b, passage| {
             let pair = if a.thickness() < b.thickness() { [a, b] } else { [b, a] };
             let ([thin, thick], reach) = (pair.map(Region::thickness), Vec3::from(pair[0].bounds.size()).length());
-            let (share, is_shallow) = (a.open_share(passage).max(b.open_share(passage)), thin < ALCOVE_DEPTH * passage.area.sqrt());
-            let is_alcove = if tolerance.is_flat { is_shallow && (share > ALCOVE_SHARE || thin < NOOK_SHARE * thick && reach < 8.0 * passage.area.sqrt()) } else { is_shallow || thin < NOOK_SHARE * thick };
+            let (share, is_shallow) =
+                (a.open_share(passage).max(b.open_share(passage)), thin < ALCOVE_DEPTH * passage.area.sqrt());
+            let is_alcove = if tolerance.is_flat {
+                is_shallow && (share > ALCOVE_SHARE || thin < NOOK_SHARE * thick && reach < 8.0 * passage.area.sqrt())
+            } else {
+                is_shallow || thin < NOOK_SHARE * thick
+            };
             share >= OPEN_SHARE || (passage.is_under_sky || is_alcove) && !passage.is_crack(model, tolerance)
         });
         clusters.finish()
@@ -129,14 +135,22 @@ impl Clusters {
         for (id, Cell { shape, measures, .. }) in bsp.leaves().filter(|(_, cell)| cell.is_dry) {
             of_cell[id as usize] = Some(regions.len() as u32);
             let (volume, area) = (measures.volume, measures.area);
-            regions.push(Region { volume, area, shadows: measures.shadows, bounds: shape.bounds(), core: (id, volume), passages: HashMap::default() });
+            regions.push(Region {
+                volume,
+                area,
+                shadows: measures.shadows,
+                bounds: shape.bounds(),
+                core: (id, volume),
+                passages: HashMap::default(),
+            });
         }
         let sides = |portal: &Portal| portal.cells.map(|cell| of_cell[cell as usize]);
         // For each cell, the lowest point of any open top that it has.
         let mut tops = vec![f32::INFINITY; regions.len()];
         for portal in portals {
             if let ([Some(region), None], 0.5..) | ([None, Some(region)], ..-0.5) = (sides(portal), portal.normal.y) {
-                tops[region as usize] = portal.polygon.0.iter().fold(tops[region as usize], |low, corner| low.min(corner.y));
+                tops[region as usize] =
+                    portal.polygon.0.iter().fold(tops[region as usize], |low, corner| low.min(corner.y));
             }
         }
         for portal in portals {
@@ -160,7 +174,9 @@ impl Clusters {
         let mut queue: BinaryHeap<_> = pairs.collect();
         while let Some((priority, a, b)) = queue.pop() {
             let [first, second] = [a, b].map(|region| &self.regions[region as usize]);
-            let Some(&passage) = first.passages.get(&b).filter(|it| it.priority.to_bits() == priority) else { continue };
+            let Some(&passage) = first.passages.get(&b).filter(|it| it.priority.to_bits() == priority) else {
+                continue;
+            };
             if !is_one(first, second, &passage) {
                 continue;
             }
@@ -201,7 +217,8 @@ impl Clusters {
             list.push(region);
         }
         for region in &mut list {
-            region.passages = region.passages.iter().map(|(&other, &passage)| (numbers[other as usize], passage)).collect();
+            region.passages =
+                region.passages.iter().map(|(&other, &passage)| (numbers[other as usize], passage)).collect();
         }
         let of_cell = self.of_cell.iter().map(|region| Some(numbers[roots[(*region)? as usize] as usize])).collect();
         Regions { of_cell, list }

@@ -30,7 +30,12 @@ impl Shapes {
                 Some(Plane::through(face.0[0], normal * normal.dot(face.0[0] - local(centre)).signum()))
             };
             let planes = faces.iter().map(plane).collect::<Option<_>>()?;
-            Some(Convex { is_dry: shape.dry, bounds: Bounds::around(faces.iter().flat_map(|it| it.0.clone()))?, faces, planes })
+            Some(Convex {
+                is_dry: shape.dry,
+                bounds: Bounds::around(faces.iter().flat_map(|it| it.0.clone()))?,
+                faces,
+                planes,
+            })
         };
         Self(options.shapes.iter().filter_map(convex).collect())
     }
@@ -56,7 +61,8 @@ impl Shapes {
 
 impl Convex {
     fn holds(&self, point: Vec3, margin: f32) -> bool {
-        self.bounds.padded(margin).holds(point.into()) && self.planes.iter().all(|plane| plane.distance(point) <= margin)
+        self.bounds.padded(margin).holds(point.into())
+            && self.planes.iter().all(|plane| plane.distance(point) <= margin)
     }
 }
 
@@ -67,7 +73,8 @@ fn faces(form: Form) -> Vec<Polygon> {
         sides.flat_map(move |(axis, side)| {
             (0..rows * rows).map(move |square| {
                 [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(right, up)| {
-                    let [u, v] = [square % rows + right, square / rows + up].map(|at| 2.0 * at as f32 / rows as f32 - 1.0);
+                    let [u, v] =
+                        [square % rows + right, square / rows + up].map(|at| 2.0 * at as f32 / rows as f32 - 1.0);
                     Vec3::AXES[axis] * side + Vec3::AXES[(axis + 1) % 3] * u + Vec3::AXES[(axis + 2) % 3] * v
                 })
             })
@@ -81,9 +88,8 @@ fn faces(form: Form) -> Vec<Polygon> {
         Form::Sphere { radius } => {
             // With equal angles between its rows, each square's corners lie on a circle. They stand a little outside
             // the sphere, so that the faces cut through it evenly.
-            let place = |corner: Vec3| {
-                corner.map(|at| (at * std::f32::consts::FRAC_PI_4).tan()).normalize() * radius * 1.0035
-            };
+            let place =
+                |corner: Vec3| corner.map(|at| (at * std::f32::consts::FRAC_PI_4).tan()).normalize() * radius * 1.0035;
             let triangles = |[a, b, c, d]: [Vec3; 4]| {
                 let normal = (b - a).cross(c - a);
                 let is_convex = normal.dot(d - a) * normal.dot(a) <= 0.0;

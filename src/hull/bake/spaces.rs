@@ -67,7 +67,13 @@ impl Contents {
 }
 
 /// What each region holds. Spaces are numbered from the largest.
-pub(super) fn classify(partition: &Partition, regions: &Regions, holes: &[Hole], glazing: &Glazing, model: Model) -> Contents {
+pub(super) fn classify(
+    partition: &Partition,
+    regions: &Regions,
+    holes: &[Hole],
+    glazing: &Glazing,
+    model: Model,
+) -> Contents {
     let evidence = gather(partition, regions, holes, glazing);
     let (list, survey) = (&regions.list, model.survey);
     let thickest = list.iter().map(Region::thickness).fold(0.0, f32::max);
@@ -76,10 +82,14 @@ pub(super) fn classify(partition: &Partition, regions: &Regions, holes: &[Hole],
     // A tender is measured against its own roomiest part, and all that is aboard against the ship's.
     let is_tender = |region: &Region| {
         let [x, _, z] = region.bounds.centre();
-        aspect(region) >= BOAT_ASPECT && !roomy.iter().any(|it| it.bounds.padded(0.02 * it.bounds.length()).holds([x, it.bounds.min[1], z]))
+        aspect(region) >= BOAT_ASPECT
+            && !roomy.iter().any(|it| it.bounds.padded(0.02 * it.bounds.length()).holds([x, it.bounds.min[1], z]))
     };
     // The deck within a bulwark is as shallow as a wall is thin, but much of it is open.
-    let is_basin = |region: &Region, it: &Evidence| it.open_area > (0.2 * region.area).max((BASIN_SIDE * survey.scale).powi(2)) && region.thickness() > BASIN_DEPTH * survey.scale;
+    let is_basin = |region: &Region, it: &Evidence| {
+        it.open_area > (0.2 * region.area).max((BASIN_SIDE * survey.scale).powi(2))
+            && region.thickness() > BASIN_DEPTH * survey.scale
+    };
     let roomiest = roomiest_of_group(list, &evidence);
 
     let mut rule = Enclosure::new(model.unplugged());
@@ -91,16 +101,28 @@ pub(super) fn classify(partition: &Partition, regions: &Regions, holes: &[Hole],
             _ if glazing.recesses.contains(&(index as u32)) => return Content::Sea,
             _ if model.shapes.verdict(core) == Some(true) || region.thickness() >= ROOMY_SHARE * thickest => true,
             true if !rule.rays.is_sheltered(core) => return Content::Sea,
-            true if region.thickness() < LEAST_SHARE * thickest => return if rule.rays.is_sealed(core) { Content::Solid } else { Content::Sea },
+            true if region.thickness() < LEAST_SHARE * thickest => {
+                return if rule.rays.is_sealed(core) { Content::Solid } else { Content::Sea };
+            }
             true if share >= ROOMY_SHARE || is_basin(region, evidence) => true,
             true if evidence.has_glass && region.thickness() >= OPEN_THICKNESS / 1.5 * survey.scale_at(core) => true,
-            true if survey.is_flat() && share >= CABIN_SHARE && evidence.door_area >= 0.3 * region.thickness().powi(2) => true,
-            true if share >= DECK_SHARE || region.thickness() >= OPEN_THICKNESS * survey.scale_at(core) => survey.is_flat() || !rule.is_buried(core),
+            true if survey.is_flat()
+                && share >= CABIN_SHARE
+                && evidence.door_area >= 0.3 * region.thickness().powi(2) =>
+            {
+                true
+            }
+            true if share >= DECK_SHARE || region.thickness() >= OPEN_THICKNESS * survey.scale_at(core) => {
+                survey.is_flat() || !rule.is_buried(core)
+            }
             true => return if rule.rays.is_sealed(core) { Content::Solid } else { Content::Sea },
             _ if region.thickness() < LEAST_SHARE * thickest => false,
             _ if share >= ROOMY_SHARE => true,
             _ if evidence.back_face_area >= BACK_FACE_SHARE * evidence.wall_area => false,
-            _ => share >= DECK_SHARE && survey.is_flat() || share >= survey.blend([CABIN_SHARE, DECK_SHARE]) && aspect(region) >= ROOM_ASPECT,
+            _ => {
+                share >= DECK_SHARE && survey.is_flat()
+                    || share >= survey.blend([CABIN_SHARE, DECK_SHARE]) && aspect(region) >= ROOM_ASPECT
+            }
         };
         if is_space { Content::Space(0) } else { Content::Solid }
     };
@@ -109,7 +131,8 @@ pub(super) fn classify(partition: &Partition, regions: &Regions, holes: &[Hole],
     // Nobody sees into a spar or a rail, so the sea may run through it, and it costs no memory.
     let mut spaces: Vec<usize> = (0..list.len()).filter(|&at| matches!(contents[at], Content::Space(_))).collect();
     let bulky = BULKY_SHARE * list.iter().map(|region| region.volume).sum::<f32>();
-    let mut is_kept: Vec<bool> = (0..list.len()).map(|at| contents[at] != Content::Solid || evidence[at].is_open).collect();
+    let mut is_kept: Vec<bool> =
+        (0..list.len()).map(|at| contents[at] != Content::Solid || evidence[at].is_open).collect();
     let mut pending = spaces.clone();
     while let Some(at) = pending.pop() {
         for &other in evidence[at].neighbours.iter().chain(list[at].passages.keys()) {
@@ -126,11 +149,13 @@ pub(super) fn classify(partition: &Partition, regions: &Regions, holes: &[Hole],
 
     // The same goes for the part of a mast or an oar that stands out of the boat.
     let reach = |solid: usize| {
-        let beside = evidence[solid].neighbours.iter().filter(|&&other| matches!(contents[other as usize], Content::Space(_)));
+        let beside =
+            evidence[solid].neighbours.iter().filter(|&&other| matches!(contents[other as usize], Content::Space(_)));
         let around = beside.map(|&space| list[space as usize].bounds).reduce(Bounds::union)?;
         Some(around.padded(WALL_REACH * list[solid].thickness())).filter(|_| !evidence[solid].is_open)
     };
-    let reaches: Vec<Option<Bounds>> = (0..list.len()).map(|at| reach(at).filter(|_| contents[at] == Content::Solid)).collect();
+    let reaches: Vec<Option<Bounds>> =
+        (0..list.len()).map(|at| reach(at).filter(|_| contents[at] == Content::Solid)).collect();
     let of_cell = (0..).zip(&regions.of_cell).map(|(id, region)| {
         let Some((region, cell)) = region.zip(partition.bsp.leaf(id)) else { return Content::Sea };
         let is_far = reaches[region as usize].is_some_and(|reach| !reach.meets(&cell.shape.bounds()));
@@ -149,7 +174,9 @@ fn roomiest_of_group(list: &[Region], evidence: &[Evidence]) -> Vec<usize> {
         while let Some(at) = pending.pop() {
             if roomiest[at] == usize::MAX {
                 roomiest[at] = first;
-                pending.extend(evidence[at].neighbours.iter().chain(list[at].passages.keys()).map(|&other| other as usize));
+                pending.extend(
+                    evidence[at].neighbours.iter().chain(list[at].passages.keys()).map(|&other| other as usize),
+                );
             }
         }
     }
@@ -158,7 +185,11 @@ fn roomiest_of_group(list: &[Region], evidence: &[Evidence]) -> Vec<usize> {
 
 fn gather(partition: &Partition, regions: &Regions, holes: &[Hole], glazing: &Glazing) -> Vec<Evidence> {
     let mut evidence = vec![Evidence::default(); regions.list.len()];
-    let open = holes.iter().flat_map(|hole| [Some(hole.inner), hole.outer]).flatten().chain(glazing.panes.iter().map(|pane| pane.region));
+    let open = holes
+        .iter()
+        .flat_map(|hole| [Some(hole.inner), hole.outer])
+        .flatten()
+        .chain(glazing.panes.iter().map(|pane| pane.region));
     open.for_each(|region| evidence[region as usize].is_open = true);
     glazing.panes.iter().for_each(|pane| evidence[pane.region as usize].has_glass = true);
     for hole in holes {
@@ -169,7 +200,9 @@ fn gather(partition: &Partition, regions: &Regions, holes: &[Hole], glazing: &Gl
         }
     }
     for face in &partition.faces {
-        let Some(sides) = partition.beside(face).map(|cells| cells.map(|cell| regions.of_cell[cell as usize])) else { continue };
+        let Some(sides) = partition.beside(face).map(|cells| cells.map(|cell| regions.of_cell[cell as usize])) else {
+            continue;
+        };
         for (side, region) in sides.iter().enumerate().filter(|_| sides[0] != sides[1]) {
             if let Some(evidence) = region.map(|region| &mut evidence[region as usize]) {
                 evidence.wall_area += face.area;

@@ -79,7 +79,8 @@ impl Survey {
         let outside = samples.iter().zip(&found).take(by_area).filter(|(_, pocket)| pocket.is_none());
         let facing: Vec3 = outside.map(|(sample, _)| sample.normal.abs()).sum();
 
-        let shapes = shapes.iter().map(|&bounds| Pocket { bounds, width: bounds.length(), is_air: true, has_roof: false });
+        let shapes =
+            shapes.iter().map(|&bounds| Pocket { bounds, width: bounds.length(), is_air: true, has_roof: false });
         let pockets: Vec<Pocket> = found.into_iter().flatten().chain(shapes).collect();
         let widest = pockets.iter().map(|pocket| pocket.width).reduce(f32::max)?;
         let around = |share: f32| {
@@ -99,8 +100,10 @@ impl Survey {
             curvedness: curvedness(caster, scale),
             finer: Vec::new(),
         };
-        let least = |pocket: &Pocket| survey.blend(LEAST_SHARE).max(if pocket.has_roof { LEAST_ROOM_SHARE } else { 0.0 });
-        let is_small = |pocket: &&Pocket| (least(pocket) * widest..scale / SCALE_IN_WIDTHS / 3.0).contains(&pocket.width);
+        let least =
+            |pocket: &Pocket| survey.blend(LEAST_SHARE).max(if pocket.has_roof { LEAST_ROOM_SHARE } else { 0.0 });
+        let is_small =
+            |pocket: &&Pocket| (least(pocket) * widest..scale / SCALE_IN_WIDTHS / 3.0).contains(&pocket.width);
         let small: Vec<&Pocket> = pockets.iter().filter(|pocket| pocket.is_air).filter(is_small).collect();
         small.into_iter().for_each(|pocket| survey.add_finer(pocket));
         Some(survey)
@@ -195,7 +198,8 @@ impl Pocket {
         let mut back_faces = 0;
         let mut reach = |direction: Vec3| {
             let hit = caster.first_hit(point, direction, f32::INFINITY)?;
-            back_faces += u32::from(caster.triangles()[hit.triangle as usize].double_area_normal().dot(direction) > 0.0);
+            back_faces +=
+                u32::from(caster.triangles()[hit.triangle as usize].double_area_normal().dot(direction) > 0.0);
             Some(hit.distance)
         };
         // The point is beside a wall, so it takes both ends of a line to measure the place.
@@ -207,7 +211,14 @@ impl Pocket {
         let is_air = match height {
             // A groove between two ribs is open to the sky too, but is only a corner of something larger.
             None => x.zip(z).is_some() && !rays.is_sheltered(point + Vec3::Y * 2.0 * width),
-            Some(height) => back_faces < 6 && [x, z].iter().flatten().chain([&height]).all(|side| (ROOM_ASPECT..1.0 / ROOM_ASPECT).contains(&(side / width))),
+            Some(height) => {
+                back_faces < 6
+                    && [x, z]
+                        .iter()
+                        .flatten()
+                        .chain([&height])
+                        .all(|side| (ROOM_ASPECT..1.0 / ROOM_ASPECT).contains(&(side / width)))
+            }
         };
         Some(Self { bounds, width, is_air, has_roof: height.is_some() })
     }

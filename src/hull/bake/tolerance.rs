@@ -64,8 +64,15 @@ impl Tolerance {
     }
 
     /// For a surface in units of its voxels, at a scale of 1.
-    pub const OF_VOXELS: Self =
-        Self { rounding: 2e-4, is_flat: false, small_facet: 0.06, small_side: 2.0, least_side: 0.5, cap: 0.0, pinhole: 0.0 };
+    pub const OF_VOXELS: Self = Self {
+        rounding: 2e-4,
+        is_flat: false,
+        small_facet: 0.06,
+        small_side: 2.0,
+        least_side: 0.5,
+        cap: 0.0,
+        pinhole: 0.0,
+    };
 
     pub fn is_small(&self, area: f32, scale: f32) -> bool {
         area < (self.small_side * scale).powi(2)

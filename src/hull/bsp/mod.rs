@@ -99,7 +99,13 @@ impl<T> Bsp<T> {
     }
 
     /// Cuts a polygon up among the leaves under `from`.
-    pub fn distribute(&self, mut from: NodeId, mut polygon: Polygon, tolerance: f32, visit: &mut impl FnMut(NodeId, Polygon)) {
+    pub fn distribute(
+        &self,
+        mut from: NodeId,
+        mut polygon: Polygon,
+        tolerance: f32,
+        visit: &mut impl FnMut(NodeId, Polygon),
+    ) {
         while let Node::Split(split) = self.node(from) {
             from = match polygon.split(&split.plane, tolerance) {
                 Parts::One(side) => split.children[side],
@@ -114,7 +120,13 @@ impl<T> Bsp<T> {
     }
 
     /// Cuts a polygon that lies between two nodes into the portals between their leaves.
-    pub fn portals(&self, sides: [NodeId; 2], polygon: Polygon, tolerance: f32, mut visit: impl FnMut([NodeId; 2], Polygon)) {
+    pub fn portals(
+        &self,
+        sides: [NodeId; 2],
+        polygon: Polygon,
+        tolerance: f32,
+        mut visit: impl FnMut([NodeId; 2], Polygon),
+    ) {
         self.distribute(sides[BACK], polygon, tolerance, &mut |back, piece| {
             self.distribute(sides[FRONT], piece, tolerance, &mut |front, portal| visit([back, front], portal));
         });

@@ -59,20 +59,28 @@ impl Polyhedron {
     /// A point inside each corner, `step` along each of its edges. Corners that are nearer than that count as one.
     pub fn inset_corners(&self, step: f32) -> Vec<Vec3> {
         let middle = self.vertices.iter().sum::<Vec3>() / self.vertices.len() as f32;
-        let first_near = |vertex: &Vec3| self.vertices.iter().position(|other| other.distance_squared(*vertex) <= step * step);
+        let first_near =
+            |vertex: &Vec3| self.vertices.iter().position(|other| other.distance_squared(*vertex) <= step * step);
         let groups: Vec<usize> = self.vertices.iter().map(|vertex| first_near(vertex).unwrap_or(0)).collect();
         // For each group, the sum of its vertices, their number, and the sum and number of the steps along its edges.
         let mut sums = vec![(Vec3::ZERO, 0.0, Vec3::ZERO, 0.0); groups.len()];
         for (&group, &vertex) in groups.iter().zip(&self.vertices) {
             (sums[group].0, sums[group].1) = (sums[group].0 + vertex, sums[group].1 + 1.0);
         }
-        for [from, to] in self.edges.iter().flat_map(|edge| [edge.ends, [edge.ends[1], edge.ends[0]]]).map(|ends| ends.map(usize::from)) {
+        for [from, to] in self
+            .edges
+            .iter()
+            .flat_map(|edge| [edge.ends, [edge.ends[1], edge.ends[0]]])
+            .map(|ends| ends.map(usize::from))
+        {
             if groups[from] != groups[to] {
                 sums[groups[from]].2 += ((self.vertices[to] - self.vertices[from]) / 4.0).clamp_length_max(step);
                 sums[groups[from]].3 += 1.0;
             }
         }
-        let inset = |(sum, count, steps, edges): (Vec3, f32, Vec3, f32)| (sum / count + steps * 3.0 / edges.max(3.0)).lerp(middle, 1e-3);
+        let inset = |(sum, count, steps, edges): (Vec3, f32, Vec3, f32)| {
+            (sum / count + steps * 3.0 / edges.max(3.0)).lerp(middle, 1e-3)
+        };
         sums.into_iter().filter(|sums| sums.1 > 0.0).map(inset).collect()
     }
 
@@ -115,7 +123,9 @@ impl Polyhedron {
                     continue;
                 };
                 let (_, earlier) = entered.swap_remove(at);
-                (0..2).for_each(|side| parts[side].edges.push(Edge { ends: [earlier[side], new[side]], faces: [cut, face] }));
+                (0..2).for_each(|side| {
+                    parts[side].edges.push(Edge { ends: [earlier[side], new[side]], faces: [cut, face] })
+                });
             }
         }
         Parts::Two(parts)

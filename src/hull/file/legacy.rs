@@ -61,7 +61,8 @@ fn convert(voxels: &Voxels) -> Result<Volume, FormatError> {
     let grid = Bounds { min: [0.0; 3], max: voxels.last().into() };
     let partition = Partition::new(grid, fragments.collect(), &tolerance);
 
-    let mut labels = partition.bsp.map(|_, cell| voxels.space_at(cell.measures.centroid).map_or(Content::Sea, Content::Space));
+    let mut labels =
+        partition.bsp.map(|_, cell| voxels.space_at(cell.measures.centroid).map_or(Content::Sea, Content::Space));
     for node in &mut labels.nodes {
         // An open top has no wall to hide an error behind.
         if let Node::Split(split) = node
@@ -71,6 +72,7 @@ fn convert(voxels: &Voxels) -> Result<Volume, FormatError> {
             split.tolerance = WALL_TOLERANCE;
         }
     }
-    let to_upright = DAffine3::from_mat3_translation(DMat3::IDENTITY * f64::from(voxels.side), Vec3::from(voxels.origin).into());
+    let to_upright =
+        DAffine3::from_mat3_translation(DMat3::IDENTITY * f64::from(voxels.side), Vec3::from(voxels.origin).into());
     Volume::pack(&labels, grid, None, to_upright).ok_or(FormatError::Damaged("the grid is noise"))
 }

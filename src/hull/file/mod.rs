@@ -10,7 +10,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::volume::Child;
-use super::{Content, Hull, OpeningKind, Mesh, Volume};
+use super::{Content, Hull, Mesh, OpeningKind, Volume};
 use error::VERSION;
 pub use error::{FileError, FormatError};
 use fields::{Field, ensure};
@@ -87,8 +87,10 @@ impl Hull {
 /// The records must form one tree for each cell, so that every lookup ends.
 fn check_volume(volume: &Volume, spaces: usize) -> Result<(), FormatError> {
     let cells = volume.size.iter().fold(1u64, |cells, &side| cells.saturating_mul(side.into()));
-    let is_sized = (1..=volume.records.len() as u64).contains(&cells) && volume.size.iter().all(|&side| side <= 1 << 16);
-    let is_finite = volume.cell.is_normal() && volume.cell > 0.0 && volume.bounds().size().iter().all(|side| side.is_finite());
+    let is_sized =
+        (1..=volume.records.len() as u64).contains(&cells) && volume.size.iter().all(|&side| side <= 1 << 16);
+    let is_finite =
+        volume.cell.is_normal() && volume.cell > 0.0 && volume.bounds().size().iter().all(|side| side.is_finite());
     ensure(is_sized && is_finite, "the grid has an impossible size")?;
     let mut depths = vec![0; volume.records.len()];
     depths[..cells as usize].fill(1);
@@ -100,7 +102,9 @@ fn check_volume(volume: &Volume, spaces: usize) -> Result<(), FormatError> {
         ensure(!is_uniform || is_sound, "a plane has no normal")?;
         for is_in_front in [true, false].into_iter().take(if is_uniform { 1 } else { 2 }) {
             match record.child(is_in_front) {
-                Child::Leaf(label) => ensure(!matches!(label, Content::Space(space) if space >= spaces), "a space is missing"),
+                Child::Leaf(label) => {
+                    ensure(!matches!(label, Content::Space(space) if space >= spaces), "a space is missing")
+                }
                 Child::Record(child) => {
                     let earlier = depths.get_mut(child as usize).map(|slot| std::mem::replace(slot, depth + 1));
                     ensure(earlier == Some(0), "a record is missing, or has two parents")

@@ -40,7 +40,10 @@ impl Voxels {
         ensure(is_sized && self.side.is_normal() && self.side > 0.0, "the grid has an impossible size")?;
         let count = self.size.iter().product::<u32>() as usize;
         ensure(self.distances.len() == count && self.spaces.len() == count, "the grid does not match its size")?;
-        ensure([0, self.tops_size().element_product() as usize].contains(&self.tops.len()), "the brim does not match the grid")
+        ensure(
+            [0, self.tops_size().element_product() as usize].contains(&self.tops.len()),
+            "the brim does not match the grid",
+        )
     }
 
     pub fn last(&self) -> Vec3 {
@@ -57,7 +60,8 @@ impl Voxels {
     /// The walls, by surface nets (Gibson, "Constrained Elastic Surface Nets"). They run on a little over each top.
     pub fn walls(&self) -> Vec<Polygon> {
         let size = UVec3::from(self.size);
-        let voxels = || (0..size.z).flat_map(|z| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec3::new(x, y, z))));
+        let voxels =
+            || (0..size.z).flat_map(|z| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec3::new(x, y, z))));
         let distances: Vec<f32> = voxels().map(|voxel| self.distance(voxel.as_vec3())).collect();
         let distance = |voxel: UVec3| distances[index(size, voxel)];
         // Each cube's vertex is the mean of the points where its edges cross the boundary.
@@ -65,7 +69,8 @@ impl Voxels {
         for (voxel, axis) in voxels().flat_map(|voxel| [0, 1, 2].map(|axis| (voxel, axis))) {
             let [along, u, v] = [0, 1, 2].map(|turn| UVec3::AXES[(axis + turn) % 3]);
             if voxel[axis] + 1 < size[axis] && (distance(voxel) < 0.0) != (distance(voxel + along) < 0.0) {
-                let crossing = voxel.as_vec3() + along.as_vec3() * distance(voxel) / (distance(voxel) - distance(voxel + along));
+                let crossing =
+                    voxel.as_vec3() + along.as_vec3() * distance(voxel) / (distance(voxel) - distance(voxel + along));
                 let cubes = [voxel - u - v, voxel - v, voxel, voxel - u];
                 for cube in cubes {
                     let (sum, count) = sums.entry(cube).or_default();
@@ -80,7 +85,8 @@ impl Voxels {
 
     /// The open tops, as two triangles for each column.
     pub fn caps(&self) -> Vec<Polygon> {
-        let columns = (0..self.size[2] - 1).flat_map(|z| (0..self.size[0] - 1).map(move |x| Vec2::new(x as f32, z as f32)));
+        let columns =
+            (0..self.size[2] - 1).flat_map(|z| (0..self.size[0] - 1).map(move |x| Vec2::new(x as f32, z as f32)));
         let square = |column: Vec2| {
             let corner = |step: Vec2| Some((column + step).extend(self.top(column + step * 0.999)?).xzy());
             let [a, b, c, d] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(corner);
@@ -95,7 +101,9 @@ impl Voxels {
             return ZERO;
         }
         match self.top(point.xz()).map(|top| top - point.y) {
-            Some(depth @ -1.5..1.0) => trilinear(&self.tops, self.tops_size(), point.with_y(FIRST_WALL_ROW + 2.0 * depth.max(0.0))) - ZERO,
+            Some(depth @ -1.5..1.0) => {
+                trilinear(&self.tops, self.tops_size(), point.with_y(FIRST_WALL_ROW + 2.0 * depth.max(0.0))) - ZERO
+            }
             _ => trilinear(&self.distances, self.size.into(), point) - ZERO,
         }
     }

@@ -75,7 +75,8 @@ impl Volume {
 
     /// The box around the grid. All outside it is sea.
     pub fn bounds(&self) -> Bounds {
-        let (from_grid, grid) = (self.to_grid().inverse(), Bounds { min: [0.0; 3], max: self.size.map(|side| side as f32) });
+        let (from_grid, grid) =
+            (self.to_grid().inverse(), Bounds { min: [0.0; 3], max: self.size.map(|side| side as f32) });
         let corners = grid.corners().map(|corner| from_grid.transform_point3(Vec3::from(corner).into()).as_vec3());
         Bounds::around(corners).unwrap_or_default()
     }
@@ -105,8 +106,15 @@ impl Volume {
 
     /// Calls `visit` with each stretch of the ray `from + t * direction` that lies in one space or solid, nearest first,
     /// for `t` from 0 to `reach`.
-    pub fn trace(&self, from: [f32; 3], direction: [f32; 3], reach: f32, mut visit: impl FnMut(Content, std::ops::Range<f32>)) {
-        let (from, way) = (self.grid_point(from), self.to_grid().transform_vector3(Vec3::from(direction).into()).as_vec3());
+    pub fn trace(
+        &self,
+        from: [f32; 3],
+        direction: [f32; 3],
+        reach: f32,
+        mut visit: impl FnMut(Content, std::ops::Range<f32>),
+    ) {
+        let (from, way) =
+            (self.grid_point(from), self.to_grid().transform_vector3(Vec3::from(direction).into()).as_vec3());
         let [near, far] = [Vec3::ZERO, self.extent()].map(|corner| (corner - from) * reciprocal(way));
         let (mut t, stop) = (near.min(far).max_element().max(0.0), near.max(far).min_element().min(reach));
         let (mut content, mut since, past) = (Content::Sea, t, Self::STEP_PAST / way.length());

@@ -74,11 +74,16 @@ impl Volume {
     /// The chessboard distance from each whole cell to the nearest different one, by a forward and a backward sweep.
     fn measure_clearance(&mut self) {
         let cells: Vec<UVec3> = self.cells().collect();
-        let labels: Vec<Option<Content>> = self.records[..cells.len()].iter().map(|it| Some(it.as_uniform()?.0)).collect();
+        let labels: Vec<Option<Content>> =
+            self.records[..cells.len()].iter().map(|it| Some(it.as_uniform()?.0)).collect();
         let mut clear = vec![MOST_CLEAR_CELLS; cells.len()];
-        let earlier: [IVec3; 13] = std::array::from_fn(|at| IVec3::new(at as i32 % 3, at as i32 / 3 % 3, at as i32 / 9) - 1);
+        let earlier: [IVec3; 13] =
+            std::array::from_fn(|at| IVec3::new(at as i32 % 3, at as i32 / 3 % 3, at as i32 / 9) - 1);
         for sign in [1, -1] {
-            for at in (0..cells.len()).map(|at| if sign > 0 { at } else { cells.len() - 1 - at }).filter(|&at| labels[at].is_some()) {
+            for at in (0..cells.len())
+                .map(|at| if sign > 0 { at } else { cells.len() - 1 - at })
+                .filter(|&at| labels[at].is_some())
+            {
                 for step in earlier {
                     let other = (cells[at].as_ivec3() + step * sign).as_uvec3();
                     if other.cmplt(self.size.into()).all() {

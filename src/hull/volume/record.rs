@@ -76,19 +76,32 @@ impl Record {
 
     /// The plane and the tolerance are in cells, and the plane is exact at its point nearest to `centre`. Of two
     /// records, the one behind must follow the one in front.
-    pub fn split(mut plane: Plane, centre: Vec3, tolerance: f32, is_cap: bool, [mut back, mut front]: [Child; 2]) -> Self {
+    pub fn split(
+        mut plane: Plane,
+        centre: Vec3,
+        tolerance: f32,
+        is_cap: bool,
+        [mut back, mut front]: [Child; 2],
+    ) -> Self {
         if let (Child::Record(_), Child::Leaf(_)) = (back, front) {
             (plane.normal, plane.offset, back, front) = (-plane.normal, -plane.offset, front, back);
         }
         let (normal, exact) = ((plane.normal * Self::UNIT).round(), centre - plane.normal * plane.distance(centre));
         let [x, y, z] = normal.to_array().map(|part| u32::from(part as i16 as u16));
-        let tolerance = (tolerance * Self::UNIT).to_bits().saturating_sub(Self::LEAST_TOLERANCE).div_ceil(2 << 20).min(0x7f) << 1 | u32::from(is_cap);
+        let tolerance =
+            (tolerance * Self::UNIT).to_bits().saturating_sub(Self::LEAST_TOLERANCE).div_ceil(2 << 20).min(0x7f) << 1
+                | u32::from(is_cap);
         let back = if let Child::Leaf(label) = back { label.label() } else { Self::NEXT_RECORD };
         let front = match front {
             Child::Leaf(label) => label.label(),
             Child::Record(index) => index + Self::FIRST_RECORD,
         };
-        Self([x | y << 16, z | back << 16, (-normal.as_dvec3().dot(exact.into()) as f32).to_bits(), tolerance | front << 8])
+        Self([
+            x | y << 16,
+            z | back << 16,
+            (-normal.as_dvec3().dot(exact.into()) as f32).to_bits(),
+            tolerance | front << 8,
+        ])
     }
 
     /// Its normal is [`UNIT`](Self::UNIT) long.
@@ -123,6 +136,7 @@ impl Record {
     /// For a whole cell, its label and the number of cells around it that are the same.
     #[inline]
     pub fn as_uniform(&self) -> Option<(Content, u16)> {
-        (self.0[0] == 0 && self.0[1] & 0xffff == 0).then_some((Content::of_label(self.0[3] >> 8), (self.0[1] >> 16) as u16))
+        (self.0[0] == 0 && self.0[1] & 0xffff == 0)
+            .then_some((Content::of_label(self.0[3] >> 8), (self.0[1] >> 16) as u16))
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Child, Content, Volume};
-use crate::hull::bsp::{BACK, Bsp, NodeId, Node, Parts, Plane, Polygon, Polyhedron, ROOT};
+use crate::hull::bsp::{BACK, Bsp, Node, NodeId, Parts, Plane, Polygon, Polyhedron, ROOT};
 use crate::hull::{Bounds, Mesh};
 
 impl Volume {
@@ -36,7 +36,14 @@ impl Volume {
     }
 
     /// Rebuilds the tree of one cell at `id`, and lists each split's children with its section.
-    fn unpack(&self, child: Child, shape: &Polyhedron, id: NodeId, bsp: &mut Bsp<Content>, sections: &mut Vec<([NodeId; 2], Polygon)>) {
+    fn unpack(
+        &self,
+        child: Child,
+        shape: &Polyhedron,
+        id: NodeId,
+        bsp: &mut Bsp<Content>,
+        sections: &mut Vec<([NodeId; 2], Polygon)>,
+    ) {
         let record = match child {
             Child::Leaf(label) => return bsp.nodes[id as usize] = Node::Leaf(label),
             Child::Record(index) => self.records[index as usize],
@@ -48,7 +55,9 @@ impl Volume {
             Parts::Two(parts) => {
                 let children = bsp.split_leaf(id, plane, 0.0, [Content::Sea; 2]);
                 sections.extend(shape.section(&plane).map(|section| (children, section)));
-                (0..2).for_each(|side| self.unpack(record.child(side != BACK), &parts[side], children[side], bsp, sections));
+                (0..2).for_each(|side| {
+                    self.unpack(record.child(side != BACK), &parts[side], children[side], bsp, sections)
+                });
             }
         }
     }

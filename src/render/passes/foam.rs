@@ -31,7 +31,8 @@ pub fn skin(hull: &Hull) -> Vec<Vec3> {
     let (mut taken, mut points) = (HashSet::new(), Vec::new());
     for [a, b, c] in hull.volume().surface().corners().map(|corners| corners.map(Vec3::from)) {
         let steps = ((b - a).length().max((c - a).length()) / spacing(hull)).ceil() as u32 + 1;
-        let shares = (0..steps).flat_map(|u| (0..steps - u).map(move |v| (Vec2::new(u as f32, v as f32) + 1.0 / 3.0) / steps as f32));
+        let shares = (0..steps)
+            .flat_map(|u| (0..steps - u).map(move |v| (Vec2::new(u as f32, v as f32) + 1.0 / 3.0) / steps as f32));
         // An open top or a deck is no wall.
         if (b - a).cross(c - a).normalize_or(Vec3::Y).y < 0.7 {
             let spread = shares.map(|share| a + (b - a) * share.x + (c - a) * share.y);
