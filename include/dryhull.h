@@ -6,7 +6,7 @@
 // - No pointer is kept after a call, but for those in DryhullHost.
 // - Any number of threads may share an object through const pointers.
 // - A call, with any callback that it makes, runs in the default floating-point mode, and restores yours.
-// - With volk, include volk.h first.
+// - With volk, include volk.h first. With no Vulkan, define DRYHULL_NO_VULKAN, and upload a fleet's bytes.
 
 #ifndef DRYHULL_H
 #define DRYHULL_H
@@ -16,13 +16,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#ifndef DRYHULL_NO_VULKAN
 #include <vulkan/vulkan_core.h>
+#endif
 
 // The triangles of a model file.
 typedef struct DryhullModel DryhullModel;
 // A baked boat.
 typedef struct DryhullHull DryhullHull;
-// Hulls and the boats that use them, for questions on the CPU.
+// Hulls and the boats that use them, for questions on the CPU and as the bytes that the include reads.
 typedef struct DryhullFleet DryhullFleet;
 // Keeps a host's sea out of its boats. It never takes a queue, submits or waits.
 typedef struct DryhullMask DryhullMask;
@@ -34,11 +36,23 @@ typedef struct DryhullWaves DryhullWaves;
 // The include's questions and the CPU's do not see this boat. It may still have a lid, or push down.
 #define DRYHULL_BOAT_NO_VOLUME 1
 
-// The sea can be seen through its walls. The mask is then right to within one cell from any side.
+// The sea can be seen through its walls. The mask is then the same from any side.
 #define DRYHULL_BOAT_SEE_THROUGH 2
 
 // Its lid follows the rim, and is not flat.
 #define DRYHULL_BOAT_SHEER_LID 4
+
+// The boat has no lid.
+#define DRYHULL_LID_NONE 0
+
+// The lid writes depth and no colour.
+#define DRYHULL_LID_DEPTH 1
+
+// The lid writes depth, and blends a colour of alpha 0.
+#define DRYHULL_LID_BLEND 2
+
+// The lid writes stencil bits and nothing else. The sea is drawn with dryhull_sea_stencil.
+#define DRYHULL_LID_STENCIL 3
 
 // None of the tile is discarded. Draw it with no mask.
 #define DRYHULL_COVER_SEA 0
@@ -70,8 +84,15 @@ typedef struct DryhullWaves DryhullWaves;
 // What one of the bake's doors covers.
 #define DRYHULL_OPENING_DOOR 5
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The instance has VK_EXT_debug_utils enabled. Objects then get names, and commands labels.
 #define DRYHULL_HOST_DEBUG_UTILS 1
+#endif
+
+#if !defined(DRYHULL_NO_VULKAN)
+// The device has bufferDeviceAddress enabled, and the host wants dryhull_mask_addresses.
+#define DRYHULL_HOST_DEVICE_ADDRESS 2
+#endif
 
 // The model's +Y points to the sky.
 #define DRYHULL_UP_Y 0
@@ -79,23 +100,15 @@ typedef struct DryhullWaves DryhullWaves;
 // The model's +Z does. Its (x, y, z) is then (x, z, -y) in the hull's upright frame.
 #define DRYHULL_UP_Z 1
 
-// The boat has no lid.
-#define DRYHULL_LID_NONE 0
-
-// The lid writes depth and no colour.
-#define DRYHULL_LID_DEPTH 1
-
-// The lid writes depth, and blends a colour of alpha 0.
-#define DRYHULL_LID_BLEND 2
-
-// The lid writes stencil bits and nothing else. The sea is drawn with dryhull_sea_stencil.
-#define DRYHULL_LID_STENCIL 3
-
+#if !defined(DRYHULL_NO_VULKAN)
 // The number of the include's bindings.
 #define DRYHULL_BINDINGS 2
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Slots are numbered below this. One costs nothing until it is prepared.
 #define DRYHULL_SLOTS 16
+#endif
 
 // The doors, pumps and air of one boat. Keep one for each boat, beside its fill.
 typedef struct DryhullFlooding DryhullFlooding;
@@ -141,6 +154,41 @@ typedef struct DryhullPlace {
     size_t boat;
     size_t space;
 } DryhullPlace;
+
+// What the include reads. The pointers last until the fleet is next changed.
+typedef struct DryhullFleetBytes {
+    size_t struct_size;
+    // DRYHULL_FRAME: the boats as last set. Upload all of it for each frame.
+    const void *frame;
+    size_t frame_size;
+    // DRYHULL_HULLS. It is never empty, and changes only when a hull is added or first used for push-down.
+    const void *hulls;
+    size_t hulls_size;
+    // Counts those changes, from 1.
+    uint64_t hull_revision;
+} DryhullFleetBytes;
+
+// Some of the hulls' bytes. Both numbers are multiples of 16.
+typedef struct DryhullRange {
+    size_t struct_size;
+    size_t offset;
+    size_t size;
+} DryhullRange;
+
+// One instanced draw of plain triangles: all the boats that share one lid.
+typedef struct DryhullLidDraw {
+    size_t struct_size;
+    // Its DRYHULL_LID_ kind.
+    uint32_t kind;
+    // Three for each triangle.
+    uint32_t vertex_count;
+    // Where its vertices start in the hulls' bytes. Each is three floats.
+    size_t vertex_offset;
+    // Where its instances start in the frame's bytes. Each is the three rows of the map from a vertex
+    // to the world, less the origin, as four floats each.
+    size_t instance_offset;
+    size_t instance_count;
+} DryhullLidDraw;
 
 // How a hull floats when it is upright, in its upright frame and the model's units. A boat drawn at
 // `scale` metres a unit weighs 1025 * displacement * scale * scale * scale kilograms.
@@ -332,7 +380,7 @@ typedef struct DryhullBakeOptions {
     size_t struct_size;
     // DRYHULL_UP_Y or DRYHULL_UP_Z.
     uint32_t up;
-    // Cells along the longest side of the enclosed region. 0 means as many as fit in 512 KiB.
+    // How closely curved walls are followed: about as on a grid with this many cells along a small boat. 0 means 160.
     uint32_t cells;
     // The indices of the triangles that are glass. They keep the sea out, and become windows.
     const uint32_t *translucent;
@@ -361,14 +409,14 @@ typedef struct DryhullHullInfo {
     size_t struct_size;
     // The separate dry spaces. Space 0 is the largest.
     size_t space_count;
-    // The open tops and windows.
+    // The openings to the sea and between spaces.
     size_t opening_count;
     // What the volume and the lids take on the GPU.
     size_t gpu_bytes;
     // The box around the enclosed region.
     float min[3];
     float max[3];
-    // The side of one of the volume's cells.
+    // The side of a cell of the volume's index grid. It sets the speed of a lookup, and not its accuracy.
     float cell;
     // What the hull displaces when it is pressed down to its rim.
     float enclosed_volume;
@@ -389,6 +437,7 @@ typedef struct DryhullSpaceInfo {
     float max[3];
 } DryhullSpaceInfo;
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The pass in which the host draws its sea.
 typedef struct DryhullTarget {
     size_t struct_size;
@@ -413,7 +462,9 @@ typedef struct DryhullTarget {
     // A classic render pass, which the other fields describe, or VK_NULL_HANDLE for dynamic rendering.
     VkRenderPass render_pass;
 } DryhullTarget;
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The camera that lids are drawn for.
 typedef struct DryhullLidView {
     size_t struct_size;
@@ -425,7 +476,9 @@ typedef struct DryhullLidView {
     // With multiview, one for each view up to the last. 0 means 1.
     size_t view_count;
 } DryhullLidView;
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // What the library asks of the host's allocator.
 typedef struct DryhullMemoryRequest {
     size_t struct_size;
@@ -437,8 +490,13 @@ typedef struct DryhullMemoryRequest {
     uint32_t mapped;
     // 1 for a buffer, or 0 for an image of optimal tiling.
     uint32_t linear;
+    // 1 if its block must be allocated with VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT. That is only asked of a
+    // host that set DRYHULL_HOST_DEVICE_ADDRESS.
+    uint32_t device_address;
 } DryhullMemoryRequest;
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // What the host's allocator gives. The library binds it.
 typedef struct DryhullMemory {
     VkDeviceMemory memory;
@@ -448,7 +506,9 @@ typedef struct DryhullMemory {
     // Anything that helps to free it, such as a VmaAllocation.
     uint64_t token;
 } DryhullMemory;
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The host's Vulkan, of any version. The library loads none of its own.
 typedef struct DryhullHost {
     size_t struct_size;
@@ -469,7 +529,9 @@ typedef struct DryhullHost {
     // The first argument of both.
     void *user;
 } DryhullHost;
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The choices that last as long as a mask.
 typedef struct DryhullMaskOptions {
     size_t struct_size;
@@ -477,9 +539,10 @@ typedef struct DryhullMaskOptions {
     uint32_t first_binding;
     // The direction of the sky in the host's world. All zeros means +Y.
     double up[3];
-    // The size of the image that holds all hulls. 0 means 32 MiB, for some forty of them.
+    // The bytes to set aside for hulls at the start. The buffer doubles when they are used up. 0 means 1 MiB.
     uint64_t atlas_bytes;
 } DryhullMaskOptions;
+#endif
 
 // One Gerstner wave train, in metres and degrees.
 typedef struct DryhullWave {
@@ -536,7 +599,7 @@ typedef struct DryhullWavesInfo {
 // Vulkan or the host's allocator failed. See dryhull_last_vulkan_result.
 #define DRYHULL_ERROR_VULKAN 4
 
-// The atlas has no room.
+// The hulls, or the boats, need a larger storage buffer than the device allows.
 #define DRYHULL_ERROR_ATLAS_FULL 5
 
 // Some boats were left out. All the others were placed.
@@ -552,8 +615,9 @@ typedef struct DryhullWavesInfo {
 extern "C" {
 #endif // __cplusplus
 
-// Makes a fleet for a program with no GPU. `up` is three numbers that point to the sky, or null for +Y.
-DryhullResult dryhull_fleet_create(const double *up, DryhullFleet **fleet);
+// Makes a fleet for a server, or for a host that uploads its bytes. `up` is three numbers that point to the sky, or null for +Y.
+DryhullResult dryhull_fleet_create(const double *up,
+                                   DryhullFleet **fleet);
 
 // Only for a fleet from dryhull_fleet_create.
 void dryhull_fleet_destroy(DryhullFleet *fleet);
@@ -573,6 +637,9 @@ DryhullResult dryhull_fleet_set_boats(DryhullFleet *fleet,
 // Whether a point of the world is in the air inside a hull. The include's dryhull_dry agrees.
 DryhullResult dryhull_fleet_is_dry(const DryhullFleet *fleet, const double *point, bool *dry);
 
+// Whether a fragment of sea at `point`, seen from `eye`, is discarded. The include's dryhull_dry_seen agrees.
+DryhullResult dryhull_fleet_is_dry_seen(const DryhullFleet *fleet, const double *point, const double *eye, bool *dry);
+
 // Fills `place`, whose struct_size must be set. Where hulls overlap, a dry one wins.
 DryhullResult dryhull_fleet_locate(const DryhullFleet *fleet, const double *point, struct DryhullPlace *place);
 
@@ -580,12 +647,44 @@ DryhullResult dryhull_fleet_locate(const DryhullFleet *fleet, const double *poin
 // value. The box must hold a tile of sea as displaced, crests and chop included.
 DryhullResult dryhull_fleet_cover(const DryhullFleet *fleet, const double *min, const double *max, uint32_t *cover);
 
+// The text of dryhull.glsl, for a host that compiles shaders as it runs. It is GLSL, HLSL and Slang.
+const char *dryhull_shader_include(void);
+
+// The text of dryhull.wgsl.
+const char *dryhull_shader_include_wgsl(void);
+
+// The layout of this library's bytes. The include's DRYHULL_LAYOUT_VERSION must be the same.
+uint32_t dryhull_layout_version(void);
+
+// Fills `bytes`, whose struct_size must be set.
+DryhullResult dryhull_fleet_bytes(const DryhullFleet *fleet, struct DryhullFleetBytes *bytes);
+
+// The ranges of the hulls' bytes to upload to a copy that was up to date at a revision. For a new copy,
+// give 0. They may overwrite a hull that was removed, so order the upload after the frames that use that.
+//
+// It sets `count` to their number, and writes up to `capacity` of them. Set the first one's struct_size.
+DryhullResult dryhull_fleet_hull_changes(const DryhullFleet *fleet,
+                                         uint64_t since_revision,
+                                         struct DryhullRange *ranges,
+                                         size_t capacity,
+                                         size_t *count);
+
+// The lids of the boats as last set, for a host that draws them itself.
+//
+// It sets `count` to their number, and writes up to `capacity` of them. Set the first one's struct_size.
+DryhullResult dryhull_fleet_lid_draws(const DryhullFleet *fleet,
+                                      struct DryhullLidDraw *draws,
+                                      size_t capacity,
+                                      size_t *count);
+
 // The message of this thread's last failed call, in UTF-8. It is never null, and lasts until the
 // thread's next failure.
 const char *dryhull_last_error(void);
 
+#if !defined(DRYHULL_NO_VULKAN)
 // What Vulkan returned, if this thread's last failure was DRYHULL_ERROR_VULKAN. Otherwise VK_SUCCESS.
 VkResult dryhull_last_vulkan_result(void);
+#endif
 
 // The library's release, such as "0.2.0".
 const char *dryhull_version(void);
@@ -688,19 +787,26 @@ DryhullResult dryhull_hull_space(const DryhullHull *hull, size_t space, struct D
 // Whatever the hull was given to keeps its own reference.
 void dryhull_hull_destroy(DryhullHull *hull);
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Makes the pipeline for one DRYHULL_LID_ kind. Without a render pass, the device must have
 // dynamicRendering enabled, and with a view mask, multiview.
 DryhullResult dryhull_lid_pipeline_create(const DryhullMask *mask,
                                           uint32_t kind,
                                           const struct DryhullTarget *target,
                                           DryhullLidPipeline **pipeline);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Call it before the device is destroyed, when no frame in flight uses the pipeline.
 void dryhull_lid_pipeline_destroy(DryhullLidPipeline *pipeline);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The stencil state for both faces of a sea under stencil lids: it is drawn where no lid was.
 DryhullResult dryhull_sea_stencil(const struct DryhullTarget *target, VkStencilOpState *state);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Draws the lids of the pipeline's kind. Call it after the solids and before the sea, inside a pass
 // that matches the pipeline's target, for as many cameras as there are.
 //
@@ -710,43 +816,57 @@ DryhullResult dryhull_mask_draw_lids(const DryhullMask *mask,
                                      size_t slot,
                                      const DryhullLidPipeline *pipeline,
                                      const struct DryhullLidView *view);
+#endif
 
-// The text of dryhull.glsl, for a host that compiles shaders as it runs. It is both GLSL and HLSL.
-const char *dryhull_shader_include(void);
-
+#if !defined(DRYHULL_NO_VULKAN)
 // Makes a mask with no hulls. `options` may be null.
 DryhullResult dryhull_mask_create(const struct DryhullHost *host,
                                   const struct DryhullMaskOptions *options,
                                   DryhullMask **mask);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Call it before the device is destroyed, when no command buffer that it recorded into is pending.
 void dryhull_mask_destroy(DryhullMask *mask);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Makes a hull available to boats at once. The next dryhull_mask_prepare uploads it.
 DryhullResult dryhull_mask_add_hull(DryhullMask *mask, const DryhullHull *hull, DryhullHullId *id);
+#endif
 
-// Removes a hull and the boats that use it. Frames in flight keep it for as long as they need it.
+#if !defined(DRYHULL_NO_VULKAN)
+// Removes a hull and the boats that use it. Frames in flight are not disturbed.
 DryhullResult dryhull_mask_remove_hull(DryhullMask *mask, DryhullHullId id);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Replaces all boats, for the frames that are prepared from now on. Shader positions are relative
 // to `origin`, which is three numbers: in a large world, keep it near the camera.
 //
-// After DRYHULL_ERROR_BOAT every good boat is placed. After DRYHULL_ERROR_ATLAS_FULL all are, but
-// some lack their flooding or push-down. Either way the host may log it and draw the frame.
+// After DRYHULL_ERROR_BOAT every good boat is placed, so the host may log it and draw the frame.
 DryhullResult dryhull_mask_set_boats(DryhullMask *mask,
                                      const double *origin,
                                      const struct DryhullBoat *boats,
                                      size_t boat_count);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The mask's boats, for the CPU's questions. The pointer lasts until the mask is next changed.
 DryhullResult dryhull_mask_fleet(const DryhullMask *mask, const DryhullFleet **fleet);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The layout of the set from dryhull_mask_prepare, for the host's pipeline layouts. The mask owns it.
 DryhullResult dryhull_mask_set_layout(const DryhullMask *mask, VkDescriptorSetLayout *layout);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Fills an array of DRYHULL_BINDINGS, for a host that adds the include's bindings to a set of its own.
 DryhullResult dryhull_mask_layout_bindings(const DryhullMask *mask, VkDescriptorSetLayoutBinding *bindings);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Records the copies and barriers that show the boats and any new hulls to later commands, and
 // gives the descriptor set for the include. `set` may be null.
 //
@@ -754,17 +874,35 @@ DryhullResult dryhull_mask_layout_bindings(const DryhullMask *mask, VkDescriptor
 // before must have finished. Submit command buffers to one queue in the order in which they were
 // prepared, or else abandon them.
 DryhullResult dryhull_mask_prepare(DryhullMask *mask, VkCommandBuffer commands, size_t slot, VkDescriptorSet *set);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Writes a prepared slot's descriptors to a set of the host's. Do so after each dryhull_mask_prepare.
 DryhullResult dryhull_mask_write_descriptors(const DryhullMask *mask, size_t slot, VkDescriptorSet set);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
+// Fills an array of DRYHULL_BINDINGS with a prepared slot's storage buffers: the frame's boats, then the
+// hulls. They are for push descriptors or a bindless heap, and may change at each dryhull_mask_prepare.
+DryhullResult dryhull_mask_buffers(const DryhullMask *mask, size_t slot, VkDescriptorBufferInfo *buffers);
+#endif
+
+#if !defined(DRYHULL_NO_VULKAN)
+// The same for their device addresses. It needs DRYHULL_HOST_DEVICE_ADDRESS.
+DryhullResult dryhull_mask_addresses(const DryhullMask *mask, size_t slot, uint64_t *addresses);
+#endif
+
+#if !defined(DRYHULL_NO_VULKAN)
 // Says that a slot's frame has finished. Preparing a slot implies it, so it is only needed for one
-// that falls out of use, or to get a removed hull's room back sooner.
+// that falls out of use, since it may hold a buffer that the hulls have outgrown.
 DryhullResult dryhull_mask_release(DryhullMask *mask, size_t slot);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Says that a slot's command buffer will never be submitted, so that the next frame repeats its
 // uploads. Frames that were prepared after it must be abandoned too.
 DryhullResult dryhull_mask_abandon(DryhullMask *mask, size_t slot);
+#endif
 
 // Reads the triangles of a .glb, .gltf, .obj or .stl file. On Windows the path is UTF-8.
 //

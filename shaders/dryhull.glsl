@@ -1,4 +1,5 @@
-// dryhull: is this point inside a boat? This file compiles as GLSL and as HLSL, in any stage.
+// dryhull: is this point inside a boat? This file compiles as GLSL 4.30, GLSL ES 3.10, HLSL and Slang, in
+// any stage. dryhull.wgsl is made from it.
 //
 //     #define DRYHULL_SET 1        // where the set from Mask::prepare is bound; 0 by default
 //     #define DRYHULL_BINDING 0    // the first of two bindings, as in MaskOptions; 0 by default
@@ -19,41 +20,103 @@
 // The layout of the records that this file reads. The frame's first word is the library's.
 #define DRYHULL_LAYOUT_VERSION 3u
 
+// A host that knows its library's layout when it compiles this file defines DRYHULL_LIBRARY_LAYOUT as that.
+#ifdef DRYHULL_LIBRARY_LAYOUT
+#if DRYHULL_LIBRARY_LAYOUT != 3
+#error dryhull.glsl is from another release than the dryhull library. Take both from the same one.
+#endif
+#endif
+
 #ifndef DRYHULL_SET
 #define DRYHULL_SET 0
+#endif
+// Before GLSL 4.40, on ES and for DXIL, a binding must be a literal. There, a host that moves the first
+// names the next too.
+#ifndef DRYHULL_NEXT_BINDING
+#ifdef DRYHULL_BINDING
+#define DRYHULL_NEXT_BINDING DRYHULL_BINDING + 1
+#define DH_NEXT_IS_A_SUM
+#else
+#define DRYHULL_NEXT_BINDING 1
+#endif
 #endif
 #ifndef DRYHULL_BINDING
 #define DRYHULL_BINDING 0
 #endif
 
-// glslang defines GLSL's macros for HLSL too, but gives it version 500.
-#if !defined(GL_core_profile) && !defined(GL_ES)
-#define DH_HLSL
-#elif __VERSION__ == 500
-#define DH_HLSL
+// DXC and Slang name themselves. glslang defines GLSL's macros for HLSL too, but gives it version 500.
+// Any other compiler of HLSL needs DRYHULL_HLSL defined.
+#ifndef DRYHULL_HLSL
+#if defined(__HLSL_VERSION) || defined(__SLANG__)
+#define DRYHULL_HLSL
+#elif defined(GL_core_profile)
+#if __VERSION__ == 500
+#define DRYHULL_HLSL
+#endif
+#endif
 #endif
 
-#ifdef DH_HLSL
+#ifdef DRYHULL_HLSL
+// GLSL's names for its types, until the end of this file. Those that the host defines are left alone.
+#ifndef vec2
 #define vec2 float2
+#define DH_OWNS_VEC2
+#endif
+#ifndef vec3
 #define vec3 float3
+#define DH_OWNS_VEC3
+#endif
+#ifndef vec4
 #define vec4 float4
+#define DH_OWNS_VEC4
+#endif
+#ifndef uvec2
 #define uvec2 uint2
+#define DH_OWNS_UVEC2
+#endif
+#ifndef uvec4
 #define uvec4 uint4
+#define DH_OWNS_UVEC4
+#endif
+#ifndef ivec2
 #define ivec2 int2
-#define ivec3 int3
-#define inversesqrt rsqrt
-#define mix lerp
-#define uintBitsToFloat asfloat
+#define DH_OWNS_IVEC2
+#endif
+#define DH_FLOAT asfloat
+#define DH_MIX lerp
+#define DH_RSQRT rsqrt
+#else
+// The records are 32 bits wide, whatever the host's default. A host that wants less says so after this file.
+precision highp float;
+precision highp int;
+#define DH_FLOAT uintBitsToFloat
+#define DH_MIX mix
+#define DH_RSQRT inversesqrt
 #endif
 
 // A host that binds the records in its own way defines both of these to read one.
 #ifndef DRYHULL_FRAME
-#ifdef DH_HLSL
-[[vk::binding(DRYHULL_BINDING, DRYHULL_SET)]] StructuredBuffer<uint4> dh_frame;
-[[vk::binding(DRYHULL_BINDING + 1, DRYHULL_SET)]] StructuredBuffer<uint4> dh_hulls;
+#ifdef DRYHULL_HLSL
+// The attribute is for SPIR-V, and the register for DXIL.
+#if defined(__hlsl_dx_compiler) && !defined(DH_NEXT_IS_A_SUM)
+#define DH_PASTE(letters, number) letters##number
+#define DH_REGISTER(binding, set) : register(DH_PASTE(t, binding), DH_PASTE(space, set))
 #else
-layout(set = DRYHULL_SET, binding = DRYHULL_BINDING, std430) restrict readonly buffer dh_Frame { uvec4 dh_frame[]; };
-layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 1, std430) restrict readonly buffer dh_Hulls { uvec4 dh_hulls[]; };
+#define DH_REGISTER(binding, set)
+#endif
+[[vk::binding(DRYHULL_BINDING, DRYHULL_SET)]]
+StructuredBuffer<uint4> dh_frame DH_REGISTER(DRYHULL_BINDING, DRYHULL_SET);
+[[vk::binding(DRYHULL_NEXT_BINDING, DRYHULL_SET)]]
+StructuredBuffer<uint4> dh_hulls DH_REGISTER(DRYHULL_NEXT_BINDING, DRYHULL_SET);
+#else
+// OpenGL has no sets.
+#if !defined(VULKAN) && (defined(GL_core_profile) || defined(GL_ES))
+#define DH_IN_SET std430
+#else
+#define DH_IN_SET std430, set = DRYHULL_SET
+#endif
+layout(DH_IN_SET, binding = DRYHULL_BINDING) restrict readonly buffer dh_Frame { uvec4 dh_frame[]; };
+layout(DH_IN_SET, binding = DRYHULL_NEXT_BINDING) restrict readonly buffer dh_Hulls { uvec4 dh_hulls[]; };
 #endif
 #define DRYHULL_FRAME(index) dh_frame[index]
 #define DRYHULL_HULLS(index) dh_hulls[index]
@@ -99,13 +162,13 @@ layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 1, std430) restrict readon
 #define DH_OUTLINE_STEPS 2.0
 #define DH_FAR 1e30
 
-vec4 dh_floats(uint record) { return uintBitsToFloat(DRYHULL_FRAME(record)); }
+vec4 dh_floats(uint record) { return DH_FLOAT(DRYHULL_FRAME(record)); }
 float dh_least(vec3 v) { return min(v.x, min(v.y, v.z)); }
 float dh_most(vec3 v) { return max(v.x, max(v.y, v.z)); }
 float dh_height(vec3 p) { return dot(p, dh_floats(DH_UP).xyz); }
 
 // Whether the bytes come from the release that this file does. If not, dryhull_dry_seen cuts the whole
-// sea into a chequerboard, and nothing else may be called.
+// sea into a chequerboard, and the other functions find no boat.
 bool dryhull_matches() { return DRYHULL_FRAME(DH_LOW).w == DRYHULL_LAYOUT_VERSION; }
 
 // The first record of a boat, by its place among those given to set_boats.
@@ -120,7 +183,7 @@ uint dh_list(ivec2 cell) {
 }
 
 bool dh_is_near_boats(vec3 p, float reach) {
-    return dh_least(min(p - dh_floats(DH_LOW).xyz, dh_floats(DH_HIGH).xyz - p)) >= -reach;
+    return dh_least(min(p - dh_floats(DH_LOW).xyz, dh_floats(DH_HIGH).xyz - p)) >= -reach && dryhull_matches();
 }
 
 // The first link of the boats that may hold p, and the bit of its square.
@@ -145,7 +208,7 @@ dh_Local dh_local(uint boat, vec3 p, vec3 to_eye) {
     dh_Local here;
     here.at = vec3(dot(x.xyz, p) + x.w, dot(y.xyz, p) + y.w, dot(z.xyz, p) + z.w);
     here.to_eye = vec3(dot(x.xyz, to_eye), dot(y.xyz, to_eye), dot(z.xyz, to_eye));
-    here.size = uintBitsToFloat(grid.xyz);
+    here.size = DH_FLOAT(grid.xyz);
     here.grid = grid.w;
     return here;
 }
@@ -172,11 +235,11 @@ dh_Leaf dh_leaf(dh_Local here, vec3 way) {
     uint child = DH_FIRST_RECORD + uint(int(cell.x + here.size.x * (cell.y + here.size.y * cell.z)));
     do {
         uvec4 record = DRYHULL_HULLS(here.grid + child - DH_FIRST_RECORD);
-        vec3 normal = vec3(ivec3(int(record.x << 16), int(record.x), int(record.y << 16)) >> 16);
-        float tolerance = uintBitsToFloat(((record.w & 0xffu) << 20) + DH_LEAST_TOLERANCE);
+        vec3 normal = vec3(int(record.x << 16) >> 16, int(record.x) >> 16, int(record.y << 16) >> 16);
+        float tolerance = DH_FLOAT(((record.w & 0xffu) << 20) + DH_LEAST_TOLERANCE);
         // No opaque wall stands between a visible fragment and the eye. So within a wall's tolerance,
         // the point is on the side that it is seen from, and the plane's error hides behind the wall.
-        float side = dot(normal, here.at) + uintBitsToFloat(record.z);
+        float side = dot(normal, here.at) + DH_FLOAT(record.z);
         side += clamp(dot(normal, here.to_eye), -tolerance, tolerance);
         uint back = record.y >> 16;
         uint front = record.w >> 8;
@@ -223,7 +286,7 @@ bool dh_may_leave(uint boat, dh_Local here, vec3 p, vec3 eye) {
 // Follows that ray. If it leaves for the sea by a cap before it meets the boat, this is how far past
 // the point it does so, in multiples of the way from the eye. Otherwise it is negative.
 float dh_to_cap(dh_Local here, uint label, float tolerant) {
-    float per_cell = inversesqrt(dot(here.to_eye, here.to_eye));
+    float per_cell = DH_RSQRT(dot(here.to_eye, here.to_eye));
     vec3 way = -here.to_eye * per_cell;
     here.to_eye *= tolerant;
     float cells = 0.0;
@@ -236,7 +299,8 @@ float dh_to_cap(dh_Local here, uint label, float tolerant) {
         here.at += way * stride;
         cells += stride;
         goes_on = label >= DH_FIRST_SPACE && dh_beyond(here) < 0.0;
-    } while (goes_on && ++steps < DH_MOST_GAP_STEPS);
+        steps++;
+    } while (goes_on && steps < DH_MOST_GAP_STEPS);
     return label == DH_SEA ? cells * per_cell : -1.0;
 }
 
@@ -288,16 +352,26 @@ bool dryhull_dry_seen(vec3 p, vec3 eye) {
             uvec4 link = DRYHULL_FRAME(found.x);
             found.x = link.z;
             if ((link.x & found.y) != 0u) {
-                outcome = dh_mask(link.y, uintBitsToFloat(link.w), p, eye);
-                if (outcome > 0.0 && ++joints < DH_MOST_JOINTS) {
+                outcome = dh_mask(link.y, DH_FLOAT(link.w), p, eye);
+                if (outcome > 0.0 && joints + 1u < DH_MOST_JOINTS) {
                     // The ray may leave one hull straight into another.
                     p += (p - eye) * outcome;
                     found = dh_find(p);
+                    joints++;
                 }
             }
         } while (found.x != 0u && outcome >= 0.0);
     }
     return outcome < 0.0;
+}
+
+// The most cells of a boat's grid that one world unit may span. It is exact unless the grid is sheared.
+float dh_most_stretch(uint boat) {
+    vec3 x = dh_floats(boat).xyz;
+    vec3 y = dh_floats(boat + 1u).xyz;
+    vec3 z = dh_floats(boat + 2u).xyz;
+    vec3 shear = abs(vec3(dot(x, y), dot(y, z), dot(z, x)));
+    return sqrt(dh_most(vec3(dot(x, x), dot(y, y), dot(z, z)) + shear + shear.zxy));
 }
 
 // Whether dryhull_dry_seen gives one answer for all points within `reach` of p. It is 1 if that is to
@@ -323,15 +397,12 @@ float dh_settle(vec3 p, vec3 eye, float reach) {
                 uvec4 link = DRYHULL_FRAME(at);
                 at = link.z;
                 if ((link.x & squares) != 0u) {
-                    vec3 x = dh_floats(link.y).xyz;
-                    vec3 y = dh_floats(link.y + 1u).xyz;
-                    vec3 z = dh_floats(link.y + 2u).xyz;
-                    float cells = reach * sqrt(max(dot(x, x), max(dot(y, y), dot(z, z))));
+                    float cells = reach * dh_most_stretch(link.y);
                     dh_Local here = dh_local(link.y, p, eye - p);
                     float beyond = dh_beyond(here);
                     if (beyond < cells) {
                         dh_Local seen = here;
-                        seen.to_eye *= uintBitsToFloat(link.w);
+                        seen.to_eye *= DH_FLOAT(link.w);
                         seen.at = clamp(here.at, vec3(0.0, 0.0, 0.0), here.size - DH_STEP_PAST);
                         dh_Leaf leaf = dh_leaf(seen, vec3(0.0, 0.0, 0.0));
                         here.at.y += cells;
@@ -356,7 +427,7 @@ float dh_settle(vec3 p, vec3 eye, float reach) {
 float dryhull_hint(vec3 p, vec3 eye, float reach) { return dh_settle(p, eye, reach); }
 
 // The same as dryhull_dry_seen, but most fragments read nothing. One vertex that is sure settles its
-// whole triangle, so the sign of the interpolated hint is enough.
+// whole triangle, so the sign of the interpolated hint is enough. Under MSAA, interpolate it at the centroid.
 bool dryhull_dry_hinted(vec3 p, vec3 eye, float hint) {
     bool dry = hint < 0.0;
     if (abs(hint) < 0.001) dry = dryhull_dry_seen(p, eye);
@@ -378,11 +449,10 @@ uint dryhull_sea_samples(vec3 p, vec3 dx, vec3 dy, vec3 eye, uint samples) {
     float settled = dh_settle(p, eye, 0.5 * (length(dx) + length(dy)));
     uint kept = settled < 0.0 ? 0u : (1u << samples) - 1u;
     if (settled == 0.0) {
-        uint index = 0u;
-        do {
+        for (uint index = 0u; index < samples; index++) {
             vec2 offset = dh_sample_offset(samples, index);
             if (dryhull_dry_seen(p + offset.x * dx + offset.y * dy, eye)) kept &= ~(1u << index);
-        } while (++index < samples);
+        }
     }
     return kept;
 }
@@ -392,7 +462,7 @@ uint dryhull_sea_samples(vec3 p, vec3 dx, vec3 dy, vec3 eye, uint samples) {
 // to set_boats.
 bool dryhull_in_space(uint boat_index, uint space, vec3 p, vec3 eye) {
     bool inside = false;
-    if (boat_index < DRYHULL_FRAME(DH_HIGH).w) {
+    if (boat_index < DRYHULL_FRAME(DH_HIGH).w && dryhull_matches()) {
         uint boat = dh_boat(boat_index);
         inside = dh_label(dh_local(boat, p, eye - p)) == space + DH_FIRST_SPACE;
         uvec2 found = dh_find(p);
@@ -425,15 +495,15 @@ float dryhull_push_down(vec3 p) {
             dh_Local here = dh_local(link.y, p, vec3(0.0, 0.0, 0.0));
             vec4 push = dh_floats(link.y + DH_PUSH);
             uvec4 outline = DRYHULL_FRAME(link.y + DH_OUTLINE);
-            float density = uintBitsToFloat(outline.y);
+            float density = DH_FLOAT(outline.y);
             vec3 held = clamp(here.at, vec3(0.0, 0.0, 0.0), here.size - DH_STEP_PAST);
             vec2 texel = floor(held.xz * density);
             vec2 blend = held.xz * density - texel;
             int row = int(ceil(here.size.x * density)) + 1;
             int index = int(texel.x) + row * int(texel.y);
-            float nearer = mix(dh_outline_texel(outline.x, index), dh_outline_texel(outline.x, index + 1), blend.x);
-            float further = mix(dh_outline_texel(outline.x, index + row), dh_outline_texel(outline.x, index + row + 1), blend.x);
-            float outside = (mix(nearer, further, blend.y) - DH_OUTLINE_ZERO) / (DH_OUTLINE_STEPS * density);
+            float nearer = DH_MIX(dh_outline_texel(outline.x, index), dh_outline_texel(outline.x, index + 1), blend.x);
+            float further = DH_MIX(dh_outline_texel(outline.x, index + row), dh_outline_texel(outline.x, index + row + 1), blend.x);
+            float outside = (DH_MIX(nearer, further, blend.y) - DH_OUTLINE_ZERO) / (DH_OUTLINE_STEPS * density);
             float edge = smoothstep(0.0, 1.0, (push.y - outside - length((here.at - held).xz)) * push.z);
             // A boat in the air or far under water leaves no pit.
             drop = max(drop, push.x * edge * max(0.0, 1.0 - abs(here.at.y - held.y) * push.w));
@@ -465,7 +535,7 @@ float dh_stride(vec3 p, vec3 direction, float behind) {
         if ((link.x & DH_VOLUME) != 0u) {
             dh_Local here = dh_local(link.y, p, direction);
             vec3 way = here.to_eye;
-            float past = DH_STEP_PAST * inversesqrt(dot(way, way));
+            float past = DH_STEP_PAST * DH_RSQRT(dot(way, way));
             if (dh_beyond(here) >= 0.0) {
                 vec2 span = dh_cross_box(here.at, way, vec3(0.0, 0.0, 0.0), here.size);
                 if (span.y > 0.0 && span.x <= span.y) wet = min(wet, max(span.x, 0.0) + past);
@@ -494,7 +564,7 @@ float dryhull_wet_length(vec3 start, vec3 end) {
     vec3 low = dh_floats(DH_LOW).xyz;
     vec3 high = dh_floats(DH_HIGH).xyz;
     vec2 span = dh_cross_box(start, direction, low, high);
-    float stop = low.x <= high.x ? min(span.y, whole) : 0.0;
+    float stop = low.x <= high.x && dryhull_matches() ? min(span.y, whole) : 0.0;
     float t = clamp(span.x, 0.0, whole);
     float wet = t;
     int steps = 0;
@@ -508,17 +578,23 @@ float dryhull_wet_length(vec3 start, vec3 end) {
     return wet + (whole - t);
 }
 
-#ifdef DH_HLSL
+#ifdef DH_OWNS_VEC2
 #undef vec2
+#endif
+#ifdef DH_OWNS_VEC3
 #undef vec3
+#endif
+#ifdef DH_OWNS_VEC4
 #undef vec4
+#endif
+#ifdef DH_OWNS_UVEC2
 #undef uvec2
+#endif
+#ifdef DH_OWNS_UVEC4
 #undef uvec4
+#endif
+#ifdef DH_OWNS_IVEC2
 #undef ivec2
-#undef ivec3
-#undef inversesqrt
-#undef mix
-#undef uintBitsToFloat
 #endif
 
 #endif

@@ -68,7 +68,7 @@ pub struct DryhullBakeOptions {
     pub struct_size: usize,
     /// DRYHULL_UP_Y or DRYHULL_UP_Z.
     pub up: u32,
-    /// Cells along the longest side of the enclosed region. 0 means as many as fit in 512 KiB.
+    /// How closely curved walls are followed: about as on a grid with this many cells along a small boat. 0 means 160.
     pub cells: u32,
     /// The indices of the triangles that are glass. They keep the sea out, and become windows.
     pub translucent: *const u32,
@@ -99,14 +99,14 @@ pub struct DryhullHullInfo {
     pub struct_size: usize,
     /// The separate dry spaces. Space 0 is the largest.
     pub space_count: usize,
-    /// The open tops and windows.
+    /// The openings to the sea and between spaces.
     pub opening_count: usize,
     /// What the volume and the lids take on the GPU.
     pub gpu_bytes: usize,
     /// The box around the enclosed region.
     pub min: [f32; 3],
     pub max: [f32; 3],
-    /// The side of one of the volume's cells.
+    /// The side of a cell of the volume's index grid. It sets the speed of a lookup, and not its accuracy.
     pub cell: f32,
     /// What the hull displaces when it is pressed down to its rim.
     pub enclosed_volume: f32,

@@ -1,6 +1,6 @@
 //! Device-local copies of a fleet's bytes, and the commands that bring them up to date.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use ash::vk;
 
@@ -33,6 +33,8 @@ pub(super) struct Slot {
     /// The hulls' revision before this frame, and the changes since.
     pub upload: Option<(u64, Staging, Vec<vk::BufferCopy>)>,
     pub lids: Vec<LidDraw>,
+    /// What the slot's descriptor set names: the boats' buffer, by its size or 0, and the hulls'.
+    described: (usize, Weak<Buffer>),
 }
 
 impl HullCopy {
@@ -48,6 +50,7 @@ impl Slot {
         let (staging, _) = match self.boats.take().filter(|(_, local)| local.size >= bytes.len()) {
             Some(boats) => self.boats.insert(boats),
             None => {
+                self.described.0 = 0;
                 // Room to spare, so that boats that drift or come one by one do not make new buffers.
                 let size = context.storage_size(bytes.len(), (2 * bytes.len()).max(LEAST_FRAME_BYTES))?;
                 self.boats.insert((
@@ -80,9 +83,15 @@ impl Slot {
     }
 
     /// The frame's boats and the hulls, in the order of the include's bindings, if the slot is prepared.
-    pub fn buffers(&self) -> Option<[vk::DescriptorBufferInfo; 2]> {
-        let buffers = [&self.boats.as_ref()?.1, &self.hulls.as_ref()?.buffer];
-        Some(buffers.map(|it| vk::DescriptorBufferInfo { buffer: *it.handle, offset: 0, range: it.size as u64 }))
+    pub fn buffers(&self) -> Option<[&Buffer; 2]> {
+        Some([&self.boats.as_ref()?.1, &self.hulls.as_ref()?.buffer])
+    }
+
+    /// Whether either buffer is another than when this was last asked.
+    pub fn take_news(&mut self) -> bool {
+        let (Some((_, boats)), Some(hulls)) = (&self.boats, &self.hulls) else { return false };
+        let (size, before) = std::mem::replace(&mut self.described, (boats.size, Arc::downgrade(&hulls.buffer)));
+        size != boats.size || !before.ptr_eq(&self.described.1)
     }
 
     /// Records the copies from the staging buffers, and shows them to every reader.

@@ -3,6 +3,8 @@
 //! The host keeps its device, queues, images and command buffers. Once a frame it calls
 //! [`Mask::set_boats`], then [`Mask::prepare`] outside its render pass. Its water shader includes
 //! [`SHADER_INCLUDE`], or it calls [`Mask::draw_lids`] between its solids and its sea.
+//!
+//! A host that owns its buffers, or has no Vulkan, uploads the bytes of a [`Fleet`] in place of that.
 
 mod buffers;
 mod descriptors;
@@ -29,9 +31,13 @@ use buffers::{HullCopy, Slot};
 use descriptors::Descriptors;
 use error::require;
 use host::Context;
+use memory::Buffer;
 
-/// The text of `dryhull.glsl`, for a host's shader compiler. It is both GLSL and HLSL.
+/// The text of `dryhull.glsl`, for a host's shader compiler. It is GLSL, HLSL and Slang.
 pub const SHADER_INCLUDE: &str = include_str!("../../shaders/dryhull.glsl");
+
+/// The text of `dryhull.wgsl`, which is made from that. The host adds the two functions that read its buffers.
+pub const SHADER_INCLUDE_WGSL: &str = include_str!("../../shaders/dryhull.wgsl");
 
 /// The choices that last as long as a [`Mask`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -145,12 +151,26 @@ impl Mask {
         unsafe {
             context.labelled(commands, c"dryhull prepare", || held.copy(context, commands, fleet.frame_bytes().len()))
         };
-        unsafe { self.write_descriptors(slot, set) }.map(|()| set)
+        if held.take_news() {
+            unsafe { self.write_descriptors(slot, set) }?;
+        }
+        Ok(set)
     }
 
     /// A prepared slot's two storage buffers, in the order of the include's bindings: the frame's boats, then the
     /// hulls. They are for a host that binds them in its own way, and may change at each `prepare`.
     pub fn buffers(&self, slot: usize) -> Result<[vk::DescriptorBufferInfo; 2], MaskError> {
+        let whole = |it: &Buffer| vk::DescriptorBufferInfo { buffer: *it.handle, offset: 0, range: it.size as u64 };
+        Ok(self.prepared(slot)?.map(whole))
+    }
+
+    /// The device addresses of the same two buffers. It needs [`Host::device_address`].
+    pub fn addresses(&self, slot: usize) -> Result<[vk::DeviceAddress; 2], MaskError> {
+        let [frame, hulls] = self.prepared(slot)?.map(|buffer| buffer.address);
+        frame.zip(hulls).map(Into::into).ok_or(MaskError::Misuse("the host did not set device_address"))
+    }
+
+    fn prepared(&self, slot: usize) -> Result<[&Buffer; 2], MaskError> {
         self.slots.get(slot).and_then(Slot::buffers).ok_or(MaskError::Misuse("the slot is not prepared"))
     }
 
@@ -210,7 +230,7 @@ impl Mask {
     /// # Safety
     /// That command buffer must not have been submitted, and never be.
     pub unsafe fn abandon(&mut self, slot: usize) -> Result<(), MaskError> {
-        let _ = self.buffers(slot)?;
+        self.prepared(slot)?;
         if let Some((before, ..)) = self.slots[slot].upload {
             self.hulls.revision = self.hulls.revision.min(before);
         }

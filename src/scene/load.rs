@@ -120,14 +120,14 @@ impl BoatEntry {
         };
         let listed_flood = if let Some(Fill::Each(shares)) = &self.flood { &shares[..] } else { &[] };
         let [spaces, doors] = [(boat.flood.len(), "spaces"), (asset.door_count(), "doors")];
-        let lists =
-            [("flood", listed_flood, spaces), ("pumps", &self.pumps, spaces), ("pressure", &self.pressure, spaces)];
-        for (key, list, (most, things)) in lists.into_iter().chain([("open", &self.open[..], doors)]) {
+        let lists = [("pumps", &self.pumps, spaces), ("pressure", &self.pressure, spaces), ("open", &self.open, doors)];
+        for (key, list, (most, things)) in lists {
             if list.len() > most {
                 return Err(format!("`{key}` lists {} {things}, but {} has {most}", list.len(), asset.name()));
             }
         }
-        boat.flood[..listed_flood.len()].copy_from_slice(listed_flood);
+        // The list may be longer, since a later release may find fewer spaces in the same model.
+        boat.flood.iter_mut().zip(listed_flood).for_each(|(fill, &share)| *fill = share);
         if let Some(Fill::All(share)) = self.flood {
             boat.set_flood(share);
         }

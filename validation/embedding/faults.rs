@@ -36,7 +36,7 @@ fn each_vulkan_call_fails_in_turn() {
     on_gpu(|gpu| {
         let (spy, options) = (Spy::new(gpu, false), MaskOptions::default());
         let create = || unsafe { Mask::new(&spy.host(), &options) };
-        assert_eq!(fail_each(&spy, &mut (), |()| Ok(create().map(drop)?), |()| Ok(()))?, 8);
+        assert_eq!(fail_each(&spy, &mut (), |()| Ok(create().map(drop)?), |()| Ok(()))?, 6);
 
         let mut mask = create()?;
         let stage = Stage::new(gpu, &mask, Pass::default())?;
@@ -51,7 +51,7 @@ fn each_vulkan_call_fails_in_turn() {
             mask.set_boats([0.0; 3], (0..1000).map(|index| Boat::new(hull, at([f64::from(index) * 3.0, 0.0, 0.0]))))?;
             gpu.run(|commands| Ok(unsafe { mask.prepare(commands, 0) }.map(drop)?))
         };
-        assert_eq!(fail_each(&spy, &mut mask, frame, still_works)?, 14);
+        assert_eq!(fail_each(&spy, &mut mask, frame, still_works)?, 8);
         Ok(())
     });
 }

@@ -9,11 +9,16 @@ use crate::hull::{Bounds, Mesh};
 impl Volume {
     /// The boundary between the sea and all else, facing the sea. Its triangles meet, but share no vertices.
     pub fn surface(&self) -> Mesh {
-        let (from_grid, mut mesh) = (self.to_grid().inverse(), Mesh::default());
+        self.surfaces(1, |content| (content != Content::Sea).then_some(0)).remove(0)
+    }
+
+    /// The boundary of each of `count` parts of the volume, facing out. `part` says which one a label belongs to.
+    pub(crate) fn surfaces(&self, count: usize, part: impl Fn(Content) -> Option<usize>) -> Vec<Mesh> {
+        let (from_grid, mut meshes) = (self.to_grid().inverse(), vec![Mesh::default(); count]);
         for (index, cell) in self.cells().enumerate() {
-            let mut holds = [false; 2];
-            self.labels_under(index, &mut |label| holds[usize::from(label == Content::Sea)] = true);
-            if holds != [true; 2] {
+            let (mut first, mut is_mixed) = (None, false);
+            self.labels_under(index, &mut |label| is_mixed |= *first.get_or_insert(part(label)) != part(label));
+            if !is_mixed {
                 continue;
             }
             let (mut bsp, mut sections) = (Bsp::new(Content::Sea), Vec::new());
@@ -21,18 +26,17 @@ impl Volume {
             self.unpack(Child::Record(index as u32), &shape, ROOT, &mut bsp, &mut sections);
             for (children, section) in sections {
                 bsp.portals(children, section, 1e-5, |cells, mut portal| {
-                    let [behind, ahead] = cells.map(|cell| bsp.leaf(cell) == Some(&Content::Sea));
-                    if behind != ahead {
-                        if behind {
-                            portal.0.reverse();
-                        }
-                        let upright = |corner: &Vec3| from_grid.transform_point3(corner.as_dvec3()).as_vec3().into();
-                        mesh.add_fan(portal.0.iter().map(upright));
+                    let parts = cells.map(|cell| bsp.leaf(cell).and_then(|&label| part(label)));
+                    let upright = |corner: &Vec3| from_grid.transform_point3(corner.as_dvec3()).as_vec3().into();
+                    // The portal faces from the first to the second.
+                    for part in parts.into_iter().filter(|_| parts[0] != parts[1]) {
+                        part.into_iter().for_each(|part| meshes[part].add_fan(portal.0.iter().map(upright)));
+                        portal.0.reverse();
                     }
                 });
             }
         }
-        mesh
+        meshes
     }
 
     /// Rebuilds the tree of one cell at `id`, and lists each split's children with its section.
