@@ -8,6 +8,8 @@ use crate::hull::{Content, Hull};
 const ON_WALL: f32 = 1e-3;
 /// It is in a bulkhead if the sea is this many times as far from it as the second room is.
 const INBOARD: f32 = 4.0;
+/// A space that is thinner than this share of the hull's beam, where a breach meets it, is the cavity in a wall.
+const CAVITY: f32 = 0.03;
 
 /// A hole in a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,9 +64,25 @@ impl Route {
             let reach = sightings().next().map_or(0.0, |nearest| nearest.distance + margin);
             sightings().take_while(|it| it.distance <= reach).map(|it| it.direction).sum::<Vec3>()
         };
-        let normal = (toward(beyond) - toward(Some(space))).normalize_or(Vec3::NEG_Y).into();
-        Self { breach, space, beyond, centre, normal }
+        let normal = (toward(beyond) - toward(Some(space))).normalize_or(Vec3::NEG_Y);
+        let behind = beyond.is_none().then(|| behind_cavity(hull, centre, -normal, space)).flatten();
+        Self { breach, space: behind.unwrap_or(space), beyond, centre, normal: normal.into() }
     }
+}
+
+/// The first roomy space along a ray, if the ray meets `nearest` first and only as a thin cavity. The gap between a
+/// ship's outer skin and its lining is often one space with a void elsewhere.
+fn behind_cavity(hull: &Hull, from: [f32; 3], inward: Vec3, nearest: usize) -> Option<usize> {
+    let [x, _, z] = hull.figures().bounds.size();
+    let (thin, mut spans) = (CAVITY * x.min(z), Vec::new());
+    hull.volume().trace(from, inward.into(), f32::MAX, |content, span| {
+        if let Content::Space(space) = content {
+            spans.push((space, span));
+        }
+    });
+    let (_, first) = spans.first().filter(|(space, _)| *space == nearest)?;
+    let (space, roomy) = spans.iter().find(|(_, span)| span.end - span.start > thin)?;
+    (roomy.start - first.start < 2.0 * thin).then_some(*space)
 }
 
 /// The spaces and the first sea along rays toward the faces, edges and corners of a cube.

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::air::Groups;
 use super::inlet::LEVEL;
-use crate::hull::{Hull, Opening, OpeningKind};
+use crate::hull::{Hull, Opening, OpeningKind, Space};
 
 /// The vertical rays along each side of a hull's box.
 const COLUMNS: usize = 48;
@@ -12,12 +12,19 @@ const COLUMNS: usize = 48;
 const DECK_SLOPE: f32 = 0.35;
 /// It covers this share of the hull as seen from above. A rudder or a bulb covers less.
 const DECK_SHARE: f32 = 0.03;
-/// Lockers and recesses that together hold less than this share of the hull do not decide its waterline.
+/// Recesses that together hold less than this share of the hull do not decide its waterline.
 const HARMLESS_SHARE: f32 = 0.02;
+/// However small a share of a ship it is, a space is a room if it fills this share of its box, and the box's shortest
+/// side is the second share of its longest. The crevices between a boat's parts are ragged or thin.
+const ROOM_SHAPE: [f32; 2] = [0.6, 0.2];
 
-/// Whether an opening leads into no more than a locker or a recess.
+/// Whether an opening leads into no more than a recess.
 pub(super) fn is_recess(hull: &Hull, opening: &Opening) -> bool {
-    hull.spaces()[opening.space as usize].capacity < HARMLESS_SHARE * hull.figures().enclosed_volume
+    let Space { capacity, bounds, .. } = hull.spaces()[opening.space as usize];
+    let size = Vec3::from(bounds.size());
+    let is_room =
+        capacity > ROOM_SHAPE[0] * size.element_product() && size.min_element() > ROOM_SHAPE[1] * size.max_element();
+    capacity < HARMLESS_SHARE * hull.figures().enclosed_volume && !is_room
 }
 
 /// The height of the lowest deck that is open to the sky, or of the top of a hull that has none.
@@ -63,7 +70,7 @@ pub(super) fn ways_in(hull: &Hull, sealed_under: f64) -> Vec<&Opening> {
     let mut flooded = 0.0;
     let is_harmless = |opening: &&Opening| {
         flooded += std::mem::take(&mut capacities[rooms.root(opening.space as usize)]);
-        flooded < HARMLESS_SHARE * hull.figures().enclosed_volume
+        is_recess(hull, opening) && flooded < HARMLESS_SHARE * hull.figures().enclosed_volume
     };
     ways.into_iter().skip_while(is_harmless).collect()
 }

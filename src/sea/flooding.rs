@@ -182,7 +182,7 @@ pub(super) fn open_share(
 }
 
 impl Afloat<'_> {
-    /// One [`Flooding::step`] for a host that keeps nothing but `fill`. Doors stay shut, and no air stays trapped.
+    /// One [`Flooding::step`] for a host that keeps nothing but `fill`. Doors stay shut, and trapped air leaks away.
     /// Input that the step refuses changes nothing.
     pub fn flood(&self, fill: &mut [f64], leaks: &Leaks, seconds: f64) {
         let spaces = fill.len().min(self.hull.spaces().len());

@@ -20,6 +20,8 @@ const CLOSED_SHARE: f64 = 0.55;
 const SILL_SHARE: f64 = 0.5;
 /// A plain window with less than this share of the hull under it is a gap in the model: no waterline could clear it.
 const GAP_SHARE: f64 = 0.1;
+/// Waves wet the recesses up to this share of the way from the waterline to the lowest deck or true opening.
+const SPLASH_SHARE: f64 = 0.95;
 /// No opening makes a boat displace less than this share of what lies under its deck.
 const LIGHTEST_SHARE: f64 = 0.02;
 /// A lighter boat is balanced as if it displaced this share, and not on the one point that is lowest.
@@ -62,7 +64,9 @@ impl Trim {
             Some(at_share(share, lowest.sill.into()))
         });
         let waterline = limits.fold(waterline, f64::min).max(at_share(LIGHTEST_SHARE, deck));
-        Self { sealed_under: Some(gaps_under.max(waterline)), ..Self::at_waterline(hull, waterline) }
+        let clear = ways.first().map_or(deck, |way| deck.min(way.sill.into()));
+        let splashed = waterline + SPLASH_SHARE * (clear - waterline).max(0.0);
+        Self { sealed_under: Some(gaps_under.max(splashed)), ..Self::at_waterline(hull, waterline) }
     }
 
     /// The height above the waterline of the lowest opening that would flood the hull, if it has one.

@@ -48,6 +48,13 @@ fn a_boat_floats_with_its_lowest_port_clear() {
 }
 
 #[test]
+fn the_port_of_one_small_cabin_is_kept_clear_too() {
+    let (cabin, port) = ([[0.0, 1.0, 3.0], [2.0, 3.0, 5.0]], [[0.8, 1.8, 4.0], [1.2, 2.2, 6.0]]);
+    let parts = [house([[-30.0, 0.0, -5.0], [30.0, 8.0, 5.0]], &[], &[port]), house(cabin, &[], &[port])];
+    assert_floats_clear(&bake(awkward::joined(parts)), [1.0, 1.7, 5.0]);
+}
+
+#[test]
 fn a_boat_floats_with_the_sill_of_its_open_stern_clear() {
     let inner = [[-3.0, 0.15, -0.9], [2.9, 0.9, 0.9]];
     let lining = house(inner, &[], &[all_at(0.9), [[-3.0, 0.0, -1.0], [-3.0, 1.0, 1.0]]]);

@@ -78,6 +78,33 @@ fn water_is_conserved_in_any_attitude_with_any_air() {
 }
 
 #[test]
+fn a_holed_hull_in_any_attitude_floods_alike_at_a_long_and_a_short_step() {
+    let mut random = fastrand::Rng::with_seed(9);
+    for case in 0..40 {
+        let mut between = |low: f64, high: f64| low + (high - low) * random.f64();
+        let rotation = DQuat::from_euler(EulerRot::YZX, 0.0, between(-0.5, 0.5), between(-3.1, 3.1)).into();
+        let pose = Pose { position: [0.0, between(-30.0, 5.0).min(-1.0), 0.0], rotation, scale: 1.0 };
+        let breaches = breach([between(-8.0, 8.0) as f32, 0.0, 0.5], between(0.05, 2.0) as f32);
+        let mut start = Boat { breaches, ..Boat::fixed(&ROW, pose) };
+        start.flooding.airtight = case % 2 == 0;
+        let [long, short] = [1.0, 1.0 / 120.0].map(|step: f64| {
+            let (mut boat, mut most) = (start.clone(), 0.0);
+            for _ in 0..(20.0 / step).round() as u32 {
+                flood(&mut boat, step);
+                most = water(&boat).max(most);
+                assert!(
+                    water(&boat) > most - 0.5,
+                    "case {case} overshot at a step of {step}: {most} to {}",
+                    water(&boat)
+                );
+            }
+            most
+        });
+        assert!((long - short).abs() < 0.05 * short + 0.5, "case {case}: {long} and {short}");
+    }
+}
+
+#[test]
 fn the_order_of_the_spaces_does_not_matter() {
     // The end rooms hold the same, so that a mirror image numbers them the other way round.
     let asset = bake(house(HULL, &[-3.0, 3.0], &[DOORWAYS]));
@@ -188,6 +215,17 @@ fn a_breach_in_the_outer_skin_goes_through_the_plank_and_sinks_the_boat() {
         let boat = after(60.0, Boat { breaches: breach(position, 0.25), ..Boat::floating(&asset, pose(-0.5, 0.0)) });
         assert!(boat.pose.position[1] < -3.0, "{position:?}: {:?}", boat.pose);
     }
+}
+
+#[test]
+fn a_breach_goes_through_the_cavity_in_a_wall_to_the_room_behind() {
+    // The gap around the room's lining is one space with the void beside it.
+    let lining = house([[-8.9, 0.1, -1.9], [0.0, 2.9, 1.9]], &[], &[]);
+    let mut boat = held(&bake(awkward::joined([house(HULL, &[], &[]), lining])), -2.0);
+    boat.breaches = breach([-4.0, 1.0, 2.0], 0.1);
+    flood(&mut boat, 1.0);
+    let [room, void] = [-4.0, 4.0].map(|x| boat.flood[space_at(&boat, [x, 1.0, 0.0])]);
+    assert!(room > 0.0 && void == 0.0, "{room} {void}");
 }
 
 #[test]

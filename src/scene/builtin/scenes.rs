@@ -189,7 +189,7 @@ fn capsized() -> Scene {
     Scene {
         warm_up: 3.0,
         seabed: Some(Seabed { depth: 5.0 }),
-        camera: following([-2.2, -1.3, 2.4], [0.0, -0.2, 0.0], 54.0),
+        camera: following([-0.7, -2.9, 1.0], [0.0, -0.2, 0.0], 56.0),
         boats: vec![boat],
         ..windy(2.5, 200.0, 2e3)
     }
