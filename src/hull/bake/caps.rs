@@ -46,7 +46,6 @@ const RECENT_PLANES: usize = 6;
 /// At a ragged boundary, a cell with a shorter diagonal than this share of the scale stays dry unless some of it is
 /// plainly sea. Its cap may then stand a little high.
 const LEAST_CURVED_CELL: f32 = 1.0 / 14.0;
-
 /// One with less volume than a cube with this share of the scale as its side turns wet unless some of it must be dry.
 const BULKY_CELL: f32 = 1.0 / 30.0;
 /// In a larger one the tolerance grows quickly only up to this share of the scale.

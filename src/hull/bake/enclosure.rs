@@ -156,7 +156,9 @@ impl<'a> Enclosure<'a> {
         let others = [ALONG, ALONG / 2, ALONG + ALONG / 2];
         if let Some(chord) = others.into_iter().find(|&direction| self.has_chord(point, direction)) {
             let (chord, across) = (self.compass[chord], self.compass[ACROSS]);
-            let is_walled_in = self.has_roof(point) || {
+            // A roof spans the chord. A sail or a crane's jib overhead does not.
+            let is_spanned = || [chord, -chord].into_iter().all(|way| self.reach(point, way + Vec3::Y).is_finite());
+            let is_walled_in = is_spanned() && self.has_roof(point) || {
                 // The wall beside the point, or over a port there, must stand on the same floor, and be no other boat's.
                 let [first, second] = [(port, across), (starboard, -across)].map(|(has_wall, side)| {
                     let wall = if has_wall { Some(self.reach(point, side)) } else { self.lintel(point, side) };

@@ -14,6 +14,9 @@ const SAME_SHEET: f32 = 0.7;
 /// A hole with less than this share of the area of one that it lies at is a splinter of that one's cap.
 const SPLINTER_SHARE: f32 = 0.01;
 
+/// A hole at a crack is part of it, unless its side is this many times the crack's width.
+const CRACK_END: f32 = 2.5;
+
 /// A hairline is narrower than this share of the side of a square with its area.
 const HAIRLINE_ASPECT: f32 = 0.15;
 
@@ -61,7 +64,7 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
             sheet.iter().map(Passage::new).reduce(Passage::join).is_some_and(|whole| !whole.is_crack(model, tolerance))
         };
         let (wide, narrow): (Vec<_>, Vec<_>) = sheets.into_iter().partition(is_wide);
-        let (narrow, mut holes) = ([narrow.concat(), hairlines].concat(), Vec::<(Passage, Hole)>::new());
+        let (narrow, mut holes) = (narrow.concat(), Vec::<(Passage, Hole)>::new());
         let whole = |portals: Vec<Portal>| Some((portals.iter().map(Passage::new).reduce(Passage::join)?, portals));
         let mut groups: Vec<_> = touching(wide.concat(), reach, |_, _| true).into_iter().filter_map(whole).collect();
         groups.sort_by(|a, b| b.0.area.total_cmp(&a.0.area));
@@ -71,10 +74,14 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
                 whole.area < (SPLINTER_SHARE * large.area).min(tolerance.splinter_area(scale))
                     && large.bounds.meets(&near)
             };
+            // The end of a crack is no longer than it is wide, but it is still that crack.
+            let is_its_crack = |it: &Portal| {
+                whole.area.sqrt() < CRACK_END * it.polygon.width() && it.polygon.bounds().meets(&near)
+            };
             if let Some((_, hole)) = holes.iter_mut().find(is_parent) {
                 hole.steps.extend(portals);
-            } else if !tolerance.is_speck(whole.area, model.survey.scale_at(near.centre().into())) {
-                let steps = narrow.iter().filter(|it| near.holds(it.polygon.middle().into())).cloned().collect();
+            } else if !tolerance.is_speck(whole.area, model.survey.scale_at(near.centre().into())) && !narrow.iter().any(is_its_crack) {
+                let steps = narrow.iter().chain(&hairlines).filter(|it| near.holds(it.polygon.middle().into())).cloned().collect();
                 holes.push((whole, Hole { inner, outer, portals, steps }));
             }
         }

@@ -10,25 +10,23 @@ use glam::Vec3;
 
 use super::enclosure::Model;
 use super::partition::{Cell, Partition};
-use super::portals::Portal;
+use super::exits::Exits;
 use super::tolerance::Tolerance;
 use crate::hull::Content;
 use crate::hull::bsp::{BACK, Bsp, FRONT, Node, NodeId, Parts, Plane, Polyhedron};
 use crate::hull::caster::Caster;
 
-/// `passable` are the portals of the openings that a ray is followed through, and `sill` the lowest to the sea.
-pub(super) fn assign<'a>(
+pub(super) fn assign(
     partition: &Partition,
     content_of: impl Fn(NodeId) -> Content,
-    passable: impl Iterator<Item = &'a Portal>,
-    sill: f32,
+    exits: &Exits,
     model: Model,
     tolerance: &Tolerance,
 ) -> Bsp<Content> {
     let mut labels = partition.bsp.map(|id, _: &Cell| content_of(id));
     if !tolerance.is_flat {
         sink_into_solids(partition, &mut labels, model.caster);
-        merge_low_solids(partition, &mut labels, sill);
+        merge_low_solids(partition, &mut labels, exits.to_sea.map_or(f32::INFINITY, |caps| caps.min[1]));
     }
     let contents = labels.map(|_, &content| content);
     let content_of = |id: NodeId| contents.leaf(id).copied().unwrap_or(Content::Sea);
@@ -40,7 +38,7 @@ pub(super) fn assign<'a>(
     let thin_walls: HashSet<NodeId> = thin_walls.map(|face| face.node).collect();
 
     let mut shapes: BTreeMap<NodeId, Polyhedron> = BTreeMap::new();
-    for portal in passable {
+    for portal in &exits.portals {
         let Node::Split(split) = &mut labels.nodes[portal.node as usize] else { continue };
         if !thin_walls.contains(&portal.node) {
             split.cap = Some(split.cap.map_or(portal.polygon.bounds(), |cap| cap.union(portal.polygon.bounds())));

@@ -18,6 +18,13 @@ const MOST_POINTS: usize = 200;
 /// A dip in the rim sets the flat lid's height if it is under this share of the top's area. Less is a nick.
 const DIP_SHARE: f32 = 0.002;
 
+/// The way down from one polygon of a cap.
+struct Sounding {
+    floor: f32,
+    depth: f32,
+    area: f32,
+}
+
 /// In the bake's frame.
 pub(super) struct Lid {
     pub flat: Mesh,
@@ -33,14 +40,15 @@ impl Lid {
     /// `cells` are those of the top's space.
     pub fn new(top: &Cap, cells: &[&Cell], model: Model, tolerance: &Tolerance) -> Option<Self> {
         let seam = tolerance.seam(top.scale(model));
-        let mut upward: Vec<&Polygon> = top.polygons.iter().filter(|it| it.1.y > UPWARD).map(|it| &it.0).collect();
-        let lowest = |polygon: &Polygon| polygon.0.iter().map(|corner| corner.y).fold(f32::MAX, f32::min);
-        upward.sort_by(|a, b| lowest(a).total_cmp(&lowest(b)));
-        let mut nick = DIP_SHARE * upward.iter().map(|polygon| polygon.area()).sum::<f32>();
-        let height = lowest(upward.iter().find(|polygon| {
-            nick -= polygon.area();
-            nick <= 0.0
-        })?) - 2.0 * seam;
+        let upward: Vec<&Polygon> = top.polygons.iter().filter(|it| it.1.y > UPWARD).map(|it| &it.0).collect();
+        // Every floor that can be seen from the sky, with the area of the cap over it.
+        let sounding = |polygon: &&Polygon| {
+            let middle = polygon.middle();
+            let depth = model.caster.first_hit(middle, Vec3::NEG_Y, f32::INFINITY)?.distance;
+            Some(Sounding { floor: middle.y - depth, depth, area: polygon.area() })
+        };
+        let soundings: Vec<Sounding> = upward.iter().filter_map(sounding).collect();
+        let height = lowest_rim(top, &soundings)? - 2.0 * seam;
 
         let plane = Plane::through(Vec3::Y * height, Vec3::Y);
         let over =
@@ -53,15 +61,45 @@ impl Lid {
         flat.retain(|part| Bounds::around(part[0].clone()).is_some_and(|it| it.meets(&over.padded(seam))));
         let sheer = outline::around(upward.iter().copied(), Vec3::Y, seam);
 
-        // Every floor that can be seen from the sky, weighted by the area of the cap over it.
-        let soundings = upward.iter().filter_map(|polygon| {
-            let middle = polygon.middle();
-            Some((middle.y - model.caster.first_hit(middle, Vec3::NEG_Y, f32::INFINITY)?.distance, polygon.area()))
-        });
-        let (floor, capacity) = soundings.fold((height, 0.0), |(lowest, capacity), (floor, area)| {
-            (lowest.min(floor), capacity + area * (height - floor).max(0.0))
-        });
-        let mesh = |parts: Vec<Vec<Loop>>| outline::span(&outline::thin(&parts.concat(), MOST_POINTS, seam));
-        Some(Self { flat: mesh(flat), sheer: mesh(sheer), height, floor, capacity })
+        let floor = soundings.iter().map(|it| it.floor).fold(height, f32::min);
+        let capacity = soundings.iter().map(|it| it.area * (height - it.floor).max(0.0)).sum();
+        let reach = 2.0 * tolerance.facet(true, top.scale(model));
+        let mesh = |parts: Vec<Vec<Loop>>| {
+            let loops: Vec<Loop> = parts.iter().flatten().map(|line| on_walls(line, model, reach)).collect();
+            outline::span(&outline::thin(&loops, MOST_POINTS, seam))
+        };
+        let sheer = mesh(sheer).mapped(|[x, y, z]| [x, y - 2.0 * seam, z]);
+        Some(Self { flat: mesh(flat), sheer, height, floor, capacity })
     }
+}
+
+/// The height at which the sea comes over. A notch counts, but an open stern does not, or there would be no lid at all.
+fn lowest_rim(top: &Cap, soundings: &[Sounding]) -> Option<f32> {
+    let area: f32 = soundings.iter().map(|it| it.area).sum();
+    let half_way = soundings.iter().map(|it| (it.floor + it.depth / 2.0) * it.area).sum::<f32>() / area;
+    let dips = top.polygons.iter().map(|(polygon, normal)| (polygon.bounds().min[1], polygon.area(), normal.y > UPWARD));
+    let mut dips: Vec<(f32, f32, bool)> = dips.collect();
+    dips.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let lowest = |with_sides: bool| {
+        let mut nick = DIP_SHARE * area;
+        let mut counted = dips.iter().filter(|it| it.2 || with_sides);
+        let dip = counted.find(|it| {
+            nick -= it.1;
+            nick <= 0.0
+        });
+        dip.map(|it| it.0)
+    };
+    lowest(true).filter(|&height| height > half_way).or(lowest(false))
+}
+
+/// Moves each point onto a wall that is within `reach`. The plane that stands for a wall may lie outside it.
+fn on_walls(line: &Loop, model: Model, reach: f32) -> Loop {
+    let moved = |(at, &point): (usize, &Vec3)| {
+        let along = line[(at + 1) % line.len()] - line[(at + line.len() - 1) % line.len()];
+        let way = along.cross(Vec3::Y).normalize_or(Vec3::X) * reach;
+        // From a little lower, since a point of a rim is level with the wall's edge.
+        let hit = model.caster.first_hit(point - way - Vec3::Y * reach / 8.0, way, 2.0);
+        hit.map_or(point, |hit| point + way * (hit.distance - 1.0))
+    };
+    line.iter().enumerate().map(moved).collect()
 }

@@ -3,6 +3,7 @@
 mod caps;
 mod doors;
 mod enclosure;
+mod exits;
 mod glass;
 mod groups;
 mod heading;
@@ -125,18 +126,8 @@ fn from_triangles(mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Res
         holes.iter().filter_map(|hole| Some((hole, Cap::of_hole(hole, &regions, &contents.of_region)?))).collect();
 
     let pack = || {
-        let passable = || open.iter().filter(|(_, cap)| cap.kind != OpeningKind::Window);
-        let outer = passable().filter(|(_, cap)| cap.beyond.is_none()).flat_map(|(_, cap)| &cap.polygons);
-        let caps = Bounds::around(outer.flat_map(|it| it.0.0.iter().copied()));
-        let sill = caps.map_or(f32::INFINITY, |caps| caps.min[1]);
-        let labels = labels::assign(
-            &partition,
-            content_of,
-            passable().flat_map(|(hole, _)| hole.portals.iter().chain(&hole.steps)),
-            sill,
-            model,
-            tolerance,
-        );
+        let exits = exits::find(&open, model, tolerance);
+        let (labels, caps) = (labels::assign(&partition, content_of, &exits, model, tolerance), exits.to_sea);
         Volume::pack(&labels, bounds, caps, caster.frame())
     };
     let describe = || {

@@ -22,8 +22,8 @@ const CABIN_SHARE: f32 = 0.05;
 const LEAST_SHARE: f32 = 0.008;
 /// A room is at least this thick, as a share of its longest side. A cube has 0.33, and a double bottom 0.03.
 const ROOM_ASPECT: f32 = 0.06;
-/// So is a closed boat that lies apart from the rest. An oar has 0.01.
-const BOAT_ASPECT: f32 = 0.02;
+/// So is a closed boat that lies apart from the rest. A kayak has 0.05, and an oar 0.01.
+const BOAT_ASPECT: f32 = 0.035;
 /// The inside of a closed mesh has this share of back faces or more, even if a quarter of them are flipped.
 const BACK_FACE_SHARE: f32 = 0.68;
 /// A region with a hole is a space if it is this thick, as a share of the local scale. A cabin or a tender has 0.07,
@@ -40,7 +40,7 @@ const WALL_REACH: f32 = 1.5;
 
 #[derive(Clone, Default)]
 struct Evidence {
-    /// It has a hole or a pane.
+    /// It has a pane, or a chain of holes leads from it to the sea or to a room.
     is_open: bool,
     has_glass: bool,
     /// The area of its holes to the sea.
@@ -74,9 +74,9 @@ pub(super) fn classify(
     glazing: &Glazing,
     model: Model,
 ) -> Contents {
-    let evidence = gather(partition, regions, holes, glazing);
     let (list, survey) = (&regions.list, model.survey);
     let thickest = list.iter().map(Region::thickness).fold(0.0, f32::max);
+    let evidence = gather(partition, regions, holes, glazing, DECK_SHARE * thickest);
     let roomy: Vec<&Region> = list.iter().filter(|region| region.thickness() >= ROOMY_SHARE * thickest).collect();
     let aspect = |region: &Region| region.thickness() / Vec3::from(region.bounds.size()).max_element();
     // A tender is measured against its own roomiest part, and all that is aboard against the ship's.
@@ -183,14 +183,22 @@ fn roomiest_of_group(list: &[Region], evidence: &[Evidence]) -> Vec<usize> {
     roomiest
 }
 
-fn gather(partition: &Partition, regions: &Regions, holes: &[Hole], glazing: &Glazing) -> Vec<Evidence> {
+/// A region that is `room` thick is taken for a room.
+fn gather(partition: &Partition, regions: &Regions, holes: &[Hole], glazing: &Glazing, room: f32) -> Vec<Evidence> {
     let mut evidence = vec![Evidence::default(); regions.list.len()];
-    let open = holes
-        .iter()
-        .flat_map(|hole| [Some(hole.inner), hole.outer])
-        .flatten()
-        .chain(glazing.panes.iter().map(|pane| pane.region));
-    open.for_each(|region| evidence[region as usize].is_open = true);
+    let (mut beyond, mut pending) = (vec![Vec::new(); evidence.len()], Vec::from_iter(glazing.panes.iter().map(|pane| pane.region)));
+    for &Hole { inner, outer, .. } in holes {
+        let is_room = |region: u32| regions.list[region as usize].thickness() >= room;
+        pending.extend((outer.is_none_or(is_room) || is_room(inner)).then_some(inner));
+        if let Some(outer) = outer {
+            beyond[inner as usize].push(outer);
+            beyond[outer as usize].push(inner);
+        }
+    }
+    while let Some(region) = pending.pop() {
+        evidence[region as usize].is_open = true;
+        pending.append(&mut beyond[region as usize]);
+    }
     glazing.panes.iter().for_each(|pane| evidence[pane.region as usize].has_glass = true);
     for hole in holes {
         evidence[hole.inner as usize].open_area += if hole.outer.is_none() { hole.area() } else { 0.0 };

@@ -7,8 +7,8 @@ use super::{Child, Content, Record, Volume};
 use crate::hull::Bounds;
 use crate::hull::bsp::{BACK, Bsp, FRONT, Node, Parts, Polyhedron, ROOT, Split};
 
-/// Cells in the grid for each plane of the tree, and the fewest and the most. A cell costs 16 bytes. With the fewest,
-/// four in five fragments in a rowboat are settled by their first read.
+/// Cells in the grid for each plane of the tree, and the fewest and the most. A cell costs 16 bytes, and more
+/// cells settle more points with their first read.
 const CELLS_PER_PLANE: f32 = 1.0;
 const LEAST_CELLS: f32 = 4096.0;
 const MOST_CELLS: f32 = 300_000.0;
