@@ -491,7 +491,8 @@ float dryhull_push_down(vec3 p) {
     while (found.x != 0u) {
         uvec4 link = DRYHULL_FRAME(found.x);
         found.x = link.z;
-        if ((link.x & (found.y << DH_PUSH_DOWN_SHIFT)) != 0u) {
+        // A boat whose hull has been removed is still in the lists, with no depth and no outline.
+        if ((link.x & (found.y << DH_PUSH_DOWN_SHIFT)) != 0u && dh_floats(link.y + DH_PUSH).x > 0.0) {
             dh_Local here = dh_local(link.y, p, vec3(0.0, 0.0, 0.0));
             vec4 push = dh_floats(link.y + DH_PUSH);
             uvec4 outline = DRYHULL_FRAME(link.y + DH_OUTLINE);

@@ -153,3 +153,19 @@ fn flood_water_stays_out_of_a_boat_that_floats_in_it() {
         Ok(())
     });
 }
+
+#[test]
+fn a_boat_whose_hull_is_removed_is_gone_from_every_answer() {
+    on_gpu(|gpu| {
+        let mut probe = Probe::new(gpu, Glsl, DVec3::Y)?;
+        let hull = probe.mask.add_hull(CABIN.clone())?;
+        let push_down = Some(PushDown { depth: 1.0, ..PushDown::default() });
+        probe.mask.set_boats([0.0; 3], [Boat { push_down, ..Boat::new(hull, at([0.0; 3])) }])?;
+        probe.mask.remove_hull(hull)?;
+        probe.mask.add_hull(POD.clone())?;
+        let answer = probe.ask(&[Question::new([0.0; 3], [0.0, 4.0, 0.0])])?[0];
+        assert!(!answer.dry && !answer.dry_seen && !answer.dry_hinted && !answer.in_space, "{answer:?}");
+        assert_eq!((answer.sea_samples, answer.push_down, answer.wet_length), (15, 0.0, 4.0));
+        Ok(())
+    });
+}
