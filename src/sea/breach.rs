@@ -8,8 +8,9 @@ use crate::hull::{Content, Hull};
 const ON_WALL: f32 = 1e-3;
 /// It is in a bulkhead if the sea is this many times as far from it as the second room is.
 const INBOARD: f32 = 4.0;
-/// A space that is thinner than this share of the hull's beam, where a breach meets it, is the cavity in a wall.
-const CAVITY: f32 = 0.03;
+/// A space that is thinner than this share of the hull's beam, where a breach meets it, is the cavity in a wall
+/// if the space behind it is the second number of times as deep. A double bottom under a deck of cabins is not.
+const CAVITY: [f32; 2] = [0.08, 6.0];
 
 /// A hole in a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,15 +75,16 @@ impl Route {
 /// ship's outer skin and its lining is often one space with a void elsewhere.
 fn behind_cavity(hull: &Hull, from: [f32; 3], inward: Vec3, nearest: usize) -> Option<usize> {
     let [x, _, z] = hull.figures().bounds.size();
-    let (thin, mut spans) = (CAVITY * x.min(z), Vec::new());
+    let (thin, mut spans) = (CAVITY[0] * x.min(z), Vec::new());
     hull.volume().trace(from, inward.into(), f32::MAX, |content, span| {
         if let Content::Space(space) = content {
             spans.push((space, span));
         }
     });
     let (_, first) = spans.first().filter(|(space, _)| *space == nearest)?;
-    let (space, roomy) = spans.iter().find(|(_, span)| span.end - span.start > thin)?;
-    (roomy.start - first.start < 2.0 * thin).then_some(*space)
+    let (space, roomy) =
+        spans.iter().find(|(_, span)| span.end - span.start > CAVITY[1] * (first.end - first.start))?;
+    (roomy.start - first.start < thin.min((roomy.end - roomy.start) / CAVITY[1])).then_some(*space)
 }
 
 /// The spaces and the first sea along rays toward the faces, edges and corners of a cube.
