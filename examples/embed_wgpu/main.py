@@ -19,7 +19,7 @@ SIZE = 256
 # An open boat: four triangles from a keel point up to a rim around it.
 KEEL, RIM = (0, -0.8, 0), [(-2, 0.4, 0), (0, 0.3, 0.9), (2, 0.4, 0), (0, 0.3, -0.9)]
 BOAT = [part for side in range(4) for corner in (KEEL, RIM[side - 1], RIM[side]) for part in corner]
-SEA = [part for corner in [(-50, 0, 2), (50, 0, 2), (0, 0, -50)] for part in corner]
+SEA = [part for corner in [(-50, 0, 4), (50, 0, 4), (0, 0, -50)] for part in corner]
 IDENTITY = tuple(float(at % 5 == 0) for at in range(16))
 
 # dryhull: bake the boat's own triangles, and place it. A fleet needs no device.
