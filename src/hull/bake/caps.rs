@@ -283,9 +283,11 @@ impl<'a> Cutter<'a> {
     /// `hidden_reach` of it. In place of such a sample come the stretches of air on the way to it from the sea.
     fn visible(&mut self, cell: &Cell, samples: Vec<Sample>, hidden_reach: Option<Vec3>) -> Vec<Sample> {
         let caster = self.rule.model.caster;
+        // A whole plank is worth a cut all the same, since it displaces water.
+        let plank = Some(cell.measures.centroid).filter(|_| is_bulky(cell, self.rule.model));
         let is_visible = |rule: &mut Enclosure, Sample { point, is_dry }: Sample| {
             hidden_reach.is_none_or(|reach| caster.sees(point - reach, point + reach))
-                && !(is_dry && rule.is_buried(point))
+                && !(is_dry && plank != Some(point) && rule.is_buried(point))
         };
         let (mut seen, unseen): (Vec<Sample>, Vec<Sample>) =
             samples.into_iter().partition(|&it| is_visible(&mut self.rule, it));

@@ -3,6 +3,8 @@
 //! The sheer lid is the top's cap with fewer triangles. The flat lid is a level slice through the space, at the lowest
 //! point of that cap.
 
+use std::f32::consts::TAU;
+
 use glam::Vec3;
 
 use super::enclosure::Model;
@@ -17,6 +19,8 @@ use crate::hull::{Bounds, Mesh};
 const MOST_POINTS: usize = 200;
 /// A dip in the rim sets the flat lid's height if it is under this share of the top's area. Less is a nick.
 const DIP_SHARE: f32 = 0.002;
+/// A point of a lid that is outside the hull is moved back by at most this share of the scale.
+const FURTHEST_WALL: f32 = 0.015;
 
 /// The way down from one polygon of a cap.
 struct Sounding {
@@ -65,7 +69,7 @@ impl Lid {
         let capacity = soundings.iter().map(|it| it.area * (height - it.floor).max(0.0)).sum();
         let reach = 2.0 * tolerance.facet(true, top.scale(model));
         let mesh = |parts: Vec<Vec<Loop>>| {
-            let loops: Vec<Loop> = parts.iter().flatten().map(|line| on_walls(line, model, reach)).collect();
+            let loops: Vec<Loop> = parts.iter().flatten().map(|line| line.iter().map(|&point| onto_wall(point, model, reach)).collect()).collect();
             outline::span(&outline::thin(&loops, MOST_POINTS, seam))
         };
         let sheer = mesh(sheer).mapped(|[x, y, z]| [x, y - 2.0 * seam, z]);
@@ -92,14 +96,17 @@ fn lowest_rim(top: &Cap, soundings: &[Sounding]) -> Option<f32> {
     lowest(true).filter(|&height| height > half_way).or(lowest(false))
 }
 
-/// Moves each point onto a wall that is within `reach`. The plane that stands for a wall may lie outside it.
-fn on_walls(line: &Loop, model: Model, reach: f32) -> Loop {
-    let moved = |(at, &point): (usize, &Vec3)| {
-        let along = line[(at + 1) % line.len()] - line[(at + line.len() - 1) % line.len()];
-        let way = along.cross(Vec3::Y).normalize_or(Vec3::X) * reach;
-        // From a little lower, since a point of a rim is level with the wall's edge.
-        let hit = model.caster.first_hit(point - way - Vec3::Y * reach / 8.0, way, 2.0);
-        hit.map_or(point, |hit| point + way * (hit.distance - 1.0))
+/// Moves a point onto the nearest wall, if it is outside the hull or within `tolerance` of that wall. The plane that
+/// stands for a wall may lie on either side of it.
+fn onto_wall(point: Vec3, model: Model, tolerance: f32) -> Vec3 {
+    const WAYS: u8 = 8;
+    let is_outside = model.caster.blocker(point, Vec3::NEG_Y, None).is_none();
+    let reach = if is_outside { FURTHEST_WALL * model.survey.scale_at(point) } else { tolerance };
+    let nearest = |drop: f32| {
+        let ways = (0..WAYS).map(|step| Vec3::X.rotate_y(f32::from(step) * TAU / f32::from(WAYS)) * reach);
+        let step = |way: Vec3| Some(way * model.caster.first_hit(point - Vec3::Y * drop, way, 1.0)?.distance);
+        ways.filter_map(step).min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
     };
-    line.iter().enumerate().map(moved).collect()
+    // From a little lower, since a point of a rim is level with the wall's edge.
+    point + nearest(reach / 16.0).or_else(|| nearest(reach / 2.0)).unwrap_or_default()
 }

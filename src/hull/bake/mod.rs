@@ -126,7 +126,7 @@ fn from_triangles(mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Res
         holes.iter().filter_map(|hole| Some((hole, Cap::of_hole(hole, &regions, &contents.of_region)?))).collect();
 
     let pack = || {
-        let exits = exits::find(&open, model, tolerance);
+        let exits = exits::find(&open, &partition, model, tolerance);
         let (labels, caps) = (labels::assign(&partition, content_of, &exits, model, tolerance), exits.to_sea);
         Volume::pack(&labels, bounds, caps, caster.frame())
     };
