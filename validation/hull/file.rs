@@ -74,8 +74,7 @@ fn every_cut_is_called_a_cut() {
 #[test]
 fn every_damaged_byte_is_noticed() {
     let places = |file: &'static [u8]| (0..file.len()).step_by(1 + file.len() / 20_000).map(move |at| (file, at));
-    for (file, at) in [VERSION_1, VERSION_2, VERSION_3].into_iter().flat_map(places)
-    {
+    for (file, at) in [VERSION_1, VERSION_2, VERSION_3].into_iter().flat_map(places) {
         let mut bytes = file.to_vec();
         bytes[at] ^= 1 << (at % 8);
         assert!(Hull::from_bytes(&bytes).is_err(), "byte {at}");

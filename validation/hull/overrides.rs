@@ -63,7 +63,10 @@ fn the_export_lines_up_with_the_model() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("hull.glb"), hull.to_glb()).unwrap();
     let export = dryhull::import::load(folder.path().join("hull.glb")).unwrap();
-    assert_eq!(Vec::from_iter(export.nodes.iter().map(|node| &node.name)), ["flat lid", "sheer lid", "dry volume", "space 0", "opening 0: top, space 0 to the sea"]);
+    assert_eq!(
+        Vec::from_iter(export.nodes.iter().map(|node| &node.name)),
+        ["flat lid", "sheer lid", "dry volume", "space 0", "opening 0: top, space 0 to the sea"]
+    );
     let [found, expected] = [&export.mesh, &model].map(|mesh| mesh.bounds().unwrap());
     for (found, expected) in [found.min, found.max].concat().into_iter().zip([expected.min, expected.max].concat()) {
         assert_near(found, expected, 0.02);

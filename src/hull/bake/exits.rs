@@ -24,9 +24,15 @@ pub(super) struct Exits<'a> {
 }
 
 /// Those of open tops, ends and doorways. The view under water belongs in a window.
-pub(super) fn find<'a>(open: &[(&'a Hole, Cap)], partition: &Partition, model: Model, tolerance: &Tolerance) -> Exits<'a> {
+pub(super) fn find<'a>(
+    open: &[(&'a Hole, Cap)],
+    partition: &Partition,
+    model: Model,
+    tolerance: &Tolerance,
+) -> Exits<'a> {
     let is_in_wall = |portal: &Portal| {
-        matches!(partition.bsp.node(portal.node), Node::Split(split) if split.tolerance > 0.0) && portal.normal.y < UPWARD
+        matches!(partition.bsp.node(portal.node), Node::Split(split) if split.tolerance > 0.0)
+            && portal.normal.y < UPWARD
     };
     let (mut portals, mut to_sea) = (Vec::new(), None);
     for (hole, cap) in open.iter().filter(|(_, cap)| cap.kind != OpeningKind::Window) {
@@ -34,7 +40,8 @@ pub(super) fn find<'a>(open: &[(&'a Hole, Cap)], partition: &Partition, model: M
         let is_mouth = cap.kind != OpeningKind::Top && hole.area() > (LEAST_MOUTH * cap.scale(model)).powi(2);
         // On a curved model, a narrow way through a wall is as likely the want of a plane as a hole.
         let is_exit = |rays: &mut Rays, &portal: &&'a Portal| {
-            let is_open = || is_mouth || !is_in_wall(portal) && (cap.beyond.is_some() || sees_sky(portal, model, tolerance));
+            let is_open =
+                || is_mouth || !is_in_wall(portal) && (cap.beyond.is_some() || sees_sky(portal, model, tolerance));
             let is_reached = |rays| cap.beyond.is_some() || is_seen_from_inside(portal, rays, model, tolerance);
             (tolerance.is_flat || is_open() && is_reached(rays)).then_some(portal)
         };
@@ -64,7 +71,8 @@ fn is_seen_from_inside(portal: &Portal, rays: &mut Rays, model: Model, tolerance
         return true;
     }
     let level = [across, -across, along, -along];
-    let ways = [Vec3::NEG_Y].into_iter().chain([0.6, 0.12].into_iter().flat_map(|dip| level.map(|way| way - Vec3::Y * dip)));
+    let ways =
+        [Vec3::NEG_Y].into_iter().chain([0.6, 0.12].into_iter().flat_map(|dip| level.map(|way| way - Vec3::Y * dip)));
     ways.map(|way| way * REACH * scale).any(|way| {
         let clear = model.caster.first_hit(start, way, 1.0).map_or(1.0, |hit| 0.7 * hit.distance);
         rays.is_sheltered(start + way * clear)

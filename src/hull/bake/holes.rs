@@ -75,13 +75,19 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
                     && large.bounds.meets(&near)
             };
             // The end of a crack is no longer than it is wide, but it is still that crack.
-            let is_its_crack = |it: &Portal| {
-                whole.area.sqrt() < CRACK_END * it.polygon.width() && it.polygon.bounds().meets(&near)
-            };
+            let is_its_crack =
+                |it: &Portal| whole.area.sqrt() < CRACK_END * it.polygon.width() && it.polygon.bounds().meets(&near);
             if let Some((_, hole)) = holes.iter_mut().find(is_parent) {
                 hole.steps.extend(portals);
-            } else if !tolerance.is_speck(whole.area, model.survey.scale_at(near.centre().into())) && !narrow.iter().any(is_its_crack) {
-                let steps = narrow.iter().chain(&hairlines).filter(|it| near.holds(it.polygon.middle().into())).cloned().collect();
+            } else if !tolerance.is_speck(whole.area, model.survey.scale_at(near.centre().into()))
+                && !narrow.iter().any(is_its_crack)
+            {
+                let steps = narrow
+                    .iter()
+                    .chain(&hairlines)
+                    .filter(|it| near.holds(it.polygon.middle().into()))
+                    .cloned()
+                    .collect();
                 holes.push((whole, Hole { inner, outer, portals, steps }));
             }
         }

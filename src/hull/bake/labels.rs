@@ -9,8 +9,8 @@ use foldhash::HashSet;
 use glam::Vec3;
 
 use super::enclosure::Model;
-use super::partition::{Cell, Partition};
 use super::exits::Exits;
+use super::partition::{Cell, Partition};
 use super::tolerance::Tolerance;
 use crate::hull::Content;
 use crate::hull::bsp::{BACK, Bsp, FRONT, Node, NodeId, Parts, Plane, Polyhedron};

@@ -69,7 +69,11 @@ impl Lid {
         let capacity = soundings.iter().map(|it| it.area * (height - it.floor).max(0.0)).sum();
         let reach = 2.0 * tolerance.facet(true, top.scale(model));
         let mesh = |parts: Vec<Vec<Loop>>| {
-            let loops: Vec<Loop> = parts.iter().flatten().map(|line| line.iter().map(|&point| onto_wall(point, model, reach)).collect()).collect();
+            let loops: Vec<Loop> = parts
+                .iter()
+                .flatten()
+                .map(|line| line.iter().map(|&point| onto_wall(point, model, reach)).collect())
+                .collect();
             outline::span(&outline::thin(&loops, MOST_POINTS, seam))
         };
         let sheer = mesh(sheer).mapped(|[x, y, z]| [x, y - 2.0 * seam, z]);
@@ -81,7 +85,8 @@ impl Lid {
 fn lowest_rim(top: &Cap, soundings: &[Sounding]) -> Option<f32> {
     let area: f32 = soundings.iter().map(|it| it.area).sum();
     let half_way = soundings.iter().map(|it| (it.floor + it.depth / 2.0) * it.area).sum::<f32>() / area;
-    let dips = top.polygons.iter().map(|(polygon, normal)| (polygon.bounds().min[1], polygon.area(), normal.y > UPWARD));
+    let dips =
+        top.polygons.iter().map(|(polygon, normal)| (polygon.bounds().min[1], polygon.area(), normal.y > UPWARD));
     let mut dips: Vec<(f32, f32, bool)> = dips.collect();
     dips.sort_by(|a, b| a.0.total_cmp(&b.0));
     let lowest = |with_sides: bool| {

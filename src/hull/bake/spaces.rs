@@ -186,7 +186,8 @@ fn roomiest_of_group(list: &[Region], evidence: &[Evidence]) -> Vec<usize> {
 /// A region that is `room` thick is taken for a room.
 fn gather(partition: &Partition, regions: &Regions, holes: &[Hole], glazing: &Glazing, room: f32) -> Vec<Evidence> {
     let mut evidence = vec![Evidence::default(); regions.list.len()];
-    let (mut beyond, mut pending) = (vec![Vec::new(); evidence.len()], Vec::from_iter(glazing.panes.iter().map(|pane| pane.region)));
+    let (mut beyond, mut pending) =
+        (vec![Vec::new(); evidence.len()], Vec::from_iter(glazing.panes.iter().map(|pane| pane.region)));
     for &Hole { inner, outer, .. } in holes {
         let is_room = |region: u32| regions.list[region as usize].thickness() >= room;
         pending.extend((outer.is_none_or(is_room) || is_room(inner)).then_some(inner));
