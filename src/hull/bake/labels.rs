@@ -26,7 +26,6 @@ pub(super) fn assign(
     let mut labels = partition.bsp.map(|id, _: &Cell| content_of(id));
     if !tolerance.is_flat {
         sink_into_solids(partition, &mut labels, model.caster);
-        merge_low_solids(partition, &mut labels, exits.to_sea.map_or(f32::INFINITY, |caps| caps.min[1]));
     }
     let contents = labels.map(|_, &content| content);
     let content_of = |id: NodeId| contents.leaf(id).copied().unwrap_or(Content::Sea);
@@ -104,32 +103,6 @@ fn sink_into_solids(partition: &Partition, labels: &mut Bsp<Content>, caster: &C
     for (node, step) in moves {
         if let Node::Split(split) = &mut labels.nodes[node as usize] {
             split.plane.offset -= step;
-        }
-    }
-}
-
-/// Gives each solid cell under the sill to the space beside it, which saves the planes of its inner faces. Higher up
-/// they are needed, to stop a ray on its way to a cap.
-fn merge_low_solids(partition: &Partition, labels: &mut Bsp<Content>, sill: f32) {
-    let mut nearest = vec![None; labels.nodes.len()];
-    // Children come after their parents. Each node first learns of a space under it, and then of one beside it.
-    for id in (0..labels.nodes.len()).rev() {
-        nearest[id] = match labels.nodes[id] {
-            Node::Leaf(Content::Space(space)) => Some(space),
-            Node::Leaf(_) => None,
-            Node::Split(split) => split.children.iter().filter_map(|&child| nearest[child as usize]).min(),
-        };
-    }
-    for id in 0..labels.nodes.len() {
-        let space = nearest[id];
-        match (&mut labels.nodes[id], partition.bsp.leaf(id as NodeId).zip(space)) {
-            (Node::Split(split), _) => {
-                split.children.iter().for_each(|&child| nearest[child as usize] = nearest[child as usize].or(space))
-            }
-            (Node::Leaf(content @ Content::Solid), Some((cell, space))) if cell.measures.centroid.y < sill => {
-                *content = Content::Space(space)
-            }
-            _ => {}
         }
     }
 }

@@ -21,6 +21,8 @@ const MOST_POINTS: usize = 200;
 const DIP_SHARE: f32 = 0.002;
 /// A point of a lid that is outside the hull is moved back by at most this share of the scale.
 const FURTHEST_WALL: f32 = 0.015;
+/// It goes at most this share of the scale into a wall.
+const DEEPEST_IN_WALL: f32 = 0.003;
 
 /// The way down from one polygon of a cap.
 struct Sounding {
@@ -69,11 +71,7 @@ impl Lid {
         let capacity = soundings.iter().map(|it| it.area * (height - it.floor).max(0.0)).sum();
         let reach = 2.0 * tolerance.facet(true, top.scale(model));
         let mesh = |parts: Vec<Vec<Loop>>| {
-            let loops: Vec<Loop> = parts
-                .iter()
-                .flatten()
-                .map(|line| line.iter().map(|&point| onto_wall(point, model, reach)).collect())
-                .collect();
+            let loops: Vec<Loop> = parts.iter().flatten().map(|line| onto_walls(line, model, reach)).collect();
             outline::span(&outline::thin(&loops, MOST_POINTS, seam))
         };
         let sheer = mesh(sheer).mapped(|[x, y, z]| [x, y - 2.0 * seam, z]);
@@ -101,9 +99,19 @@ fn lowest_rim(top: &Cap, soundings: &[Sounding]) -> Option<f32> {
     lowest(true).filter(|&height| height > half_way).or(lowest(false))
 }
 
+/// A loop has its lid on the left, as seen from above.
+fn onto_walls(line: &Loop, model: Model, tolerance: f32) -> Loop {
+    let around = |at: usize| [line.len() - 1, 0, 1].map(|step| line[(at + step) % line.len()]);
+    let moved = |[last, point, next]: [Vec3; 3]| {
+        let along = (point - last).normalize_or_zero() + (next - point).normalize_or_zero();
+        onto_wall(point, along.cross(Vec3::Y).normalize_or_zero(), model, tolerance)
+    };
+    (0..line.len()).map(around).map(moved).collect()
+}
+
 /// Moves a point onto the nearest wall, if it is outside the hull or within `tolerance` of that wall. The plane that
 /// stands for a wall may lie on either side of it.
-fn onto_wall(point: Vec3, model: Model, tolerance: f32) -> Vec3 {
+fn onto_wall(point: Vec3, outward: Vec3, model: Model, tolerance: f32) -> Vec3 {
     const WAYS: u8 = 8;
     let is_outside = model.caster.blocker(point, Vec3::NEG_Y, None).is_none();
     let reach = if is_outside { FURTHEST_WALL * model.survey.scale_at(point) } else { tolerance };
@@ -113,5 +121,13 @@ fn onto_wall(point: Vec3, model: Model, tolerance: f32) -> Vec3 {
         ways.filter_map(step).min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
     };
     // From a little lower, since a point of a rim is level with the wall's edge.
-    point + nearest(reach / 16.0).or_else(|| nearest(reach / 2.0)).unwrap_or_default()
+    let step = nearest(reach / 16.0).or_else(|| nearest(reach / 2.0)).unwrap_or_default();
+    // Between two points the edge of a lid leaves a curved wall, so it is hidden in a wall that has a thickness.
+    let (on_wall, depth) = (point + step, DEEPEST_IN_WALL * model.survey.scale_at(point));
+    let other_face = |way: Vec3| {
+        let way = way * 2.0 * depth;
+        let face = model.caster.first_hit(on_wall - Vec3::Y * reach / 16.0 + way / 16.0, way, 4.0)?;
+        Some(way * (face.distance / 2.0).min(0.5))
+    };
+    on_wall + Some(outward).filter(|_| !is_outside).and_then(other_face).unwrap_or_default()
 }

@@ -33,6 +33,9 @@ const OPEN_THICKNESS: f32 = 0.022;
 const BASIN_SIDE: f32 = 0.06;
 /// It must be this thick too, or it is the dish of a deck.
 const BASIN_DEPTH: f32 = 0.002;
+/// On a curved model, a region with less volume than a cube with this share of the scale as its side is a crevice
+/// between fittings. It stays dry, as a solid.
+const LEAST_SIDE: f32 = 0.05;
 /// A solid that touches no space is kept if it has this share of all volume, and touches a solid that is kept.
 const BULKY_SHARE: f32 = 0.001;
 /// A wall reaches this many times its thickness from the spaces that it bounds.
@@ -124,7 +127,9 @@ pub(super) fn classify(
                     || share >= survey.blend([CABIN_SHARE, DECK_SHARE]) && aspect(region) >= ROOM_ASPECT
             }
         };
-        if is_space { Content::Space(0) } else { Content::Solid }
+        let is_crevice =
+            !survey.is_flat() && share < ROOMY_SHARE && region.volume < (LEAST_SIDE * survey.scale_at(core)).powi(3);
+        if is_space && !is_crevice { Content::Space(0) } else { Content::Solid }
     };
     let mut contents: Vec<Content> = (0..list.len()).map(&mut content).collect();
 
