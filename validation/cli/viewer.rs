@@ -101,7 +101,7 @@ fn sliders_change_the_wind_the_load_the_flooding_and_the_clock() {
     viewer.shows("the sliders", |window| is_rail(window, 381) && (395..410).any(|y| is_rail(window, y)));
     viewer.input("mousemove 420 276 click 1 mousemove 420 360 click 1 mousemove 450 381 click 1");
     viewer.shows("water in the boat", |window| pixel(window, [195, 180]) == SEA);
-    viewer.input("mousemove 250 376 click 1 mousemove 200 100 key k");
+    viewer.input("mousemove 250 358 click 1 mousemove 200 100 key k");
     viewer.says("saved dryhull-1.toml");
     viewer.close();
     viewer.ends_well();

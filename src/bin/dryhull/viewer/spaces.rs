@@ -28,15 +28,6 @@ pub fn show(painter: &Painter, picture: Rect, camera: &Camera, boat: &Boat) {
         Some(_) => (1.0 - view.to_eye(point).length() / REACH_INSIDE).max(0.0) as f32,
         None => 1.0,
     };
-    for opening in hull.openings() {
-        let colour = RIMS.iter().find(|rim| rim.0 == opening.kind).map_or(DOORWAY, |rim| rim.1);
-        let stroke = Stroke::new(2.0, colour.gamma_multiply(strength(opening.centre)));
-        opening
-            .rim
-            .iter()
-            .zip(opening.rim.iter().cycle().skip(1))
-            .for_each(|(&from, &to)| view.line([from, to], stroke));
-    }
     for (index, space) in hull.spaces().iter().enumerate() {
         let is_around_eye = around_eye == Some(index);
         let colour = Color32::WHITE.gamma_multiply(if is_around_eye { 1.0 } else { strength(space.centroid) });
@@ -56,6 +47,16 @@ pub fn show(painter: &Painter, picture: Rect, camera: &Camera, boat: &Boat) {
                 }
             }
         }
+    }
+    // Last, since a straight rim lies on the edge of its space's box.
+    for opening in hull.openings() {
+        let colour = RIMS.iter().find(|rim| rim.0 == opening.kind).map_or(DOORWAY, |rim| rim.1);
+        let stroke = Stroke::new(2.0, colour.gamma_multiply(strength(opening.centre)));
+        opening
+            .rim
+            .iter()
+            .zip(opening.rim.iter().cycle().skip(1))
+            .for_each(|(&from, &to)| view.line([from, to], stroke));
     }
 }
 
