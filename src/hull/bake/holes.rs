@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::enclosure::Model;
+use glam::Vec3;
+
+use super::enclosure::{Model, Rays};
 use super::groups::connected;
 use super::portals::Portal;
 use super::regions::{Passage, Regions};
@@ -16,6 +18,9 @@ const SPLINTER_SHARE: f32 = 0.01;
 
 /// A hole at a crack is part of it, unless its side is this many times the crack's width.
 const CRACK_END: f32 = 2.5;
+
+/// A hole is checked with rays if it is smaller than a square with this share of the scale as its side.
+const DOUBTFUL_SIDE: f32 = 0.04;
 
 /// A hairline is narrower than this share of the side of a square with its area.
 const HAIRLINE_ASPECT: f32 = 0.15;
@@ -93,7 +98,21 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
         }
         holes.into_iter().map(|(_, hole)| hole)
     };
-    between.into_iter().flat_map(holes).collect()
+    let mut rays = Rays::new(model.caster);
+    between.into_iter().flat_map(holes).filter(|hole| tolerance.is_flat || leads_in(hole, &mut rays, model)).collect()
+}
+
+/// On a curved model a region may reach a little past a wall that got no plane. Its edge there is no hole.
+fn leads_in(hole: &Hole, rays: &mut Rays, model: Model) -> bool {
+    let Some(portal) = hole.portals.iter().max_by(|a, b| a.area.total_cmp(&b.area)) else { return false };
+    let (middle, (u, v)) = (portal.polygon.middle(), portal.normal.any_orthonormal_pair());
+    let reach = DOUBTFUL_SIDE * model.survey.scale;
+    let is_way_in = |aside: Vec3| {
+        let way = (aside - portal.normal) * reach;
+        let clear = model.caster.first_hit(middle, way, 1.0).map_or(1.0, |hit| 0.7 * hit.distance);
+        rays.is_sheltered(middle + way * clear)
+    };
+    hole.outer.is_some() || hole.area() > reach * reach || [Vec3::ZERO, u, v, -u, -v].into_iter().any(is_way_in)
 }
 
 fn touching(portals: Vec<Portal>, reach: f32, is_alike: impl Fn(&Portal, &Portal) -> bool) -> Vec<Vec<Portal>> {

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use glam::Vec3;
 
 use super::enclosure::Model;
-use super::exits::Exits;
+use super::exits::{Exits, is_in_wall};
 use super::partition::{Cell, Partition};
 use super::tolerance::Tolerance;
 use crate::hull::Content;
@@ -39,7 +39,9 @@ pub(super) fn assign(
     let mut shapes: BTreeMap<NodeId, Polyhedron> = BTreeMap::new();
     for portal in &exits.portals {
         let Node::Split(split) = &mut labels.nodes[portal.node as usize] else { continue };
-        if !thin_walls.contains(&portal.node) {
+        // The faces of a curved wall are too many to be all among the samples.
+        let is_in_curved_wall = !tolerance.is_flat && is_in_wall(portal, partition);
+        if !is_in_curved_wall && !thin_walls.contains(&portal.node) {
             split.cap = Some(split.cap.map_or(portal.polygon.bounds(), |cap| cap.union(portal.polygon.bounds())));
         }
         let depth = tolerance.seam(model.survey.scale_at(portal.polygon.middle())) / 2.0;

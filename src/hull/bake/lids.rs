@@ -19,6 +19,11 @@ use crate::hull::{Bounds, Mesh};
 const MOST_POINTS: usize = 200;
 /// A dip in the rim sets the flat lid's height if it is under this share of the top's area. Less is a nick.
 const DIP_SHARE: f32 = 0.002;
+/// A dip that leaves less than this share of the depth is an open end.
+const LEAST_DEPTH: f32 = 0.15;
+/// A top with an open end gets no lid if it is smaller than a square with this share of the scale as its side. From the
+/// side, that lid would cover more sea than it keeps out.
+const LEAST_OPEN_SIDE: f32 = 0.25;
 /// A point of a lid that is outside the hull is moved back by at most this share of the scale.
 const FURTHEST_WALL: f32 = 0.015;
 /// It goes at most this share of the scale into a wall.
@@ -54,7 +59,7 @@ impl Lid {
             Some(Sounding { floor: middle.y - depth, depth, area: polygon.area() })
         };
         let soundings: Vec<Sounding> = upward.iter().filter_map(sounding).collect();
-        let height = lowest_rim(top, &soundings)? - 2.0 * seam;
+        let height = lowest_rim(top, &soundings, top.scale(model))? - 2.0 * seam;
 
         let plane = Plane::through(Vec3::Y * height, Vec3::Y);
         let over =
@@ -80,9 +85,9 @@ impl Lid {
 }
 
 /// The height at which the sea comes over. A notch counts, but an open stern does not, or there would be no lid at all.
-fn lowest_rim(top: &Cap, soundings: &[Sounding]) -> Option<f32> {
+fn lowest_rim(top: &Cap, soundings: &[Sounding], scale: f32) -> Option<f32> {
     let area: f32 = soundings.iter().map(|it| it.area).sum();
-    let half_way = soundings.iter().map(|it| (it.floor + it.depth / 2.0) * it.area).sum::<f32>() / area;
+    let least = soundings.iter().map(|it| (it.floor + LEAST_DEPTH * it.depth) * it.area).sum::<f32>() / area;
     let dips =
         top.polygons.iter().map(|(polygon, normal)| (polygon.bounds().min[1], polygon.area(), normal.y > UPWARD));
     let mut dips: Vec<(f32, f32, bool)> = dips.collect();
@@ -96,7 +101,7 @@ fn lowest_rim(top: &Cap, soundings: &[Sounding]) -> Option<f32> {
         });
         dip.map(|it| it.0)
     };
-    lowest(true).filter(|&height| height > half_way).or(lowest(false))
+    lowest(true).filter(|&height| height > least).or(lowest(false).filter(|_| area > (LEAST_OPEN_SIDE * scale).powi(2)))
 }
 
 /// A loop has its lid on the left, as seen from above.
