@@ -137,8 +137,11 @@ impl<'a> Enclosure<'a> {
         if let Some(is_dry) = self.model.shapes.verdict(point) {
             return is_dry;
         }
-        if !self.has_floor(point) {
-            return self.holds_air(point);
+        if !self.rays.is_blocked(Rays::DOWN, point, Vec3::NEG_Y) {
+            let holds_air = self.holds_air(point);
+            if holds_air || !self.has_floor(point) {
+                return holds_air;
+            }
         }
         let [port, starboard] = [ACROSS, opposite(ACROSS)].map(|direction| self.meets_wall(point, direction));
         if port && starboard {
