@@ -38,7 +38,7 @@ const MOST_WALLS: usize = 4;
 const WALL_GROWTH: f32 = 1.2;
 const MOST_DEPTH: u32 = 20;
 /// A cell that is thinner than the tolerance may still be long, and is cut this often at most.
-const MOST_SLIVER_DEPTH: u32 = 2;
+const MOST_SLIVER_DEPTH: u32 = 8;
 /// Once the tolerance has grown this much, the boundary is ragged even on a flat model.
 const RAGGED_SLACK: f32 = 3.9;
 /// Planes that are tried before a new one is looked for.

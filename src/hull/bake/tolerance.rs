@@ -9,8 +9,8 @@ use glam::Vec3;
 use super::survey::Survey;
 use crate::hull::caster::Caster;
 
-/// A small facet joins a plane that is this near. That is up to 3 mm on a 4 m boat, and hides behind the wall.
-const SMALL_FACET: [f32; 2] = [5e-5, 8e-4];
+/// A small facet joins a plane that is this near. That is up to 1 mm on a 4 m boat, and hides behind the wall.
+const SMALL_FACET: [f32; 2] = [5e-5, 2.4e-4];
 /// A large one is worth a plane of its own much sooner. This keeps a port within 1 cm on a 400 m ship.
 const LARGE_FACET: f32 = 3e-5;
 /// A facet is small if it has less area than a square with this side.
@@ -20,7 +20,7 @@ const EXACT_TRIANGLES: usize = 100_000;
 /// Small facets get no plane unless together they fill a square with this side, or turn out to part sea from air.
 const LEAST_SIDE: [f32; 2] = [1.0 / 200.0, 1.0 / 45.0];
 /// How far a cap may lie from where the rule puts it.
-const CAP: [f32; 2] = [3e-5, 5e-4];
+const CAP: [f32; 2] = [3e-5, 1.5e-4];
 /// A cell that is thinner than this may be the air in line with a crack.
 const CRACK: f32 = 1.5e-3;
 /// A hole is a crack if it is narrower than this, and long: with less than the first share of its diagonal as its
