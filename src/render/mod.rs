@@ -20,7 +20,6 @@ mod painter;
 mod passes;
 mod picture;
 mod pipelines;
-mod pour;
 mod props;
 mod samplers;
 mod settings;

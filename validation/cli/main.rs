@@ -12,6 +12,5 @@ mod folder;
 mod models;
 mod render;
 mod renderdoc;
-mod simulate;
 mod usage;
 mod viewer;

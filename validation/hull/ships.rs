@@ -5,10 +5,9 @@
 use std::sync::Arc;
 
 use dryhull::hull::{self, Hull, OpeningKind};
-use dryhull::mask::{Boat, Fleet};
 use dryhull::reference::{Reference, Verdict};
 use dryhull::scene::{Asset, World};
-use glam::{DMat4, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use crate::support::ship_trial::{self, Construction};
@@ -70,15 +69,12 @@ fn trial(seed: u64) -> Report {
     report
 }
 
-fn judge_pixels(ship: &Arc<Ship>, asset: &Arc<Asset>, hull: &Arc<Hull>, seed: u64, report: &mut Report) {
-    let mut fleet = Fleet::new([0.0, 1.0, 0.0]).unwrap();
-    let hull = fleet.add_hull(Arc::clone(hull));
+fn judge_pixels(ship: &Arc<Ship>, asset: &Arc<Asset>, hull: &Hull, seed: u64, report: &mut Report) {
     for (name, world) in ship_trial::views(ship, asset, seed) {
         let reference = Reference::with_truth(&world, SIZE, Arc::new(Construction(Arc::clone(ship))));
         let to_model = ship_trial::to_model(&world);
-        fleet.set_boats([0.0; 3], [Boat::new(hull, DMat4::from(to_model.inverse()).to_cols_array_2d())]).unwrap();
         let place = |point: [f64; 3]| to_model.transform_point3(point.into()).as_vec3().to_array();
-        let picture = reference.draw(|point| fleet.is_dry_seen(point, world.camera.eye));
+        let picture = reference.draw(|point| hull.volume().is_dry_seen(place(point), place(world.camera.eye)));
         let mut paint = vec![0; picture.len()];
         let verdict @ Verdict { leaks, holes, gaps } = reference.paint(&picture, &mut paint);
         (report.verdict, report.at_stake) =
@@ -150,12 +146,9 @@ fn compare_openings(ship: &Ship, hull: &Hull, spaces: &[Option<usize>]) -> Vec<S
 fn is_same(ship: &Ship, spaces: &[Option<usize>], parts: &[&Opening], baked: &hull::Opening) -> bool {
     let (first, allowance) = (parts[0], CAP_ALLOWANCE / ship.metres_per_unit);
     let is_kind = match baked.kind {
-        OpeningKind::Top => parts.iter().any(|part| part.kind == Kind::Top),
-        OpeningKind::Window => first.kind == Kind::Window,
-        OpeningKind::End => [Kind::End, Kind::Bottom].contains(&first.kind),
-        OpeningKind::Doorway => first.kind == Kind::Doorway,
+        OpeningKind::Top => [Kind::Top, Kind::End, Kind::Bottom].contains(&first.kind),
+        OpeningKind::Window => [Kind::Window, Kind::End, Kind::Bottom].contains(&first.kind),
         OpeningKind::Glass => first.kind == Kind::Glass,
-        OpeningKind::Door(_) => false,
     };
     let (near, far) = (spaces[first.sides.0], first.sides.1.and_then(|space| spaces[space]));
     let is_between = [(near, far), (far, near)].contains(&sides(baked));
@@ -172,14 +165,11 @@ fn is_same(ship: &Ship, spaces: &[Option<usize>], parts: &[&Opening], baked: &hu
     let is_placed =
         centre.distance(Vec3::from(baked.centre).into()) <= first.depth / 2.0 + allowance + 0.1 * area.sqrt();
     let sill = parts.iter().map(|part| part.sill).fold(f64::INFINITY, f64::min);
-    is_kind
-        && is_between
-        && is_size
-        && is_placed
-        && (f64::from(baked.sill) - sill).abs() <= first.depth / 2.0 + allowance
+    let baked_sill = baked.rim.iter().map(|point| f64::from(point[1])).fold(f64::INFINITY, f64::min);
+    is_kind && is_between && is_size && is_placed && (baked_sill - sill).abs() <= first.depth / 2.0 + allowance
 }
 
 /// The spaces on the two sides of a baked opening. The sea is none.
 fn sides(baked: &hull::Opening) -> (Option<usize>, Option<usize>) {
-    (Some(baked.space as usize), baked.beyond.map(|space| space as usize))
+    (Some(baked.space as usize), None)
 }

@@ -99,14 +99,13 @@ fn a_moon_pool_of_any_depth_is_drawn_as_with_no_mask() {
 }
 
 #[test]
-fn a_diving_bell_has_clear_air_above_its_water() {
+fn a_diving_bell_has_clear_air_throughout() {
     let bell = baked(boarded([-3.0, 0.0, -1.4], [3.0, 2.2, 1.4], 0.06, &[FLOOR]));
     let mut lattice = (0..1000).map(|at| vec3((at % 10) as f32, (at / 10 % 10) as f32, (at / 100) as f32) / 9.0);
     assert!(lattice.all(|at| hull(&bell).volume().is_dry((vec3(-2.9, 0.02, -1.3) + at * vec3(5.8, 2.1, 2.6)).into())));
     let [sunk, aloft] = [-8.0, 56.0].map(|y| {
-        // The sea presses its air into the upper half.
         let world =
-            World::new(Camera::new([-2.0, y + 1.3, 0.0], [0.0, y + 3.0, 0.3]), vec![moored(&bell, [0.0, y, 0.0])]);
+            World::new(Camera::new([-2.0, y + 0.8, 0.0], [2.0, y + 2.2, 0.3]), vec![moored(&bell, [0.0, y, 0.0])]);
         draw(&world, &Settings { skip: vec![Draw::Shadows], ..lit(Volume) })
     });
     assert_eq!(changes(&sunk, &aloft).into_iter().filter(|&by| by > 1).count(), 0);

@@ -233,7 +233,7 @@ fn a_floor_within_a_millimetre_of_the_sea_does_not_flicker() {
 }
 
 #[test]
-fn a_see_through_boat_is_dry_to_within_a_centimetre_from_its_first_frame() {
+fn a_see_through_boat_is_dry_to_within_a_cell_from_its_first_frame() {
     let tub = asset(cuboid([-2.0, -0.3, -0.8], [2.0, 0.3, 0.8], false), BakeOptions::default());
     let mut world = seen([2.0, 3.0, 2.0], [0.0; 3], &[]);
     draw(&world, &ids(Technique::Volume));
@@ -246,7 +246,7 @@ fn a_see_through_boat_is_dry_to_within_a_centimetre_from_its_first_frame() {
         let ray = DVec3::from(world.camera.ray(picture.size, pixel));
         let point = (eye - ray * eye.y / ray.y).as_vec3();
         let beyond = (point.abs() - Vec3::new(2.0, 1.0, 0.8)).max_element();
-        assert!(beyond.abs() < 0.01 || (beyond > 0.0) == (id == Id::Sea), "at {point}");
+        assert!(beyond.abs() < tub.hull().unwrap().volume().cell() || (beyond > 0.0) == (id == Id::Sea), "at {point}");
     }
     assert!(Reference::new(&world, picture.size).at_stake() > 1000);
 }

@@ -130,28 +130,8 @@ fn each_cabin_of_the_ferry_is_a_space_with_a_glazed_port_and_its_tender_is_dry()
 }
 
 #[test]
-fn the_holed_ferry_floods_room_by_room() {
-    let mut world = load("holed-ferry");
-    let wet = [0.0, 20.0, 100.0].map(|seconds| {
-        world.step(seconds);
-        world.floods(&world.boats[0]).len()
-    });
-    assert!(wet[0] >= 1 && wet[0] < wet[1] && wet[1] < wet[2], "{wet:?}");
-    assert!(!world.boats[0].flooding.jets().is_empty());
-    assert!(world.boats[0].asset.hull().unwrap().openings().iter().any(|it| it.kind == OpeningKind::Door(0)));
-}
-
-#[test]
-fn the_capsized_boat_floats_on_its_air() {
-    let mut world = load("capsized");
-    world.step(120.0);
-    let (boat, floods) = (&world.boats[0], world.floods(&world.boats[0]));
-    assert!(tilt(boat) > 160.0 && boat.pose.position[1] > -0.5 && !floods[0].swamped, "{:?} {floods:?}", boat.pose);
-}
-
-#[test]
 fn an_unknown_name_lists_the_known_ones() {
     let message = Asset::built_in("yacht").unwrap_err().to_string();
     assert!(Asset::built_in_names().all(|name| message.contains(name)));
-    assert!(Scene::built_in("yacht").is_none() && Scene::built_in_names().count() == 11);
+    assert!(Scene::built_in("yacht").is_none() && Scene::built_in_names().count() == 9);
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use dryhull::hull::OpeningKind;
 use dryhull::scene::{Technique, World};
 
 use crate::output::{self, Output};
@@ -41,5 +42,5 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn has_windows(world: &World) -> bool {
     let hulls = world.assets().filter_map(|asset| asset.hull());
-    hulls.flat_map(|hull| hull.openings()).any(|opening| opening.kind.is_window())
+    hulls.flat_map(|hull| hull.openings()).any(|opening| opening.kind != OpeningKind::Top)
 }

@@ -2,7 +2,6 @@
 
 mod actions;
 mod camera;
-mod clicks;
 mod gui;
 mod judge;
 mod loading;
