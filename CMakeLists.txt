@@ -10,7 +10,7 @@ set(DRYHULL_CARGO_PROFILE release CACHE STRING "Cargo's profile: release or dev"
 set(DRYHULL_CARGO_TARGET "" CACHE STRING "Rust's target triple. If empty, it follows CMake's toolchain")
 set(DRYHULL_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds")
 set(DRYHULL_PROGRAM "" CACHE FILEPATH "A dryhull program to install with the libraries")
-option(DRYHULL_IMPORT "Let dryhull_model_load read glTF, OBJ and STL" ON)
+option(DRYHULL_IMPORT "Let dryhull_model_load read glTF, FBX, OBJ and STL" ON)
 option(DRYHULL_INSTALL "Install dryhull's libraries, header and package files" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/cargo.cmake)
