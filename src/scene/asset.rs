@@ -70,7 +70,7 @@ impl Asset {
         let mesh = |path: &Option<_>| path.as_ref().map(|path| import::load(path).map(|model| model.mesh)).transpose();
         let options = BakeOptions {
             up,
-            cells: recipe.cells,
+            cells: recipe.cells.or(builtin::cells(&recipe.model)),
             lid: mesh(&recipe.lid_mesh)?,
             dry_mesh: mesh(&recipe.dry_mesh)?,
             shapes: recipe.shapes(),
