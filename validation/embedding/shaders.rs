@@ -6,8 +6,6 @@ use std::path::Path;
 
 use crate::programs::{ROOT, files_under};
 
-const CHECKED_IN: &str = "shaders/mask/spirv";
-
 // Opcodes and a storage class, from the SPIR-V specification.
 const OP_CONSTANT: u32 = 43;
 const OP_SPEC_CONSTANTS: std::ops::RangeInclusive<u32> = 48..=52;
@@ -52,6 +50,7 @@ fn modules(folder: &Path) -> BTreeMap<String, Module> {
 #[cfg(not(feature = "shader-debug"))]
 #[test]
 fn the_checked_in_spirv_is_what_the_build_compiles() {
+    const CHECKED_IN: &str = "shaders/mask/spirv";
     let (compiled, checked_in) = (Path::new(env!("OUT_DIR")).join("mask"), Path::new(ROOT).join(CHECKED_IN));
     if std::env::var_os("DRYHULL_WRITE_SPIRV").is_some() {
         for file in files_under(&compiled) {
