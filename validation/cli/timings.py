@@ -93,7 +93,8 @@ def measure(arguments: list[str]) -> tuple[float, float, float]:
     start = time.perf_counter()
     child = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
+    # `check` ends with 1 when it has counted wrong pixels.
+    if os.waitstatus_to_exitcode(status) not in (0, int(arguments[1] == "check")):
         sys.exit(f"this failed: {' '.join(arguments)}")
     return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
