@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 install(IMPORTED_RUNTIME_ARTIFACTS dryhull::shared)
 install(FILES "${static}" ${import_library} TYPE LIB)
-install(FILES include/dryhull.h shaders/dryhull.glsl TYPE INCLUDE)
+install(FILES include/dryhull.h shaders/dryhull.glsl shaders/dryhull.wgsl TYPE INCLUDE)
 install(FILES README.md CHANGELOG.md LICENSE-APACHE LICENSE-MIT TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN make EXCLUDE)
 if(DRYHULL_PROGRAM)

@@ -6,7 +6,7 @@
 // - No pointer is kept after a call, but for those in DryhullHost.
 // - Any number of threads may share an object through const pointers.
 // - A call, with any callback that it makes, runs in the default floating-point mode, and restores yours.
-// - With volk, include volk.h first.
+// - With volk, include volk.h first. With no Vulkan, define DRYHULL_NO_VULKAN, and upload a fleet's bytes.
 
 #ifndef DRYHULL_H
 #define DRYHULL_H
@@ -16,13 +16,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#ifndef DRYHULL_NO_VULKAN
 #include <vulkan/vulkan_core.h>
+#endif
 
 // The triangles of a model file.
 typedef struct DryhullModel DryhullModel;
 // A baked boat.
 typedef struct DryhullHull DryhullHull;
-// Hulls and the boats that use them, for questions on the CPU.
+// Hulls and the boats that use them, for questions on the CPU and as the bytes that the include reads.
 typedef struct DryhullFleet DryhullFleet;
 // Keeps a host's sea out of its boats. It never takes a queue, submits or waits.
 typedef struct DryhullMask DryhullMask;
@@ -34,29 +36,11 @@ typedef struct DryhullWaves DryhullWaves;
 // The include's questions and the CPU's do not see this boat. It may still have a lid, or push down.
 #define DRYHULL_BOAT_NO_VOLUME 1
 
-// The sea can be seen through its walls. The mask is then right to within one cell from any side.
+// The sea can be seen through its walls. The mask is then the same from any side.
 #define DRYHULL_BOAT_SEE_THROUGH 2
 
 // Its lid follows the rim, and is not flat.
 #define DRYHULL_BOAT_SHEER_LID 4
-
-// None of the tile is discarded. Draw it with no mask.
-#define DRYHULL_COVER_SEA 0
-
-// Some of it may be. Draw it with the mask.
-#define DRYHULL_COVER_MIXED 1
-
-// All of it is. It need not be drawn.
-#define DRYHULL_COVER_DRY 2
-
-// The instance has VK_EXT_debug_utils enabled. Objects then get names, and commands labels.
-#define DRYHULL_HOST_DEBUG_UTILS 1
-
-// The model's +Y points to the sky.
-#define DRYHULL_UP_Y 0
-
-// The model's +Z does. Its (x, y, z) is then (x, z, -y) in the hull's upright frame.
-#define DRYHULL_UP_Z 1
 
 // The boat has no lid.
 #define DRYHULL_LID_NONE 0
@@ -70,11 +54,64 @@ typedef struct DryhullWaves DryhullWaves;
 // The lid writes stencil bits and nothing else. The sea is drawn with dryhull_sea_stencil.
 #define DRYHULL_LID_STENCIL 3
 
-// The number of the include's bindings.
-#define DRYHULL_BINDINGS 5
+// None of the tile is discarded. Draw it with no mask.
+#define DRYHULL_COVER_SEA 0
 
+// Some of it may be. Draw it with the mask.
+#define DRYHULL_COVER_MIXED 1
+
+// All of it is. It need not be drawn.
+#define DRYHULL_COVER_DRY 2
+
+// Stands for the sea where a space is expected.
+#define DRYHULL_SEA 4294967295
+
+// The open top of a boat, a cockpit or a hatch.
+#define DRYHULL_OPENING_TOP 0
+
+// A plain hole in a wall.
+#define DRYHULL_OPENING_WINDOW 1
+
+// Translucent triangles.
+#define DRYHULL_OPENING_GLASS 2
+
+// A side that is all open: the stern of a dock, the bottom of a diving bell.
+#define DRYHULL_OPENING_END 3
+
+// A doorway or a hatch between two spaces.
+#define DRYHULL_OPENING_DOORWAY 4
+
+// What one of the bake's doors covers.
+#define DRYHULL_OPENING_DOOR 5
+
+#if !defined(DRYHULL_NO_VULKAN)
+// The instance has VK_EXT_debug_utils enabled. Objects then get names, and commands labels.
+#define DRYHULL_HOST_DEBUG_UTILS 1
+#endif
+
+#if !defined(DRYHULL_NO_VULKAN)
+// The device has bufferDeviceAddress enabled, and the host wants dryhull_mask_addresses.
+#define DRYHULL_HOST_DEVICE_ADDRESS 2
+#endif
+
+// The model's +Y points to the sky.
+#define DRYHULL_UP_Y 0
+
+// The model's +Z does. Its (x, y, z) is then (x, z, -y) in the hull's upright frame.
+#define DRYHULL_UP_Z 1
+
+#if !defined(DRYHULL_NO_VULKAN)
+// The number of the include's bindings.
+#define DRYHULL_BINDINGS 2
+#endif
+
+#if !defined(DRYHULL_NO_VULKAN)
 // Slots are numbered below this. One costs nothing until it is prepared.
 #define DRYHULL_SLOTS 16
+#endif
+
+// The doors, pumps and air of one boat. Keep one for each boat, beside its fill.
+typedef struct DryhullFlooding DryhullFlooding;
 
 // What a call returns. Later releases may add codes. Unless a function says otherwise, a call that
 // fails changes nothing.
@@ -117,6 +154,41 @@ typedef struct DryhullPlace {
     size_t boat;
     size_t space;
 } DryhullPlace;
+
+// What the include reads. The pointers last until the fleet is next changed.
+typedef struct DryhullFleetBytes {
+    size_t struct_size;
+    // DRYHULL_FRAME: the boats as last set. Upload all of it for each frame.
+    const void *frame;
+    size_t frame_size;
+    // DRYHULL_HULLS. It is never empty, and changes only when a hull is added or first used for push-down.
+    const void *hulls;
+    size_t hulls_size;
+    // Counts those changes, from 1.
+    uint64_t hull_revision;
+} DryhullFleetBytes;
+
+// Some of the hulls' bytes. Both numbers are multiples of 16.
+typedef struct DryhullRange {
+    size_t struct_size;
+    size_t offset;
+    size_t size;
+} DryhullRange;
+
+// One instanced draw of plain triangles: all the boats that share one lid.
+typedef struct DryhullLidDraw {
+    size_t struct_size;
+    // Its DRYHULL_LID_ kind.
+    uint32_t kind;
+    // Three for each triangle.
+    uint32_t vertex_count;
+    // Where its vertices start in the hulls' bytes. Each is three floats.
+    size_t vertex_offset;
+    // Where its instances start in the frame's bytes. Each is the three rows of the map from a vertex
+    // to the world, less the origin, as four floats each.
+    size_t instance_offset;
+    size_t instance_count;
+} DryhullLidDraw;
 
 // How a hull floats when it is upright, in its upright frame and the model's units. A boat drawn at
 // `scale` metres a unit weighs 1025 * displacement * scale * scale * scale kilograms.
@@ -193,7 +265,7 @@ typedef struct DryhullSplash {
     double flow;
 } DryhullSplash;
 
-// How water gets in and out, besides over the rim.
+// How water gets in and out, besides through open tops, open ends and doors.
 typedef struct DryhullLeaks {
     size_t struct_size;
     // 1 if plain windows keep the sea out, as glass does.
@@ -204,6 +276,67 @@ typedef struct DryhullLeaks {
     // The cubic metres that are bailed out each second.
     double bail;
 } DryhullLeaks;
+
+// A hole between a space and the sea, or between two spaces, in the hull's upright frame and the model's units.
+typedef struct DryhullOpeningInfo {
+    size_t struct_size;
+    // One of DRYHULL_OPENING_*. Later releases may add kinds.
+    uint32_t kind;
+    // For DRYHULL_OPENING_DOOR, the index of the door.
+    uint32_t door;
+    uint32_t space;
+    // The space on its other side, or DRYHULL_SEA.
+    uint32_t beyond;
+    float centre[3];
+    // The unit direction out of `space`.
+    float normal[3];
+    float area;
+    // The height of its lowest point.
+    float sill;
+} DryhullOpeningInfo;
+
+typedef struct DryhullFloodingOptions {
+    size_t struct_size;
+    // 1 if closed spaces keep their air. Otherwise a space that no opening joins to the outside is
+    // vented while its top is above the sea, so that a holed ship sinks.
+    uint32_t airtight;
+    // 1 for a boat with the believable load of dryhull_hull_trim. Holes and recesses that
+    // its waterline does not clear are then taken for gaps in the model and keep the sea out.
+    uint32_t natural_trim;
+} DryhullFloodingOptions;
+
+// The water that passes one opening or breach, in the world's axes.
+typedef struct DryhullFlow {
+    size_t struct_size;
+    // 1 if `index` counts the breaches, and 0 if it counts the hull's openings.
+    uint32_t is_breach;
+    uint32_t index;
+    uint32_t space;
+    // The space on the other side, or DRYHULL_SEA.
+    uint32_t beyond;
+    // The cubic metres a second that enter `space`. It is negative when they leave.
+    double rate;
+    // Where most of it passes, and its velocity there relative to the boat.
+    double position[3];
+    double velocity[3];
+} DryhullFlow;
+
+// Water that leaves an opening or a breach into the air, and falls. A long rim has several.
+typedef struct DryhullJet {
+    size_t struct_size;
+    // The space that it falls into, or DRYHULL_SEA.
+    uint32_t space;
+    // In cubic metres a second.
+    double rate;
+    // The middle of where it starts, and the vector from one side of it to the other.
+    double position[3];
+    double width[3];
+    double height;
+    // Relative to the boat.
+    double velocity[3];
+    // The world height of the water or the floor on which it lands.
+    double landing;
+} DryhullJet;
 
 // A triangle list, read from where the host keeps it. Winding and units do not matter.
 typedef struct DryhullMesh {
@@ -234,12 +367,20 @@ typedef struct DryhullShape {
     float rotation[4];
 } DryhullShape;
 
+// A door, a hatch or a ramp, as it is when shut.
+typedef struct DryhullDoor {
+    size_t struct_size;
+    // The indices of its triangles.
+    const uint32_t *triangles;
+    size_t triangle_count;
+} DryhullDoor;
+
 // Settings and overrides for a bake, in the model's coordinates.
 typedef struct DryhullBakeOptions {
     size_t struct_size;
     // DRYHULL_UP_Y or DRYHULL_UP_Z.
     uint32_t up;
-    // Cells along the longest side of the enclosed region. 0 means as many as fit in 512 KiB.
+    // How closely curved walls are followed: about as on a grid with this many cells along a small boat. 0 means 160.
     uint32_t cells;
     // The indices of the triangles that are glass. They keep the sea out, and become windows.
     const uint32_t *translucent;
@@ -258,6 +399,9 @@ typedef struct DryhullBakeOptions {
     bool (*progress)(void *user, float done);
     // The first argument of `progress`.
     void *user;
+    // Doors, hatches and ramps. The spaces are found with them shut, and each becomes an opening.
+    const struct DryhullDoor *doors;
+    size_t door_count;
 } DryhullBakeOptions;
 
 // What a bake found, in the hull's upright frame and the model's units.
@@ -265,14 +409,14 @@ typedef struct DryhullHullInfo {
     size_t struct_size;
     // The separate dry spaces. Space 0 is the largest.
     size_t space_count;
-    // The open tops and windows.
+    // The openings to the sea and between spaces.
     size_t opening_count;
     // What the volume and the lids take on the GPU.
     size_t gpu_bytes;
     // The box around the enclosed region.
     float min[3];
     float max[3];
-    // The side of one of the volume's cells.
+    // The side of a cell of the volume's index grid. It sets the speed of a lookup, and not its accuracy.
     float cell;
     // What the hull displaces when it is pressed down to its rim.
     float enclosed_volume;
@@ -293,6 +437,7 @@ typedef struct DryhullSpaceInfo {
     float max[3];
 } DryhullSpaceInfo;
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The pass in which the host draws its sea.
 typedef struct DryhullTarget {
     size_t struct_size;
@@ -317,7 +462,9 @@ typedef struct DryhullTarget {
     // A classic render pass, which the other fields describe, or VK_NULL_HANDLE for dynamic rendering.
     VkRenderPass render_pass;
 } DryhullTarget;
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The camera that lids are drawn for.
 typedef struct DryhullLidView {
     size_t struct_size;
@@ -329,7 +476,9 @@ typedef struct DryhullLidView {
     // With multiview, one for each view up to the last. 0 means 1.
     size_t view_count;
 } DryhullLidView;
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // What the library asks of the host's allocator.
 typedef struct DryhullMemoryRequest {
     size_t struct_size;
@@ -341,8 +490,13 @@ typedef struct DryhullMemoryRequest {
     uint32_t mapped;
     // 1 for a buffer, or 0 for an image of optimal tiling.
     uint32_t linear;
+    // 1 if its block must be allocated with VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT. That is only asked of a
+    // host that set DRYHULL_HOST_DEVICE_ADDRESS.
+    uint32_t device_address;
 } DryhullMemoryRequest;
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // What the host's allocator gives. The library binds it.
 typedef struct DryhullMemory {
     VkDeviceMemory memory;
@@ -352,7 +506,9 @@ typedef struct DryhullMemory {
     // Anything that helps to free it, such as a VmaAllocation.
     uint64_t token;
 } DryhullMemory;
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The host's Vulkan, of any version. The library loads none of its own.
 typedef struct DryhullHost {
     size_t struct_size;
@@ -373,7 +529,9 @@ typedef struct DryhullHost {
     // The first argument of both.
     void *user;
 } DryhullHost;
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The choices that last as long as a mask.
 typedef struct DryhullMaskOptions {
     size_t struct_size;
@@ -381,9 +539,10 @@ typedef struct DryhullMaskOptions {
     uint32_t first_binding;
     // The direction of the sky in the host's world. All zeros means +Y.
     double up[3];
-    // The size of the image that holds all hulls. 0 means 32 MiB, for some forty of them.
+    // The bytes to set aside for hulls at the start. The buffer doubles when they are used up. 0 means 1 MiB.
     uint64_t atlas_bytes;
 } DryhullMaskOptions;
+#endif
 
 // One Gerstner wave train, in metres and degrees.
 typedef struct DryhullWave {
@@ -440,7 +599,7 @@ typedef struct DryhullWavesInfo {
 // Vulkan or the host's allocator failed. See dryhull_last_vulkan_result.
 #define DRYHULL_ERROR_VULKAN 4
 
-// The atlas has no room.
+// The hulls, or the boats, need a larger storage buffer than the device allows.
 #define DRYHULL_ERROR_ATLAS_FULL 5
 
 // Some boats were left out. All the others were placed.
@@ -456,8 +615,9 @@ typedef struct DryhullWavesInfo {
 extern "C" {
 #endif // __cplusplus
 
-// Makes a fleet for a program with no GPU. `up` is three numbers that point to the sky, or null for +Y.
-DryhullResult dryhull_fleet_create(const double *up, DryhullFleet **fleet);
+// Makes a fleet for a server, or for a host that uploads its bytes. `up` is three numbers that point to the sky, or null for +Y.
+DryhullResult dryhull_fleet_create(const double *up,
+                                   DryhullFleet **fleet);
 
 // Only for a fleet from dryhull_fleet_create.
 void dryhull_fleet_destroy(DryhullFleet *fleet);
@@ -477,6 +637,9 @@ DryhullResult dryhull_fleet_set_boats(DryhullFleet *fleet,
 // Whether a point of the world is in the air inside a hull. The include's dryhull_dry agrees.
 DryhullResult dryhull_fleet_is_dry(const DryhullFleet *fleet, const double *point, bool *dry);
 
+// Whether a fragment of sea at `point`, seen from `eye`, is discarded. The include's dryhull_dry_seen agrees.
+DryhullResult dryhull_fleet_is_dry_seen(const DryhullFleet *fleet, const double *point, const double *eye, bool *dry);
+
 // Fills `place`, whose struct_size must be set. Where hulls overlap, a dry one wins.
 DryhullResult dryhull_fleet_locate(const DryhullFleet *fleet, const double *point, struct DryhullPlace *place);
 
@@ -484,12 +647,44 @@ DryhullResult dryhull_fleet_locate(const DryhullFleet *fleet, const double *poin
 // value. The box must hold a tile of sea as displaced, crests and chop included.
 DryhullResult dryhull_fleet_cover(const DryhullFleet *fleet, const double *min, const double *max, uint32_t *cover);
 
+// The text of dryhull.glsl, for a host that compiles shaders as it runs. It is GLSL, HLSL and Slang.
+const char *dryhull_shader_include(void);
+
+// The text of dryhull.wgsl.
+const char *dryhull_shader_include_wgsl(void);
+
+// The layout of this library's bytes. The include's DRYHULL_LAYOUT_VERSION must be the same.
+uint32_t dryhull_layout_version(void);
+
+// Fills `bytes`, whose struct_size must be set.
+DryhullResult dryhull_fleet_bytes(const DryhullFleet *fleet, struct DryhullFleetBytes *bytes);
+
+// The ranges of the hulls' bytes to upload to a copy that was up to date at a revision. For a new copy,
+// give 0. They may overwrite a hull that was removed, so order the upload after the frames that use that.
+//
+// It sets `count` to their number, and writes up to `capacity` of them. Set the first one's struct_size.
+DryhullResult dryhull_fleet_hull_changes(const DryhullFleet *fleet,
+                                         uint64_t since_revision,
+                                         struct DryhullRange *ranges,
+                                         size_t capacity,
+                                         size_t *count);
+
+// The lids of the boats as last set, for a host that draws them itself.
+//
+// It sets `count` to their number, and writes up to `capacity` of them. Set the first one's struct_size.
+DryhullResult dryhull_fleet_lid_draws(const DryhullFleet *fleet,
+                                      struct DryhullLidDraw *draws,
+                                      size_t capacity,
+                                      size_t *count);
+
 // The message of this thread's last failed call, in UTF-8. It is never null, and lasts until the
 // thread's next failure.
 const char *dryhull_last_error(void);
 
+#if !defined(DRYHULL_NO_VULKAN)
 // What Vulkan returned, if this thread's last failure was DRYHULL_ERROR_VULKAN. Otherwise VK_SUCCESS.
 VkResult dryhull_last_vulkan_result(void);
+#endif
 
 // The library's release, such as "0.2.0".
 const char *dryhull_version(void);
@@ -509,15 +704,61 @@ DryhullResult dryhull_afloat_splashes(const struct DryhullAfloat *afloat,
                                       size_t *count);
 
 // Lets water in and out for `seconds`, and writes the fill_count new shares to `fill`, which may
-// be the boat's own array. `leaks` may be null.
+// be the boat's own array. `leaks` may be null. Doors stay shut, and no air stays trapped: for those,
+// see dryhull_flooding_step.
 DryhullResult dryhull_afloat_flood(const struct DryhullAfloat *afloat,
                                    const struct DryhullLeaks *leaks,
                                    double seconds,
                                    double *fill);
 
 // The world height of the water in each of the first `count` spaces, as DryhullBoat's flood takes
-// it. A space that is full, or whose open top is under the sea, is at INFINITY.
+// it. A space that is full, or a small open boat that the sea stands over, is at INFINITY.
 DryhullResult dryhull_afloat_levels(const struct DryhullAfloat *afloat, double *levels, size_t count);
+
+// Fills `info`, whose struct_size must be set, for one of the hull's openings.
+DryhullResult dryhull_hull_opening(const DryhullHull *hull, size_t opening, struct DryhullOpeningInfo *info);
+
+// Starts a boat with its doors shut and its pumps off. It keeps its own reference to the hull.
+// `options` may be null.
+DryhullResult dryhull_flooding_create(const DryhullHull *hull,
+                                      const struct DryhullFloodingOptions *options,
+                                      struct DryhullFlooding **flooding);
+
+// Sets a door, counted as in the bake's options, from 0, shut, to 1, open. A door that covers no
+// opening is an error.
+DryhullResult dryhull_flooding_set_door(struct DryhullFlooding *flooding, uint32_t door, double open);
+
+// Sets the cubic metres that are pumped overboard from a space each second.
+DryhullResult dryhull_flooding_set_pump(struct DryhullFlooding *flooding, uint32_t space, double rate);
+
+// Gives the pascals by which the pressure at the top of a space exceeds that of the open air.
+DryhullResult dryhull_flooding_pressure(const struct DryhullFlooding *flooding, uint32_t space, double *pascals);
+
+// Sets that pressure, to restore a saved game or to blow a tank.
+DryhullResult dryhull_flooding_set_pressure(struct DryhullFlooding *flooding, uint32_t space, double pascals);
+
+// As dryhull_afloat_flood, with doors, pumps and trapped air. `afloat` must have the same hull, and
+// a fill_count of all its spaces.
+DryhullResult dryhull_flooding_step(struct DryhullFlooding *flooding,
+                                    const struct DryhullAfloat *afloat,
+                                    const struct DryhullLeaks *leaks,
+                                    double seconds,
+                                    double *fill);
+
+// Sets `count` to the number of openings and breaches that water passed in the last step, and
+// writes the first `capacity`. The struct_size of flows[0] must be set.
+DryhullResult dryhull_flooding_flows(const struct DryhullFlooding *flooding,
+                                     struct DryhullFlow *flows,
+                                     size_t capacity,
+                                     size_t *count);
+
+// The same for the places where that water falls through the air.
+DryhullResult dryhull_flooding_jets(const struct DryhullFlooding *flooding,
+                                    struct DryhullJet *jets,
+                                    size_t capacity,
+                                    size_t *count);
+
+void dryhull_flooding_destroy(struct DryhullFlooding *flooding);
 
 // Bakes a hull from a boat's triangles, and waits for it. `options` may be null.
 DryhullResult dryhull_hull_bake(const struct DryhullMesh *mesh,
@@ -546,19 +787,26 @@ DryhullResult dryhull_hull_space(const DryhullHull *hull, size_t space, struct D
 // Whatever the hull was given to keeps its own reference.
 void dryhull_hull_destroy(DryhullHull *hull);
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Makes the pipeline for one DRYHULL_LID_ kind. Without a render pass, the device must have
 // dynamicRendering enabled, and with a view mask, multiview.
 DryhullResult dryhull_lid_pipeline_create(const DryhullMask *mask,
                                           uint32_t kind,
                                           const struct DryhullTarget *target,
                                           DryhullLidPipeline **pipeline);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Call it before the device is destroyed, when no frame in flight uses the pipeline.
 void dryhull_lid_pipeline_destroy(DryhullLidPipeline *pipeline);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The stencil state for both faces of a sea under stencil lids: it is drawn where no lid was.
 DryhullResult dryhull_sea_stencil(const struct DryhullTarget *target, VkStencilOpState *state);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Draws the lids of the pipeline's kind. Call it after the solids and before the sea, inside a pass
 // that matches the pipeline's target, for as many cameras as there are.
 //
@@ -568,43 +816,57 @@ DryhullResult dryhull_mask_draw_lids(const DryhullMask *mask,
                                      size_t slot,
                                      const DryhullLidPipeline *pipeline,
                                      const struct DryhullLidView *view);
+#endif
 
-// The text of dryhull.glsl, for a host that compiles shaders as it runs. It is both GLSL and HLSL.
-const char *dryhull_shader_include(void);
-
+#if !defined(DRYHULL_NO_VULKAN)
 // Makes a mask with no hulls. `options` may be null.
 DryhullResult dryhull_mask_create(const struct DryhullHost *host,
                                   const struct DryhullMaskOptions *options,
                                   DryhullMask **mask);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Call it before the device is destroyed, when no command buffer that it recorded into is pending.
 void dryhull_mask_destroy(DryhullMask *mask);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Makes a hull available to boats at once. The next dryhull_mask_prepare uploads it.
 DryhullResult dryhull_mask_add_hull(DryhullMask *mask, const DryhullHull *hull, DryhullHullId *id);
+#endif
 
-// Removes a hull and the boats that use it. Frames in flight keep it for as long as they need it.
+#if !defined(DRYHULL_NO_VULKAN)
+// Removes a hull and the boats that use it. Frames in flight are not disturbed.
 DryhullResult dryhull_mask_remove_hull(DryhullMask *mask, DryhullHullId id);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Replaces all boats, for the frames that are prepared from now on. Shader positions are relative
 // to `origin`, which is three numbers: in a large world, keep it near the camera.
 //
-// After DRYHULL_ERROR_BOAT every good boat is placed. After DRYHULL_ERROR_ATLAS_FULL all are, but
-// some lack their flooding or push-down. Either way the host may log it and draw the frame.
+// After DRYHULL_ERROR_BOAT every good boat is placed, so the host may log it and draw the frame.
 DryhullResult dryhull_mask_set_boats(DryhullMask *mask,
                                      const double *origin,
                                      const struct DryhullBoat *boats,
                                      size_t boat_count);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The mask's boats, for the CPU's questions. The pointer lasts until the mask is next changed.
 DryhullResult dryhull_mask_fleet(const DryhullMask *mask, const DryhullFleet **fleet);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // The layout of the set from dryhull_mask_prepare, for the host's pipeline layouts. The mask owns it.
 DryhullResult dryhull_mask_set_layout(const DryhullMask *mask, VkDescriptorSetLayout *layout);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Fills an array of DRYHULL_BINDINGS, for a host that adds the include's bindings to a set of its own.
 DryhullResult dryhull_mask_layout_bindings(const DryhullMask *mask, VkDescriptorSetLayoutBinding *bindings);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Records the copies and barriers that show the boats and any new hulls to later commands, and
 // gives the descriptor set for the include. `set` may be null.
 //
@@ -612,17 +874,35 @@ DryhullResult dryhull_mask_layout_bindings(const DryhullMask *mask, VkDescriptor
 // before must have finished. Submit command buffers to one queue in the order in which they were
 // prepared, or else abandon them.
 DryhullResult dryhull_mask_prepare(DryhullMask *mask, VkCommandBuffer commands, size_t slot, VkDescriptorSet *set);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Writes a prepared slot's descriptors to a set of the host's. Do so after each dryhull_mask_prepare.
 DryhullResult dryhull_mask_write_descriptors(const DryhullMask *mask, size_t slot, VkDescriptorSet set);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
+// Fills an array of DRYHULL_BINDINGS with a prepared slot's storage buffers: the frame's boats, then the
+// hulls. They are for push descriptors or a bindless heap, and may change at each dryhull_mask_prepare.
+DryhullResult dryhull_mask_buffers(const DryhullMask *mask, size_t slot, VkDescriptorBufferInfo *buffers);
+#endif
+
+#if !defined(DRYHULL_NO_VULKAN)
+// The same for their device addresses. It needs DRYHULL_HOST_DEVICE_ADDRESS.
+DryhullResult dryhull_mask_addresses(const DryhullMask *mask, size_t slot, uint64_t *addresses);
+#endif
+
+#if !defined(DRYHULL_NO_VULKAN)
 // Says that a slot's frame has finished. Preparing a slot implies it, so it is only needed for one
-// that falls out of use, or to get a removed hull's room back sooner.
+// that falls out of use, since it may hold a buffer that the hulls have outgrown.
 DryhullResult dryhull_mask_release(DryhullMask *mask, size_t slot);
+#endif
 
+#if !defined(DRYHULL_NO_VULKAN)
 // Says that a slot's command buffer will never be submitted, so that the next frame repeats its
 // uploads. Frames that were prepared after it must be abandoned too.
 DryhullResult dryhull_mask_abandon(DryhullMask *mask, size_t slot);
+#endif
 
 // Reads the triangles of a .glb, .gltf, .obj or .stl file. On Windows the path is UTF-8.
 //

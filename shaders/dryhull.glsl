@@ -1,268 +1,436 @@
-// dryhull: is this point inside a boat? This file compiles as GLSL and as HLSL, in any stage.
+// dryhull: is this point inside a boat? This file compiles as GLSL 4.30, GLSL ES 3.10, HLSL and Slang, in
+// any stage. dryhull.wgsl is made from it.
 //
 //     #define DRYHULL_SET 1        // where the set from Mask::prepare is bound; 0 by default
-//     #define DRYHULL_BINDING 0    // the first of five bindings, as in MaskOptions; 0 by default
+//     #define DRYHULL_BINDING 0    // the first of two bindings, as in MaskOptions; 0 by default
 //     #include "dryhull.glsl"
 //     ...
 //     if (dryhull_dry_seen(position, eye)) discard;
 //
-// Positions are in the host's world axes, less the origin given to Mask::set_boats. Names that
-// start with dryhull_ are public, and names that start with dh_ are not.
+// Positions are in the host's world axes, less the origin given to set_boats. Names that start with
+// dryhull_ are public, and names that start with dh_ are not.
+//
+// It reads two arrays of uvec4 records, which docs/layout.md describes: the frame's boats, and the
+// hulls. A lookup finds the boats near a point in a level grid, moves the point into each one's hull,
+// reads that hull's own grid, and follows a few planes down to a label: sea, solid or a space.
+
 #ifndef DRYHULL_GLSL
 #define DRYHULL_GLSL
 
+// The layout of the records that this file reads. The frame's first word is the library's.
+#define DRYHULL_LAYOUT_VERSION 3u
+
+// A host that knows its library's layout when it compiles this file defines DRYHULL_LIBRARY_LAYOUT as that.
+#ifdef DRYHULL_LIBRARY_LAYOUT
+#if DRYHULL_LIBRARY_LAYOUT != 3
+#error dryhull.glsl is from another release than the dryhull library. Take both from the same one.
+#endif
+#endif
+
 #ifndef DRYHULL_SET
 #define DRYHULL_SET 0
+#endif
+// Before GLSL 4.40, on ES and for DXIL, a binding must be a literal. There, a host that moves the first
+// names the next too.
+#ifndef DRYHULL_NEXT_BINDING
+#ifdef DRYHULL_BINDING
+#define DRYHULL_NEXT_BINDING DRYHULL_BINDING + 1
+#define DH_NEXT_IS_A_SUM
+#else
+#define DRYHULL_NEXT_BINDING 1
+#endif
 #endif
 #ifndef DRYHULL_BINDING
 #define DRYHULL_BINDING 0
 #endif
 
-// glslang defines GLSL's macros for HLSL too, but gives it version 500.
-#if !defined(GL_core_profile) && !defined(GL_ES)
-#define DH_HLSL
-#elif __VERSION__ == 500
-#define DH_HLSL
+// DXC and Slang name themselves. glslang defines GLSL's macros for HLSL too, but gives it version 500.
+// Any other compiler of HLSL needs DRYHULL_HLSL defined.
+#ifndef DRYHULL_HLSL
+#if defined(__HLSL_VERSION) || defined(__SLANG__)
+#define DRYHULL_HLSL
+#elif defined(GL_core_profile)
+#if __VERSION__ == 500
+#define DRYHULL_HLSL
+#endif
+#endif
 #endif
 
-#ifdef DH_HLSL
+#ifdef DRYHULL_HLSL
+// GLSL's names for its types, until the end of this file. Those that the host defines are left alone.
+#ifndef vec2
 #define vec2 float2
+#define DH_OWNS_VEC2
+#endif
+#ifndef vec3
 #define vec3 float3
+#define DH_OWNS_VEC3
+#endif
+#ifndef vec4
 #define vec4 float4
+#define DH_OWNS_VEC4
+#endif
+#ifndef uvec2
 #define uvec2 uint2
-#define ivec3 int3
-#define inversesqrt rsqrt
+#define DH_OWNS_UVEC2
+#endif
+#ifndef uvec4
+#define uvec4 uint4
+#define DH_OWNS_UVEC4
+#endif
+#ifndef ivec2
+#define ivec2 int2
+#define DH_OWNS_IVEC2
+#endif
+#define DH_FLOAT asfloat
+#define DH_MIX lerp
+#define DH_RSQRT rsqrt
+#else
+// The records are 32 bits wide, whatever the host's default. A host that wants less says so after this file.
+precision highp float;
+precision highp int;
+#define DH_FLOAT uintBitsToFloat
+#define DH_MIX mix
+#define DH_RSQRT inversesqrt
 #endif
 
-struct dh_Frame {
-    vec4 low;       // The box around all boats.
-    vec4 high;
-    vec4 up;
-    vec4 across;    // The axes of the level grid, in grid cells per world unit.
-    vec4 along;
-    vec4 texel;     // One over the atlas's size.
-    float zero;     // How the atlas encodes distances.
-    float near_codes;
-    float near_cells_per_code;
-    float far_cells_per_code;
-    float footprint_cells_per_code;
-    float short_share;  // Of a sample's offset, where it might leave through an open top.
-    float brim_reach;   // How many cells from a top its brim has a say.
-    float brim_cells_per_code;
-    float brim_rows_per_cell;
-    uint stride;    // Cell (i, j) is link 1 + ((i + j * stride) & wrap).
-    uint wrap;
-    uint boats;
-};
+// A host that binds the records in its own way defines both of these to read one.
+#ifndef DRYHULL_FRAME
+#ifdef DRYHULL_HLSL
+// The attribute is for SPIR-V, and the register for DXIL.
+#if defined(__hlsl_dx_compiler) && !defined(DH_NEXT_IS_A_SUM)
+#define DH_PASTE(letters, number) letters##number
+#define DH_REGISTER(binding, set) : register(DH_PASTE(t, binding), DH_PASTE(space, set))
+#else
+#define DH_REGISTER(binding, set)
+#endif
+[[vk::binding(DRYHULL_BINDING, DRYHULL_SET)]]
+StructuredBuffer<uint4> dh_frame DH_REGISTER(DRYHULL_BINDING, DRYHULL_SET);
+[[vk::binding(DRYHULL_NEXT_BINDING, DRYHULL_SET)]]
+StructuredBuffer<uint4> dh_hulls DH_REGISTER(DRYHULL_NEXT_BINDING, DRYHULL_SET);
+#else
+// OpenGL has no sets.
+#if !defined(VULKAN) && (defined(GL_core_profile) || defined(GL_ES))
+#define DH_IN_SET std430
+#else
+#define DH_IN_SET std430, set = DRYHULL_SET
+#endif
+layout(DH_IN_SET, binding = DRYHULL_BINDING) restrict readonly buffer dh_Frame { uvec4 dh_frame[]; };
+layout(DH_IN_SET, binding = DRYHULL_NEXT_BINDING) restrict readonly buffer dh_Hulls { uvec4 dh_hulls[]; };
+#endif
+#define DRYHULL_FRAME(index) dh_frame[index]
+#define DRYHULL_HULLS(index) dh_hulls[index]
+#endif
 
-struct dh_Boat {
-    vec4 x;         // The rows of the map from the world to the hull's nodes.
-    vec4 y;
-    vec4 z;
-    uint corner;    // Where the distances lie in the atlas.
-    uint last;      // A byte for each axis of the last node, then the layer at which tops come near.
-    float seen_offset;
-    uint levels;    // The link that holds space 0's water level, or 0 with no flooding.
-    uint labels;    // Where the labels lie in the atlas, if there are several spaces.
-    uint spaces;
-    uint footprint; // Where the push-down outline lies in the atlas.
-    float push_depth;
-    float push_spread;
-    float push_sharpness;
-    float push_fade;
-    uint brim;      // Where the brim lies in the atlas.
-};
+// The frame's first records.
+#define DH_LOW 0u           // xyz: the box around all boats. w: the layout's version.
+#define DH_HIGH 1u          // w: the number of boats.
+#define DH_ACROSS 2u        // xyz: the level grid's axes, in cells per world unit. w: the stride of its rows.
+#define DH_ALONG 3u         // w: the number of its lists, less one.
+#define DH_UP 4u            // xyz: the direction of the sky. w: the first boat's record.
+#define DH_FIRST_LIST 5u
+// A boat's records. The first three are the rows of the map from the world to its hull's grid.
+#define DH_GRID 3u          // xyz: the grid's size. w: its first record among the hulls.
+#define DH_WATER 4u         // x, y: the lowest cap in the world and in the grid. z: space 0's water, or 0. w: its volume.
+#define DH_PUSH 5u          // The push-down's depth, spread, sharpness and fade.
+#define DH_OUTLINE 6u       // x: the push-down outline's first record among the hulls. y: its texels per cell.
+#define DH_BOAT_RECORDS 7u
 
-// A brim has a top's level, its rise over an even and over an odd level, then the walls' distances
-// at and under that top.
-#define DH_NO_BRIM 0xffffffffu
-#define DH_NO_LEVEL 255.0
-#define DH_RISE_ROW 1.0
-#define DH_WALL_ROW 3.0
-#define DH_LAST_ROW 5.0
-
-// One boat in the list of one cell. A cell has 4x4 squares, and `squares` has a bit for each that the
-// boat's volume reaches, then one for each that it pushes down. A water level is stored as a link
-// too: its height in `boat`, and in `next` whether the space is open to the sea.
-struct dh_Link {
-    uint squares;
-    uint boat;
-    uint next;      // 0 ends the list.
-};
+// A cell of the level grid has 4x4 squares. Each link of its list has in x a bit for each square that
+// its boat's volume reaches, then one for each that it pushes down. y is the boat's record, z the next
+// link or 0, and w is 1.0 unless the boat is see-through.
 #define DH_VOLUME 0xffffu
 #define DH_PUSH_DOWN_SHIFT 16u
+
+// Labels. From DH_FIRST_RECORD up, a plane's child is another record.
+#define DH_SEA 0u
+#define DH_SOLID 1u
+#define DH_FIRST_SPACE 2u
+#define DH_FIRST_RECORD 65536u
+// The length of a stored normal, and the bits of the least tolerance.
+#define DH_UNIT 32767.0
+#define DH_LEAST_TOLERANCE 0x39800000u
+// A ray that leaves a leaf is looked up again this many cells further on.
+#define DH_STEP_PAST 0.001
+// The most leaves that a ray is followed through in search of a cap.
+#define DH_MOST_GAP_STEPS 96u
+// Two hulls that meet mouth to mouth may be this many cells apart, and this many may lie in a row.
+#define DH_JOINT 0.05
+#define DH_MOST_JOINTS 8u
+// The push-down outline's byte on the outline, and its steps in a texel.
+#define DH_OUTLINE_ZERO 127.5
+#define DH_OUTLINE_STEPS 2.0
 #define DH_FAR 1e30
 
-#ifdef DH_HLSL
-[[vk::binding(DRYHULL_BINDING, DRYHULL_SET)]] cbuffer dh_FrameBlock { dh_Frame dh_frame; };
-[[vk::binding(DRYHULL_BINDING + 1, DRYHULL_SET)]] StructuredBuffer<dh_Boat> dh_boats;
-[[vk::binding(DRYHULL_BINDING + 2, DRYHULL_SET)]] StructuredBuffer<dh_Link> dh_links;
-[[vk::binding(DRYHULL_BINDING + 3, DRYHULL_SET)]] Texture3D<float> dh_atlas;
-[[vk::binding(DRYHULL_BINDING + 4, DRYHULL_SET)]] SamplerState dh_sampler;
-float dh_filter(vec3 at) { return dh_atlas.SampleLevel(dh_sampler, at, 0.0); }
-float dh_texel(ivec3 at) { return dh_atlas.Load(int4(at, 0)); }
-float dh_float(uint bits) { return asfloat(bits); }
-uint dh_bits(float value) { return asuint(value); }
-#else
-layout(set = DRYHULL_SET, binding = DRYHULL_BINDING, std140) uniform dh_FrameBlock { dh_Frame dh_frame; };
-layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 1, std430) readonly buffer dh_Boats { dh_Boat dh_boats[]; };
-layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 2, std430) readonly buffer dh_Links { dh_Link dh_links[]; };
-layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 3) uniform texture3D dh_atlas;
-layout(set = DRYHULL_SET, binding = DRYHULL_BINDING + 4) uniform sampler dh_sampler;
-float dh_filter(vec3 at) { return textureLod(sampler3D(dh_atlas, dh_sampler), at, 0.0).r; }
-float dh_texel(ivec3 at) { return texelFetch(sampler3D(dh_atlas, dh_sampler), at, 0).r; }
-float dh_float(uint bits) { return uintBitsToFloat(bits); }
-uint dh_bits(float value) { return floatBitsToUint(value); }
-#endif
-
+vec4 dh_floats(uint record) { return DH_FLOAT(DRYHULL_FRAME(record)); }
 float dh_least(vec3 v) { return min(v.x, min(v.y, v.z)); }
 float dh_most(vec3 v) { return max(v.x, max(v.y, v.z)); }
-vec3 dh_unpack(uint bits) { return vec3(ivec3(bits & 0xffu, (bits >> 8) & 0xfffu, bits >> 20)); }
+float dh_height(vec3 p) { return dot(p, dh_floats(DH_UP).xyz); }
 
-// A whole number as an integer, right in its low 23 bits. Drivers on a CPU convert lane by lane.
-uint dh_whole(float value) {
-    const float range = 8388608.0;
-    return dh_bits(value - range * floor(value / range) + range);
-}
+// Whether the bytes come from the release that this file does. If not, dryhull_dry_seen cuts the whole
+// sea into a chequerboard, and the other functions find no boat.
+bool dryhull_matches() { return DRYHULL_FRAME(DH_LOW).w == DRYHULL_LAYOUT_VERSION; }
+
+// The first record of a boat, by its place among those given to set_boats.
+uint dh_boat(uint index) { return DRYHULL_FRAME(DH_UP).w + index * DH_BOAT_RECORDS; }
 
 // Where a point is in the level grid, in cells.
-vec2 dh_level(vec3 v) { return vec2(dot(v, dh_frame.across.xyz), dot(v, dh_frame.along.xyz)); }
+vec2 dh_level(vec3 v) { return vec2(dot(v, dh_floats(DH_ACROSS).xyz), dot(v, dh_floats(DH_ALONG).xyz)); }
 
 // The link at which the list of a cell starts.
-uint dh_cell_link(vec2 cell) { return 1u + ((dh_whole(cell.x) + dh_whole(cell.y) * dh_frame.stride) & dh_frame.wrap); }
-
-// The first link of the boats that may hold p, or 0.
-uint dh_first_link(vec3 p) {
-    bool near_boats = dh_least(min(p - dh_frame.low.xyz, dh_frame.high.xyz - p)) >= 0.0;
-    return near_boats ? dh_cell_link(floor(dh_level(p))) : 0u;
+uint dh_list(ivec2 cell) {
+    return DH_FIRST_LIST + ((uint(cell.x) + uint(cell.y) * DRYHULL_FRAME(DH_ACROSS).w) & DRYHULL_FRAME(DH_ALONG).w);
 }
 
-// The bit of the square that holds a point of the level grid.
-uint dh_square(vec2 at) {
-    vec2 square = min(floor(4.0 * (at - floor(at))), 3.0);
-    return 1u << (dh_whole(square.x + 4.0 * square.y) & 15u);
+bool dh_is_near_boats(vec3 p, float reach) {
+    return dh_least(min(p - dh_floats(DH_LOW).xyz, dh_floats(DH_HIGH).xyz - p)) >= -reach && dryhull_matches();
 }
 
-vec3 dh_last(dh_Boat boat) { return vec3(ivec3(boat.last & 0xffu, (boat.last >> 8) & 0xffu, (boat.last >> 16) & 0xffu)); }
-bool dh_is_high(dh_Boat boat, float y) { return y >= float(int(boat.last >> 24)); }
-vec3 dh_turn(dh_Boat boat, vec3 v) { return vec3(dot(boat.x.xyz, v), dot(boat.y.xyz, v), dot(boat.z.xyz, v)); }
-vec3 dh_node(dh_Boat boat, vec3 p) { return dh_turn(boat, p) + vec3(boat.x.w, boat.y.w, boat.z.w); }
-vec3 dh_clamp(dh_Boat boat, vec3 node) { return clamp(node, vec3(0.0, 0.0, 0.0), dh_last(boat)); }
-
-// How many cells a point lies beyond the hull's box. It is negative inside.
-float dh_beyond(dh_Boat boat, vec3 node) { return dh_most(max(-node, node - dh_last(boat))); }
-
-float dh_code(uint corner, vec3 node) {
-    return 255.0 * dh_filter((dh_unpack(corner) + node + 0.5) * dh_frame.texel.xyz);
+// The first link of the boats that may hold p, and the bit of its square.
+uvec2 dh_find(vec3 p) {
+    ivec2 square = ivec2(floor(4.0 * dh_level(p)));
+    return uvec2(dh_list(square >> 2), 1u << uint((square.x & 3) + 4 * (square.y & 3)));
 }
 
-bool dh_encloses(dh_Boat boat, vec3 node) {
-    if (dh_beyond(boat, node) >= 0.0) return false;
-    return dh_code(boat.corner, node) < dh_frame.zero;
+// A point and a direction in the grid of one boat's hull.
+struct dh_Local {
+    vec3 at;
+    vec3 to_eye;
+    vec3 size;
+    uint grid;
+};
+
+dh_Local dh_local(uint boat, vec3 p, vec3 to_eye) {
+    vec4 x = dh_floats(boat);
+    vec4 y = dh_floats(boat + 1u);
+    vec4 z = dh_floats(boat + 2u);
+    uvec4 grid = DRYHULL_FRAME(boat + DH_GRID);
+    dh_Local here;
+    here.at = vec3(dot(x.xyz, p) + x.w, dot(y.xyz, p) + y.w, dot(z.xyz, p) + z.w);
+    here.to_eye = vec3(dot(x.xyz, to_eye), dot(y.xyz, to_eye), dot(z.xyz, to_eye));
+    here.size = DH_FLOAT(grid.xyz);
+    here.grid = grid.w;
+    return here;
 }
 
-// The signed distance in cells, negative where it is enclosed, and never an overestimate.
-float dh_distance(dh_Boat boat, vec3 node) {
-    float code = dh_code(boat.corner, dh_clamp(boat, node)) - dh_frame.zero;
-    float near_part = clamp(code, -dh_frame.near_codes, dh_frame.near_codes);
-    return near_part * dh_frame.near_cells_per_code + (code - near_part) * dh_frame.far_cells_per_code;
+// How many cells a point lies beyond the hull's grid. It is negative inside.
+float dh_beyond(dh_Local here) { return dh_most(max(-here.at, here.at - here.size)); }
+
+// What a lookup learns. Each caller uses a part, and the compiler drops the rest.
+struct dh_Leaf {
+    uint label;
+    float exit;         // How far the ray goes on before the label may change, in multiples of its direction.
+    bool is_past_cap;   // Whether the ray has just come through a cap.
+    float clearance;    // How many cells in any direction have the same label, at least.
+};
+
+// Looks up a point that is in the grid. `way` is the direction of a ray through it.
+dh_Leaf dh_leaf(dh_Local here, vec3 way) {
+    dh_Leaf leaf;
+    leaf.exit = DH_FAR;
+    leaf.is_past_cap = false;
+    leaf.clearance = DH_FAR;
+    vec3 cell = floor(here.at);
+    float clear_cells = 0.0;
+    uint child = DH_FIRST_RECORD + uint(int(cell.x + here.size.x * (cell.y + here.size.y * cell.z)));
+    do {
+        uvec4 record = DRYHULL_HULLS(here.grid + child - DH_FIRST_RECORD);
+        vec3 normal = vec3(int(record.x << 16) >> 16, int(record.x) >> 16, int(record.y << 16) >> 16);
+        float tolerance = DH_FLOAT(((record.w & 0xffu) << 20) + DH_LEAST_TOLERANCE);
+        // No opaque wall stands between a visible fragment and the eye. So within a wall's tolerance,
+        // the point is on the side that it is seen from, and the plane's error hides behind the wall.
+        float side = dot(normal, here.at) + DH_FLOAT(record.z);
+        side += clamp(dot(normal, here.to_eye), -tolerance, tolerance);
+        uint back = record.y >> 16;
+        uint front = record.w >> 8;
+        child = side >= 0.0 ? front : back == 0xffffu ? front + 1u : back;
+
+        // A cell with one label has no normal. In place of a label behind, it counts the like cells around it.
+        if ((record.x | record.y << 16) == 0u) {
+            clear_cells = float(int(back));
+        } else {
+            float rate = dot(normal, way);
+            float ahead = -side * rate / max(rate * rate, 1e-12);
+            leaf.exit = ahead > 0.0 ? min(leaf.exit, ahead) : leaf.exit;
+            leaf.is_past_cap = leaf.is_past_cap || ((record.w & 1u) != 0u && abs(side) <= 2.0 * DH_STEP_PAST * abs(rate));
+            leaf.clearance = min(leaf.clearance, abs(side) / DH_UNIT);
+        }
+    } while (child >= DH_FIRST_RECORD);
+    vec3 off_centre = here.at - cell - 0.5;
+    leaf.label = child;
+    leaf.exit = min(leaf.exit, dh_least((0.5 + clear_cells - off_centre * sign(way)) / max(abs(way), 1e-12)));
+    leaf.clearance = min(leaf.clearance, 0.5 + clear_cells - dh_most(abs(off_centre)));
+    return leaf;
 }
 
-uint dh_space(dh_Boat boat, vec3 node) {
-    if (boat.spaces < 2u) return 0u;
-    return min(uint(dh_code(boat.labels, floor(dh_clamp(boat, node) + 0.5)) + 0.5), boat.spaces - 1u);
+uint dh_label(dh_Local here) {
+    uint label = DH_SEA;
+    if (dh_beyond(here) < 0.0) label = dh_leaf(here, vec3(0.0, 0.0, 0.0)).label;
+    return label;
 }
 
-// How far p lies under the water that is inside the boat. It is negative above it.
-float dh_flood_depth(dh_Boat boat, vec3 node, vec3 p) {
-    if (boat.levels == 0u) return -DH_FAR;
-    return dh_float(dh_links[boat.levels + dh_space(boat, node)].boat) - dot(p, dh_frame.up.xyz);
+// The world height of the water where a boat has this label. It is DH_FAR in a space that is one with the sea.
+float dh_water(uint boat, uint label) {
+    uint first = DRYHULL_FRAME(boat + DH_WATER).z;
+    float height = -DH_FAR;
+    if (first != 0u && label >= DH_FIRST_SPACE) height = dh_floats(first + label - DH_FIRST_SPACE).x;
+    return height;
 }
 
-bool dh_swamped(dh_Boat boat, vec3 node) {
-    if (boat.levels == 0u) return false;
-    return dh_links[boat.levels + dh_space(boat, node)].next != 0u;
+// Whether the ray from the eye, on its way down past a dry point, could reach one of the boat's caps.
+bool dh_may_leave(uint boat, dh_Local here, vec3 p, vec3 eye) {
+    vec2 lowest = dh_floats(boat + DH_WATER).xy;
+    return dh_height(p) > lowest.x && dh_height(eye) > dh_height(p) && (here.at.y >= lowest.y || here.to_eye.y < 0.0);
 }
 
-// No opaque wall stands between a visible fragment and the eye, so a point nearer to the eye is on
-// the same side of the wall, and usually further from it. The field's error hides behind the hull.
-vec3 dh_offset(vec3 to_eye, float cells) {
-    return to_eye * min(1.0, cells * inversesqrt(max(dot(to_eye, to_eye), 1e-12)));
+// Follows that ray. If it leaves for the sea by a cap before it meets the boat, this is how far past
+// the point it does so, in multiples of the way from the eye. Otherwise it is negative.
+float dh_to_cap(dh_Local here, uint label, float tolerant) {
+    float per_cell = DH_RSQRT(dot(here.to_eye, here.to_eye));
+    vec3 way = -here.to_eye * per_cell;
+    here.to_eye *= tolerant;
+    float cells = 0.0;
+    bool goes_on;
+    uint steps = 0u;
+    do {
+        dh_Leaf leaf = dh_leaf(here, way);
+        label = leaf.label == label || leaf.is_past_cap ? leaf.label : DH_SOLID;
+        float stride = label >= DH_FIRST_SPACE ? leaf.exit + DH_STEP_PAST : DH_JOINT;
+        here.at += way * stride;
+        cells += stride;
+        goes_on = label >= DH_FIRST_SPACE && dh_beyond(here) < 0.0;
+        steps++;
+    } while (goes_on && steps < DH_MOST_GAP_STEPS);
+    return label == DH_SEA ? cells * per_cell : -1.0;
 }
 
-// That point, for a question that has no use for the brim.
-vec3 dh_seen_node(dh_Boat boat, vec3 p, vec3 eye) {
-    vec3 node = dh_node(boat, p);
-    float share = dh_is_high(boat, node.y) ? dh_frame.short_share : 1.0;
-    return node + dh_offset(dh_turn(boat, eye - p), share * boat.seen_offset);
-}
-
-// How many cells a point lies under the open top in its column.
-float dh_under_top(dh_Boat boat, vec3 node) {
-    if (boat.brim == DH_NO_BRIM) return DH_FAR;
-    vec3 column = dh_clamp(boat, vec3(node.x, 0.0, node.z));
-    float level = floor(255.0 * dh_texel(ivec3(dh_unpack(boat.brim) + column)) + 0.5);
-    column.y = DH_RISE_ROW + level - 2.0 * floor(0.5 * level);
-    float top = 2.0 * level - 2.0 + dh_code(boat.brim, column) * dh_frame.brim_cells_per_code;
-    return level == DH_NO_LEVEL ? DH_FAR : top - node.y;
-}
-
-// The boat is read anew in each branch, so that most fragments load less of it.
-bool dh_keeps_sea_out(uint index, vec3 p, vec3 eye) {
-    dh_Boat boat = dh_boats[index];
-    vec3 node = dh_node(boat, p);
-    vec3 to_eye = dh_turn(boat, eye - p);
-    vec3 offset = dh_offset(to_eye, boat.seen_offset);
-    uint corner = boat.corner;
-    float row = node.y + offset.y;
-    bool is_over_top = false;
-    if (dh_is_high(boat, node.y)) {
-        boat.brim = dh_boats[index].brim;
-        float depth = dh_under_top(boat, node);
-        bool by_top = abs(depth) < dh_frame.brim_reach;
-        is_over_top = by_top && depth <= 0.0;
-        // Over the rim no wall would keep the sample on its side, so it stops half-way to the top.
-        offset = by_top ? offset * depth / max(2.0 * offset.y, max(depth, 1e-6))
-            : dh_offset(to_eye, dh_frame.short_share * boat.seen_offset);
-        float wall_row = DH_WALL_ROW + (min(depth, dh_frame.brim_reach) - offset.y) * dh_frame.brim_rows_per_cell;
-        bool in_brim = by_top && wall_row < DH_LAST_ROW;
-        corner = in_brim ? boat.brim : corner;
-        row = in_brim ? wall_row : node.y + offset.y;
+// What one boat does to a fragment: 0 if nothing, negative if it discards it, and otherwise as dh_to_cap.
+float dh_mask(uint boat, float tolerant, vec3 p, vec3 eye) {
+    dh_Local here = dh_local(boat, p, eye - p);
+    dh_Local seen = here;
+    seen.to_eye *= tolerant;
+    uint label = dh_label(seen);
+    float outcome = 0.0;
+    if (label != DH_SEA) {
+        outcome = dh_water(boat, label) < DH_FAR ? -1.0 : 0.0;
+        if (outcome < 0.0 && dh_may_leave(boat, here, p, eye)) outcome = dh_to_cap(here, label, tolerant);
     }
-    node += offset;
-    if (is_over_top || dh_beyond(boat, node) >= 0.0) return false;
-    if (dh_code(corner, vec3(node.x, row, node.z)) >= dh_frame.zero) return false;
-    return !dh_swamped(dh_boats[index], node);
+    return outcome;
 }
 
-// Whether p is in the air inside a hull. It depends on no view, and Fleet::is_dry agrees with it.
+// Whether p is in the air inside a hull, or in one of its walls. It depends on no view, and
+// Fleet::is_dry agrees with it.
 bool dryhull_dry(vec3 p) {
     bool dry = false;
-    uint square = dh_square(dh_level(p));
-    for (uint at = dh_first_link(p); at != 0u && !dry; at = dh_links[at].next) {
-        if ((dh_links[at].squares & square) == 0u) continue;
-        dh_Boat boat = dh_boats[dh_links[at].boat];
-        vec3 node = dh_node(boat, p);
-        if (dh_encloses(boat, node)) dry = dh_flood_depth(boat, node, p) <= 0.0;
+    if (dh_is_near_boats(p, 0.0)) {
+        uvec2 found = dh_find(p);
+        do {
+            uvec4 link = DRYHULL_FRAME(found.x);
+            if ((link.x & found.y) != 0u) {
+                uint label = dh_label(dh_local(link.y, p, vec3(0.0, 0.0, 0.0)));
+                dry = label != DH_SEA && dh_water(link.y, label) <= dh_height(p);
+            }
+            found.x = link.z;
+        } while (found.x != 0u && !dry);
     }
     return dry;
 }
 
-// Whether to discard a fragment of sea, foam or spray at p, seen from eye. A partly flooded space
-// still keeps the sea's surface out, since its water has a surface of its own.
+// Whether to discard a fragment of sea, foam or spray at p, seen from eye. A partly flooded space still
+// keeps the sea's surface out, since its water has a surface of its own.
+//
+// A fragment stays if the ray would go on to leave by an open top or end that is under water. It then
+// covers just the pixels that a wall of water there would, and no void shows under the sea.
 bool dryhull_dry_seen(vec3 p, vec3 eye) {
-    bool dry = false;
-    uint at = dh_first_link(p);
-    // Recent lavapipe skips an `if` that no lane takes, but runs the rest of a loop that all have left.
-    if (at != 0u) {
-        uint square = dh_square(dh_level(p));
+    float outcome = 0.0;
+    if (!dryhull_matches()) {
+        outcome = -float(int(floor(p.x) + floor(p.y + 0.5) + floor(p.z + 0.25)) & 1);
+    } else if (dh_is_near_boats(p, 0.0)) {
+        uvec2 found = dh_find(p);
+        uint joints = 0u;
         do {
-            if ((dh_links[at].squares & square) != 0u) {
-                dry = dh_keeps_sea_out(dh_links[at].boat, p, eye);
+            uvec4 link = DRYHULL_FRAME(found.x);
+            found.x = link.z;
+            if ((link.x & found.y) != 0u) {
+                outcome = dh_mask(link.y, DH_FLOAT(link.w), p, eye);
+                if (outcome > 0.0 && joints + 1u < DH_MOST_JOINTS) {
+                    // The ray may leave one hull straight into another.
+                    p += (p - eye) * outcome;
+                    found = dh_find(p);
+                    joints++;
+                }
             }
-            at = dh_links[at].next;
-        } while (at != 0u && !dry);
+        } while (found.x != 0u && outcome >= 0.0);
     }
+    return outcome < 0.0;
+}
+
+// The most cells of a boat's grid that one world unit may span. It is exact unless the grid is sheared.
+float dh_most_stretch(uint boat) {
+    vec3 x = dh_floats(boat).xyz;
+    vec3 y = dh_floats(boat + 1u).xyz;
+    vec3 z = dh_floats(boat + 2u).xyz;
+    vec3 shear = abs(vec3(dot(x, y), dot(y, z), dot(z, x)));
+    return sqrt(dh_most(vec3(dot(x, x), dot(y, y), dot(z, z)) + shear + shear.zxy));
+}
+
+// Whether dryhull_dry_seen gives one answer for all points within `reach` of p. It is 1 if that is to
+// keep them, -1 if it is to discard them, and 0 if they may differ.
+float dh_settle(vec3 p, vec3 eye, float reach) {
+    float settled = 1.0;
+    if (dh_is_near_boats(p, reach)) {
+        vec2 level = 4.0 * dh_level(p);
+        float spread = 4.0 * reach * length(dh_floats(DH_ACROSS).xyz);
+        ivec2 low = ivec2(floor(level - spread));
+        ivec2 high = ivec2(floor(level + spread));
+        // It looks in up to 2x2 cells of the level grid.
+        if (spread > 2.0) settled = 0.0;
+        uint corner = 0u;
+        while (corner < 4u && settled > 0.0) {
+            ivec2 cell = ivec2((corner & 1u) == 0u ? low.x : high.x, (corner & 2u) == 0u ? low.y : high.y) >> 2;
+            ivec2 first = max(low - 4 * cell, 0);
+            ivec2 last = min(high - 4 * cell, 3);
+            uint squares = ((2u << uint(last.x)) - (1u << uint(first.x))) * 0x1111u;
+            squares &= (16u << uint(4 * last.y)) - (1u << uint(4 * first.y));
+            uint at = dh_list(cell);
+            do {
+                uvec4 link = DRYHULL_FRAME(at);
+                at = link.z;
+                if ((link.x & squares) != 0u) {
+                    float cells = reach * dh_most_stretch(link.y);
+                    dh_Local here = dh_local(link.y, p, eye - p);
+                    float beyond = dh_beyond(here);
+                    if (beyond < cells) {
+                        dh_Local seen = here;
+                        seen.to_eye *= DH_FLOAT(link.w);
+                        seen.at = clamp(here.at, vec3(0.0, 0.0, 0.0), here.size - DH_STEP_PAST);
+                        dh_Leaf leaf = dh_leaf(seen, vec3(0.0, 0.0, 0.0));
+                        here.at.y += cells;
+                        here.to_eye.y -= cells;
+                        bool is_masked = dh_water(link.y, leaf.label) < DH_FAR && leaf.label != DH_SEA;
+                        bool may_leave = dh_may_leave(link.y, here, p + dh_floats(DH_UP).xyz * reach, eye + dh_floats(DH_UP).xyz * 2.0 * reach);
+                        if (leaf.clearance < cells || (is_masked && may_leave)) settled = 0.0;
+                        else if (is_masked) settled = -1.0;
+                    }
+                }
+            } while (at != 0u && settled > 0.0);
+            // A corner that lies in a cell already seen is passed over.
+            corner += (low.x >> 2) == (high.x >> 2) ? 2u : 1u;
+            corner += corner >= 2u && (low.y >> 2) == (high.y >> 2) ? 2u : 0u;
+        }
+    }
+    return dryhull_matches() ? settled : 0.0;
+}
+
+// For the sea's vertex shader, which hands the result down to dryhull_dry_hinted. `reach` is at least
+// the longest side of any triangle that the vertex is in, as displaced.
+float dryhull_hint(vec3 p, vec3 eye, float reach) { return dh_settle(p, eye, reach); }
+
+// The same as dryhull_dry_seen, but most fragments read nothing. One vertex that is sure settles its
+// whole triangle, so the sign of the interpolated hint is enough. Under MSAA, interpolate it at the centroid.
+bool dryhull_dry_hinted(vec3 p, vec3 eye, float hint) {
+    bool dry = hint < 0.0;
+    if (abs(hint) < 0.001) dry = dryhull_dry_seen(p, eye);
     return dry;
 }
 
@@ -278,69 +446,69 @@ vec2 dh_sample_offset(uint samples, uint index) {
 // dryhull_dry_seen for each sample of a pixel, with a bit set where the sea stays. Write it to
 // gl_SampleMask[0] or SV_Coverage. dx and dy are p's screen derivatives.
 uint dryhull_sea_samples(vec3 p, vec3 dx, vec3 dy, vec3 eye, uint samples) {
-    uint kept = (1u << samples) - 1u;
-    uint at = dh_first_link(p);
-    if (at != 0u) {
-        vec2 level = dh_level(p);
-        vec2 spread = 0.5 * (abs(dh_level(dx)) + abs(dh_level(dy)));
-        // The squares at the pixel's corners, or all of them for a pixel that is wider than one.
-        uint squares = dh_square(level - spread) | dh_square(level + spread)
-            | dh_square(level + vec2(spread.x, -spread.y)) | dh_square(level + vec2(-spread.x, spread.y));
-        if (max(spread.x, spread.y) > 0.125) squares = DH_VOLUME;
-
-        // One lookup settles a pixel that is clear of every wall.
-        bool settled = true;
-        do {
-            if ((dh_links[at].squares & squares) != 0u) {
-                dh_Boat boat = dh_boats[dh_links[at].boat];
-                vec3 node = dh_seen_node(boat, p, eye);
-                float reach = 0.5 * (length(dh_turn(boat, dx)) + length(dh_turn(boat, dy)));
-                if (dh_is_high(boat, node.y + reach + boat.seen_offset)) reach += dh_frame.brim_reach;
-                if (dh_beyond(boat, node) <= reach) {
-                    float cells = dh_distance(boat, node);
-                    if (abs(cells) <= reach) settled = false;
-                    else if (cells < 0.0 && !dh_swamped(boat, node)) kept = 0u;
-                }
-            }
-            at = dh_links[at].next;
-        } while (at != 0u);
-
-        if (!settled && kept != 0u) {
-            uint index = 0u;
-            do {
-                vec2 offset = dh_sample_offset(samples, index);
-                if (dryhull_dry_seen(p + offset.x * dx + offset.y * dy, eye)) kept &= ~(1u << index);
-            } while (++index < samples);
+    float settled = dh_settle(p, eye, 0.5 * (length(dx) + length(dy)));
+    uint kept = settled < 0.0 ? 0u : (1u << samples) - 1u;
+    if (settled == 0.0) {
+        for (uint index = 0u; index < samples; index++) {
+            vec2 offset = dh_sample_offset(samples, index);
+            if (dryhull_dry_seen(p + offset.x * dx + offset.y * dy, eye)) kept &= ~(1u << index);
         }
     }
     return kept;
 }
 
-// Whether a fragment at p belongs to one space of one boat: it clips the water inside that space.
-// boat_index counts the boats as they were given to Mask::set_boats, and that boat must be flooded.
+// Whether a fragment at p belongs to one space of one boat: it clips the water inside that space. That
+// water stays out of any smaller boat that floats in it. boat_index counts the boats as they were given
+// to set_boats.
 bool dryhull_in_space(uint boat_index, uint space, vec3 p, vec3 eye) {
-    if (boat_index >= dh_frame.boats) return false;
-    dh_Boat boat = dh_boats[boat_index];
-    vec3 node = dh_seen_node(boat, p, eye);
-    if (boat.levels == 0u || !dh_encloses(boat, node)) return false;
-    return dh_space(boat, node) == space;
+    bool inside = false;
+    if (boat_index < DRYHULL_FRAME(DH_HIGH).w && dryhull_matches()) {
+        uint boat = dh_boat(boat_index);
+        inside = dh_label(dh_local(boat, p, eye - p)) == space + DH_FIRST_SPACE;
+        uvec2 found = dh_find(p);
+        while (inside && found.x != 0u) {
+            uvec4 link = DRYHULL_FRAME(found.x);
+            if ((link.x & found.y) != 0u && dh_floats(link.y + DH_WATER).w < dh_floats(boat + DH_WATER).w) {
+                uint label = dh_label(dh_local(link.y, p, eye - p));
+                inside = label == DH_SEA || dh_water(link.y, label) >= DH_FAR;
+            }
+            found.x = link.z;
+        }
+    }
+    return inside;
+}
+
+float dh_outline_texel(uint first, int index) {
+    uvec4 record = DRYHULL_HULLS(first + uint(index >> 4));
+    uvec2 pair = (index & 8) == 0 ? record.xy : record.zw;
+    return float((((index & 4) == 0 ? pair.x : pair.y) >> uint(8 * (index & 3))) & 0xffu);
 }
 
 // How far to lower a vertex of the sea at p, for the boats that push it down.
 float dryhull_push_down(vec3 p) {
     float drop = 0.0;
-    uint square = dh_square(dh_level(p)) << DH_PUSH_DOWN_SHIFT;
-    for (uint at = dh_first_link(p); at != 0u; at = dh_links[at].next) {
-        if ((dh_links[at].squares & square) == 0u) continue;
-        dh_Boat boat = dh_boats[dh_links[at].boat];
-        vec3 node = dh_node(boat, p);
-        vec3 held = dh_clamp(boat, node);
-        float code = dh_code(boat.footprint, vec3(held.x, 0.0, held.z)) - dh_frame.zero;
-        float outside = code * dh_frame.footprint_cells_per_code + length((node - held).xz);
-        float edge = smoothstep(0.0, 1.0, (boat.push_spread - outside) * boat.push_sharpness);
-        // A boat in the air or far under water leaves no pit.
-        float fade = max(0.0, 1.0 - abs(node.y - held.y) * boat.push_fade);
-        drop = max(drop, boat.push_depth * edge * fade);
+    uvec2 found = dh_is_near_boats(p, 0.0) ? dh_find(p) : uvec2(0u, 0u);
+    while (found.x != 0u) {
+        uvec4 link = DRYHULL_FRAME(found.x);
+        found.x = link.z;
+        // A boat whose hull has been removed is still in the lists, with no depth and no outline.
+        if ((link.x & (found.y << DH_PUSH_DOWN_SHIFT)) != 0u && dh_floats(link.y + DH_PUSH).x > 0.0) {
+            dh_Local here = dh_local(link.y, p, vec3(0.0, 0.0, 0.0));
+            vec4 push = dh_floats(link.y + DH_PUSH);
+            uvec4 outline = DRYHULL_FRAME(link.y + DH_OUTLINE);
+            float density = DH_FLOAT(outline.y);
+            vec3 held = clamp(here.at, vec3(0.0, 0.0, 0.0), here.size - DH_STEP_PAST);
+            vec2 texel = floor(held.xz * density);
+            vec2 blend = held.xz * density - texel;
+            int row = int(ceil(here.size.x * density)) + 1;
+            int index = int(texel.x) + row * int(texel.y);
+            float nearer = DH_MIX(dh_outline_texel(outline.x, index), dh_outline_texel(outline.x, index + 1), blend.x);
+            float further = DH_MIX(dh_outline_texel(outline.x, index + row), dh_outline_texel(outline.x, index + row + 1), blend.x);
+            float outside = (DH_MIX(nearer, further, blend.y) - DH_OUTLINE_ZERO) / (DH_OUTLINE_STEPS * density);
+            float edge = smoothstep(0.0, 1.0, (push.y - outside - length((here.at - held).xz)) * push.z);
+            // A boat in the air or far under water leaves no pit.
+            drop = max(drop, push.x * edge * max(0.0, 1.0 - abs(here.at.y - held.y) * push.w));
+        }
     }
     return drop;
 }
@@ -353,48 +521,37 @@ vec2 dh_cross_box(vec3 start, vec3 direction, vec3 low, vec3 high) {
     return vec2(dh_most(min(a, b)), dh_least(max(a, b)));
 }
 
-// What a ray learns at one point. Lengths are in world units along the ray.
-struct dh_Sounding {
-    float to_air;   // The signed distance to the air in any hull, negative within it.
-    float stride;   // How far it may go before it looks again.
-    bool by_wall;   // Whether it is within the field's error of that air.
-};
-
-dh_Sounding dh_sound(vec3 p, vec3 direction) {
+// How far a ray, which has come `behind` so far, goes on from p through air or through water. It is
+// negative in a hull's air.
+float dh_stride(vec3 p, vec3 direction, float behind) {
     vec2 at = dh_level(p);
     vec2 heading = dh_level(direction);
-    vec2 cell = floor(at);
-    vec2 to_edge = abs(cell + step(0.0, heading) - at) / max(abs(heading), 1e-12);
-
-    dh_Sounding here;
-    here.to_air = DH_FAR;
-    here.by_wall = false;
-    float wet_stride = min(to_edge.x, to_edge.y) + 1e-3 / length(dh_frame.across.xyz);
-    float dry_stride = 0.0;
-    for (uint link = dh_cell_link(cell); link != 0u; link = dh_links[link].next) {
-        if ((dh_links[link].squares & DH_VOLUME) == 0u) continue;
-        dh_Boat boat = dh_boats[dh_links[link].boat];
-        vec3 node = dh_node(boat, p);
-        vec3 way = dh_turn(boat, direction);
-        float cell_length = inversesqrt(dot(way, way));
-        if (dh_beyond(boat, node) > 0.5) {
-            vec2 span = dh_cross_box(node, way, vec3(0.0, 0.0, 0.0), dh_last(boat));
-            if (span.x > 0.0 && span.x <= span.y) wet_stride = min(wet_stride, span.x);
-            continue;
+    vec2 to_edge = (abs(floor(at) + step(0.0, heading) - at) + DH_STEP_PAST) / max(abs(heading), 1e-12);
+    float wet = min(to_edge.x, to_edge.y);
+    float dry = 0.0;
+    uint next = dh_list(ivec2(floor(at)));
+    do {
+        uvec4 link = DRYHULL_FRAME(next);
+        next = link.z;
+        if ((link.x & DH_VOLUME) != 0u) {
+            dh_Local here = dh_local(link.y, p, direction);
+            vec3 way = here.to_eye;
+            float past = DH_STEP_PAST * DH_RSQRT(dot(way, way));
+            if (dh_beyond(here) >= 0.0) {
+                vec2 span = dh_cross_box(here.at, way, vec3(0.0, 0.0, 0.0), here.size);
+                if (span.y > 0.0 && span.x <= span.y) wet = min(wet, max(span.x, 0.0) + past);
+            } else {
+                here.to_eye *= -behind;
+                dh_Leaf leaf = dh_leaf(here, way);
+                float depth = leaf.label == DH_SEA ? DH_FAR : dh_water(link.y, leaf.label) - dh_height(p);
+                float rise = dh_height(direction);
+                float stride = min(leaf.exit, depth * rise > 0.0 && abs(depth) < DH_FAR / 2.0 ? depth / rise : DH_FAR) + past;
+                if (depth <= 0.0) dry = max(dry, stride);
+                else wet = min(wet, stride);
+            }
         }
-        float to_wall = dh_distance(boat, node) * cell_length;
-        float under = dh_flood_depth(boat, node, p);
-        float to_air = max(to_wall, under);
-        float stride = max(abs(to_air), 0.5 * cell_length);
-        // The field does not show the bulkhead between two spaces with different levels.
-        if (boat.levels != 0u && boat.spaces > 1u) stride = max(to_wall, cell_length);
-        here.to_air = min(here.to_air, to_air);
-        here.by_wall = here.by_wall || (to_wall < 0.5 * cell_length && under <= 0.0);
-        if (to_air < 0.0) dry_stride = max(dry_stride, stride);
-        else wet_stride = min(wet_stride, stride);
-    }
-    here.stride = here.to_air < 0.0 ? dry_stride : wet_stride;
-    return here;
+    } while (next != 0u);
+    return dry > 0.0 ? -dry : wet;
 }
 
 // How much of a segment that lies below the sea is in water: its length, less the air in any hull.
@@ -404,38 +561,41 @@ dh_Sounding dh_sound(vec3 p, vec3 direction) {
 #endif
 float dryhull_wet_length(vec3 start, vec3 end) {
     float whole = distance(start, end);
-    if (whole <= 0.0 || dh_frame.low.x > dh_frame.high.x) return whole;
-    vec3 direction = (end - start) / whole;
-    vec2 span = dh_cross_box(start, direction, dh_frame.low.xyz, dh_frame.high.xyz);
-    float t = max(span.x, 0.0);
-    float stop = min(span.y, whole);
-    if (t >= stop) return whole;
-
-    bool always_by_wall = t == 0.0 && stop == whole;
-    float dry = 0.0;
-    float before = DH_FAR;
-    float stride = 0.0;
-    for (int steps = 0; steps < DRYHULL_MAX_STEPS; steps++) {
-        dh_Sounding here = dh_sound(start + t * direction, direction);
-        // The share of the last stride that was dry, taking the distance as linear along it.
-        dry += stride * -(min(before, 0.0) + min(here.to_air, 0.0)) / max(abs(before) + abs(here.to_air), 1e-20);
-        always_by_wall = always_by_wall && here.by_wall;
-        if (t >= stop) break;
-        before = here.to_air;
-        float reached = min(t + max(here.stride, 1e-6 * t), stop);
-        stride = reached - t;
+    vec3 direction = (end - start) / max(whole, 1e-20);
+    vec3 low = dh_floats(DH_LOW).xyz;
+    vec3 high = dh_floats(DH_HIGH).xyz;
+    vec2 span = dh_cross_box(start, direction, low, high);
+    float stop = low.x <= high.x && dryhull_matches() ? min(span.y, whole) : 0.0;
+    float t = clamp(span.x, 0.0, whole);
+    float wet = t;
+    int steps = 0;
+    while (t < stop && steps < DRYHULL_MAX_STEPS) {
+        float stride = dh_stride(start + t * direction, direction, t);
+        float reached = min(t + max(abs(stride), 1e-6 * t), stop);
+        wet += stride > 0.0 ? reached - t : 0.0;
         t = reached;
+        steps++;
     }
-    // A ray that ends on the inside of a thin wall may poke through the field. That is not water.
-    return always_by_wall && dry > 0.0 && t >= stop ? 0.0 : max(whole - dry, 0.0);
+    return wet + (whole - t);
 }
 
-#ifdef DH_HLSL
+#ifdef DH_OWNS_VEC2
 #undef vec2
-#undef vec3
-#undef vec4
-#undef uvec2
-#undef ivec3
-#undef inversesqrt
 #endif
+#ifdef DH_OWNS_VEC3
+#undef vec3
+#endif
+#ifdef DH_OWNS_VEC4
+#undef vec4
+#endif
+#ifdef DH_OWNS_UVEC2
+#undef uvec2
+#endif
+#ifdef DH_OWNS_UVEC4
+#undef uvec4
+#endif
+#ifdef DH_OWNS_IVEC2
+#undef ivec2
+#endif
+
 #endif

@@ -21,17 +21,28 @@ pub struct Setup {
     pub validate: bool,
     /// Whether to enable multiview.
     pub multiview: bool,
+    /// Whether shaders may index arrays of storage buffers, and use device addresses.
+    pub bindless: bool,
+    /// Any more device extensions.
+    pub extensions: &'static [&'static CStr],
     /// The instance extensions that a window needs, if there is one.
     pub window_extensions: &'static [*const c_char],
 }
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { version: vk::API_VERSION_1_3, validate: true, multiview: false, window_extensions: &[] }
+        Self {
+            version: vk::API_VERSION_1_3,
+            validate: true,
+            multiview: false,
+            bindless: false,
+            extensions: &[],
+            window_extensions: &[],
+        }
     }
 }
 
-/// A device with one queue, and no feature but dynamic rendering and synchronization2.
+/// A device with one queue, and by default no feature but dynamic rendering and synchronization2.
 pub struct Gpu {
     /// The loader.
     pub entry: ash::Entry,
@@ -93,6 +104,7 @@ impl Gpu {
         let (physical_device, family) = found.context("no Vulkan 1.3 device: install or update a driver")?;
 
         let mut extensions = vec![dynamic_rendering::NAME.as_ptr(), synchronization2::NAME.as_ptr()];
+        extensions.extend(setup.extensions.iter().map(|name| name.as_ptr()));
         if !setup.window_extensions.is_empty() {
             extensions.push(swapchain::NAME.as_ptr());
         }
@@ -102,7 +114,13 @@ impl Gpu {
         let mut rendering = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
         let mut sync = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
         let mut multiview = vk::PhysicalDeviceMultiviewFeatures::default().multiview(setup.multiview);
+        let mut address =
+            vk::PhysicalDeviceBufferDeviceAddressFeatures::default().buffer_device_address(setup.bindless);
+        let features =
+            vk::PhysicalDeviceFeatures::default().shader_storage_buffer_array_dynamic_indexing(setup.bindless);
         let info = vk::DeviceCreateInfo::default()
+            .enabled_features(&features)
+            .push_next(&mut address)
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .push_next(&mut rendering)

@@ -52,6 +52,28 @@ impl<'a> Objects<'a> {
             .keep(unsafe { self.gpu.device.create_semaphore(&<_>::default(), None) }?, ash::Device::destroy_semaphore))
     }
 
+    /// The layout of a set that has storage buffers alone.
+    pub fn set_layout(
+        &mut self,
+        bindings: &[vk::DescriptorSetLayoutBinding],
+        flags: vk::DescriptorSetLayoutCreateFlags,
+    ) -> Result<vk::DescriptorSetLayout> {
+        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(bindings).flags(flags);
+        let layout = unsafe { self.gpu.device.create_descriptor_set_layout(&info, None) }?;
+        Ok(self.keep(layout, ash::Device::destroy_descriptor_set_layout))
+    }
+
+    /// A set of such a layout, which has up to 16 buffers.
+    pub fn set(&mut self, layout: vk::DescriptorSetLayout) -> Result<vk::DescriptorSet> {
+        let (device, layouts) = (&self.gpu.device, [layout]);
+        let sizes = [vk::DescriptorPoolSize { ty: vk::DescriptorType::STORAGE_BUFFER, descriptor_count: 16 }];
+        let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
+        let pool =
+            self.keep(unsafe { device.create_descriptor_pool(&info, None) }?, ash::Device::destroy_descriptor_pool);
+        let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
+        Ok(unsafe { device.allocate_descriptor_sets(&info) }?[0])
+    }
+
     /// A device-local image, and a view of all of it.
     pub fn image(
         &mut self,

@@ -53,6 +53,8 @@ layout(set = 0, binding = 0, std140) uniform Globals {
     float silt;             // How much of what is just under the surface it hides from above.
     vec2 shadow_step;       // One texel of the shadow map.
     vec4 breaking;          // One over the usual squeeze, the multiple of it that breaks, and how much foam lingers.
+    vec4 flood_box[3];      // The rows that map the box of the hull whose water the eye is in to a cube from -1 to 1.
+    vec4 flood;             // In x, how far that water's surface is above the eye. It is 0 if the eye is in none.
     vec4 layers[11];        // How each layer of noise is turned and scaled, then where it has drifted.
     Wave leading[16];       // The highest waves, which pixels can afford.
 } frame;

@@ -41,10 +41,12 @@ void main() {
     // A step off a hull's own wall tells its wet side from its dry one.
     bool has_fog = SUBMERGED && water.y >= 0.0;
     float height = has_fog ? position.y - surface_height(position.xz) : 1.0;
-    bool is_wet = has_fog && height < 0.0 && !dryhull_dry(position - direction * min(water.y, length(position)));
+    bool is_in_flood = has_fog && length(position) < 1.001 * flood_reach(direction);
+    float depth = is_in_flood ? max(frame.flood.x - position.y, -height) : -height;
+    bool is_wet = has_fog && depth > 0.0 && !dryhull_dry(position - direction * min(water.y, length(position)));
     vec3 sun = frame.sunlight * sunlit(position, face);
     // Only a diver sees caustics on a hull, so they fade in as the eye goes under.
-    if (is_wet) sun *= mix(1.0, caustics(position, -height), clamp(-3.0 * frame.eye_height, 0.0, 1.0));
+    if (is_wet) sun *= mix(1.0, caustics(position, depth), clamp(-3.0 * frame.eye_height, 0.0, 1.0));
     vec3 diffuse = base.rgb * (ambient(normal) + sun * max(dot(normal, frame.sun), 0.0));
     float smoothness = 1.0 - material.roughness;
     float mirror = mix(0.04, fresnel(facing, 0.04), smoothness) * smoothness;
@@ -54,7 +56,7 @@ void main() {
     bool is_glass = ROLE == GLASS || ROLE == SUNK_GLASS;
     float alpha = is_glass ? clamp(mix(base.a, 1.0, mirror), 0.01, 1.0) : 1.0;
     result = vec4(through_air(diffuse + shine / max(alpha, 0.25), direction, length(position)), ROLE == MIRRORED ? 1 : 0);
-    if (is_wet) result.rgb *= sunk_light(-height);
+    if (is_wet) result.rgb *= sunk_light(depth);
     if (has_fog) {
         // The sea's surface will cover this glass, and so must find it among what it refracts.
         bool is_sunk = height * frame.eye_height < 0.0 && !dryhull_dry_seen(crossing(position, height), EYE);

@@ -4,12 +4,13 @@
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 place; // Within the droplet, then its opacity and a random number.
+layout(location = 2) flat in uint is_poured;
 layout(location = 0) out vec4 result;
 
 void main() {
     float shape = 1.0 - dot(place.xy, place.xy);
     vec4 noise = texture(noise_map, place.xy * 0.14 + place.w * vec2(1, 7), -1.5);
-    if (shape <= 0.0 || dryhull_dry_seen(position, EYE)) discard;
+    if (shape <= 0.0 || is_poured == 0u && dryhull_dry_seen(position, EYE)) discard;
     if (FLAT) {
         result = ID_FOAM;
         return;

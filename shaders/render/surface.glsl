@@ -19,6 +19,7 @@ struct Surface {
     float squeeze;   // How far chop has pressed the surface together, up to 1 at a cusp.
     float lace;
     float patches;
+    bool is_roofed;  // It mirrors a dim ceiling in place of the sky.
 };
 
 vec2 ripple_slope(int layer) {
@@ -28,7 +29,7 @@ vec2 ripple_slope(int layer) {
 
 // All that needs derivatives, which are undefined after a discard.
 Surface read_surface(bool is_open_sea) {
-    Surface surface = Surface(vec3(0, 1, 0), 0.0, 0.0, 0.0, 0.0);
+    Surface surface = Surface(vec3(0, 1, 0), 0.0, 0.0, 0.0, 0.0, false);
     if (FLAT) return surface;
     float footprint = length(fwidth(rest));
     vec3 shape = vertex_shape;
@@ -121,8 +122,8 @@ vec4 shade_surface(Surface surface, bool by_hull, float murk) {
     normal = normalize(normal - direction * max(0.9 * surface.roughness - 0.5 * facing, max(0.02 - facing, 0.0)));
     vec3 bounce = reflect(direction, normal);
     bounce.y = abs(bounce.y);
-    vec3 mirrored = cloudy_sky(bounce, 2.0, false);
-    if (FINE) {
+    vec3 mirrored = surface.is_roofed ? vec3(0.25 * ambient(vec3(0, 1, 0)).g) : cloudy_sky(bounce, 2.0, false);
+    if (FINE && !surface.is_roofed) {
         vec4 boats = textureLod(reflection_map, uv + bend * vec2(0.1, 0.24) * inversesqrt(1.0 + 0.4 * range), 0.0);
         mirrored = mirrored * (1.0 - boats.a) + boats.rgb;
     }

@@ -54,15 +54,33 @@ vec3 fogged(vec3 colour, vec3 direction, float from, float to) {
     return through_water(colour, water_colour(direction, max(-frame.eye_height, 0.0)), wet_length);
 }
 
-// What the eye sees of `colour` at p, which is p_height above the surface. Alpha says whether any of
-// the way was under the sea, so that the sea's surface does not fog it a second time.
+// How far along a ray the eye's own flood water may reach: up to its surface, and no further than its hull's box.
+float flood_reach(vec3 direction) {
+    if (frame.flood.x <= 0.0) return 0.0;
+    float reach = frame.flood.x / max(direction.y, 1e-6);
+    for (int axis = 0; axis < 3; axis++) {
+        float rate = dot(frame.flood_box[axis].xyz, direction);
+        reach = min(reach, (1.0 - sign(rate) * frame.flood_box[axis].w) / max(abs(rate), 1e-9));
+    }
+    return reach;
+}
+
+// What the eye sees of `colour` at p, which is p_height above the sea's surface. Alpha says whether any of
+// the way was under water, so that a surface does not fog it a second time.
 vec4 submerged(vec3 colour, vec3 p, float p_height) {
     bool eye_under = frame.eye_height < 0.0;
     bool p_under = p_height < 0.0;
-    if (!eye_under && !p_under) return vec4(colour, 0);
     float range = length(p);
+    float flooded = min(flood_reach(p / range), range);
+    if (!eye_under && !p_under && flooded == 0.0) return vec4(colour, 0);
     float surface = eye_under == p_under ? range : length(crossing(p, p_height));
-    return vec4(fogged(colour, p / range, eye_under ? 0.0 : surface, p_under ? range : surface), 1);
+    vec2 sea = vec2(eye_under ? 0.0 : surface, p_under ? range : surface);
+    // The eye's flood and the sea are one stretch of water where they meet, and otherwise two.
+    bool is_one = flooded > 0.0 && (sea.x <= flooded || sea.x == sea.y);
+    if (is_one) sea = vec2(0, sea.x == sea.y ? flooded : max(flooded, sea.y));
+    colour = fogged(colour, p / range, sea.x, sea.y);
+    if (flooded > 0.0 && !is_one) colour = through_water(colour, water_colour(p / range, 0.0), flooded);
+    return vec4(colour, 1);
 }
 
 #endif

@@ -4,20 +4,31 @@ use std::mem::MaybeUninit;
 
 use super::error::{DryhullResult, Outcome, guard};
 use super::hull::DryhullHull;
-use super::lids::{DRYHULL_LID_NONE, lid_kind};
-use super::pointers::{Growable, array, create, destroy, given, known_flags, numbers};
+use super::pointers::{Growable, array, choice, create, destroy, given, known_flags, numbers};
 use crate::hull::LidShape;
-use crate::mask::{Boat, Cover, Fleet as DryhullFleet, HullId, Lid, MaskOptions, PushDown};
+use crate::mask::{Boat, Cover, Fleet as DryhullFleet, HullId, Lid, LidKind, MaskOptions, PushDown};
 
 /// A hull that was added to a mask or a fleet. It is never 0.
 pub type DryhullHullId = u64;
 
 /// The include's questions and the CPU's do not see this boat. It may still have a lid, or push down.
 pub const DRYHULL_BOAT_NO_VOLUME: u32 = 1;
-/// The sea can be seen through its walls. The mask is then right to within one cell from any side.
+/// The sea can be seen through its walls. The mask is then the same from any side.
 pub const DRYHULL_BOAT_SEE_THROUGH: u32 = 2;
 /// Its lid follows the rim, and is not flat.
 pub const DRYHULL_BOAT_SHEER_LID: u32 = 4;
+
+/// The boat has no lid.
+pub const DRYHULL_LID_NONE: u32 = 0;
+/// The lid writes depth and no colour.
+pub const DRYHULL_LID_DEPTH: u32 = 1;
+/// The lid writes depth, and blends a colour of alpha 0.
+pub const DRYHULL_LID_BLEND: u32 = 2;
+/// The lid writes stencil bits and nothing else. The sea is drawn with dryhull_sea_stencil.
+pub const DRYHULL_LID_STENCIL: u32 = 3;
+
+pub(super) const LID_KINDS: [(u32, LidKind); 3] =
+    [(DRYHULL_LID_DEPTH, LidKind::Depth), (DRYHULL_LID_BLEND, LidKind::Blend), (DRYHULL_LID_STENCIL, LidKind::Stencil)];
 
 /// None of the tile is discarded. Draw it with no mask.
 pub const DRYHULL_COVER_SEA: u32 = 0;
@@ -68,7 +79,7 @@ pub struct DryhullPlace {
 unsafe impl Growable for DryhullBoat {}
 unsafe impl Growable for DryhullPlace {}
 
-/// Makes a fleet for a program with no GPU. `up` is three numbers that point to the sky, or null for +Y.
+/// Makes a fleet for a server, or for a host that uploads its bytes. `up` is three numbers that point to the sky, or null for +Y.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dryhull_fleet_create(
     up: *const f64,
@@ -129,6 +140,21 @@ pub unsafe extern "C" fn dryhull_fleet_is_dry(
     })
 }
 
+/// Whether a fragment of sea at `point`, seen from `eye`, is discarded. The include's dryhull_dry_seen agrees.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_fleet_is_dry_seen(
+    fleet: Option<&DryhullFleet>,
+    point: *const f64,
+    eye: *const f64,
+    dry: Option<&mut MaybeUninit<bool>>,
+) -> DryhullResult {
+    guard(|| {
+        let (point, eye) = unsafe { (numbers(point, "point")?, numbers(eye, "eye")?) };
+        given(dry, "dry")?.write(given(fleet, "fleet")?.is_dry_seen(point, eye));
+        Ok(())
+    })
+}
+
 /// Fills `place`, whose struct_size must be set. Where hulls overlap, a dry one wins.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dryhull_fleet_locate(
@@ -166,6 +192,10 @@ pub unsafe extern "C" fn dryhull_fleet_cover(
         });
         Ok(())
     })
+}
+
+pub(super) fn lid_kind(kind: u32) -> Outcome<LidKind> {
+    choice(kind, &LID_KINDS, "the kind of lid")
 }
 
 pub(super) fn pack(id: HullId) -> DryhullHullId {

@@ -25,7 +25,7 @@ pub const DRYHULL_ERROR_BAKE: DryhullResult = 2;
 pub const DRYHULL_ERROR_FILE: DryhullResult = 3;
 /// Vulkan or the host's allocator failed. See dryhull_last_vulkan_result.
 pub const DRYHULL_ERROR_VULKAN: DryhullResult = 4;
-/// The atlas has no room.
+/// The hulls, or the boats, need a larger storage buffer than the device allows.
 pub const DRYHULL_ERROR_ATLAS_FULL: DryhullResult = 5;
 /// Some boats were left out. All the others were placed.
 pub const DRYHULL_ERROR_BOAT: DryhullResult = 6;
@@ -44,6 +44,7 @@ pub extern "C" fn dryhull_last_error() -> *const c_char {
 }
 
 /// What Vulkan returned, if this thread's last failure was DRYHULL_ERROR_VULKAN. Otherwise VK_SUCCESS.
+#[cfg(not(header_without_vulkan))]
 #[unsafe(no_mangle)]
 pub extern "C" fn dryhull_last_vulkan_result() -> VkResult {
     LAST.try_with(|last| last.borrow().vulkan).unwrap_or_default()

@@ -3,11 +3,16 @@
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
+use smallvec::SmallVec;
+
 use super::error::{DryhullResult, Failure, Outcome, guard};
 use super::hull::DryhullHull;
-use super::pointers::{Growable, array, array_out, given};
+use super::pointers::{Growable, array, array_out, given, span};
 use super::waves::DryhullSample;
-use crate::sea::{Afloat, Body, Breach, Leaks, Sample, Splash, Trim, Water, Waves as DryhullWaves};
+use crate::sea::{Afloat, Body, Breach, Flooding, Leaks, Sample, Splash, Trim, Water, Waves as DryhullWaves};
+
+/// A hull with no more spaces than this is flooded without allocating.
+const USUAL_SPACES: usize = 1024;
 
 /// A boat on the sea at one instant. The library keeps no state: fill one for each boat at each step.
 #[derive(Clone, Copy)]
@@ -84,7 +89,7 @@ pub struct DryhullSplash {
     pub flow: f64,
 }
 
-/// How water gets in and out, besides over the rim.
+/// How water gets in and out, besides through open tops, open ends and doors.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct DryhullLeaks {
@@ -115,7 +120,7 @@ pub unsafe extern "C" fn dryhull_hull_trim(
     guard(|| {
         let hull = given(hull, "hull")?;
         amount(displacement, "displacement")?;
-        let Trim { waterline, displacement, centre_of_mass, inertia } =
+        let Trim { waterline, displacement, centre_of_mass, inertia, .. } =
             if displacement == 0.0 { Trim::natural(hull) } else { Trim::displacing(hull, displacement) };
         unsafe { DryhullTrim { struct_size: 0, waterline, displacement, centre_of_mass, inertia }.write(trim, "trim") }
     })
@@ -146,8 +151,7 @@ pub unsafe extern "C" fn dryhull_afloat_splashes(
     count: Option<&mut MaybeUninit<usize>>,
 ) -> DryhullResult {
     guard(|| {
-        let (count, found) =
-            (given(count, "count")?, unsafe { with_afloat(afloat, |afloat, body, _| afloat.splashes(body)) }?);
+        let found = unsafe { with_afloat(afloat, |afloat, body, _| afloat.splashes(body)) }?;
         let convert = |&Splash { probe, position, velocity, speed, radius, flow, .. }| DryhullSplash {
             struct_size: 0,
             probe,
@@ -157,14 +161,13 @@ pub unsafe extern "C" fn dryhull_afloat_splashes(
             radius,
             flow,
         };
-        unsafe { DryhullSplash::write_array(found.iter().take(capacity).map(convert), splashes, "splashes") }?;
-        count.write(found.len());
-        Ok(())
+        unsafe { DryhullSplash::write_list(found.iter().map(convert), splashes, capacity, count, "splashes") }
     })
 }
 
 /// Lets water in and out for `seconds`, and writes the fill_count new shares to `fill`, which may
-/// be the boat's own array. `leaks` may be null.
+/// be the boat's own array. `leaks` may be null. Doors stay shut, and no air stays trapped: for those,
+/// see dryhull_flooding_step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dryhull_afloat_flood(
     afloat: *const DryhullAfloat,
@@ -172,28 +175,39 @@ pub unsafe extern "C" fn dryhull_afloat_flood(
     seconds: f64,
     fill: *mut f64,
 ) -> DryhullResult {
-    guard(|| {
-        let DryhullLeaks { sealed, breaches, breach_count, bail, .. } =
-            unsafe { DryhullLeaks::read_or_default(leaks, "leaks") }?;
-        let breaches = unsafe { array::<Breach>(breaches.cast(), breach_count, "breaches") }?;
-        amount(seconds, "seconds").and(amount(bail, "bail"))?;
-        finite(
-            breaches.iter().flat_map(|breach| breach.position.into_iter().chain([breach.area])).map(f64::from),
-            "a breach",
-        )?;
-        let flood = |afloat: &Afloat, _: &Body, before: &[f64]| {
-            let mut after = before.to_vec();
-            afloat.flood(&mut after, &Leaks { sealed: sealed != 0, breaches, bail }, seconds);
-            after
-        };
-        let after = unsafe { with_afloat(afloat, flood) }?;
-        unsafe { array_out(fill, after.len(), "fill") }?.copy_from_slice(&after);
-        Ok(())
-    })
+    guard(|| unsafe { flood_with(&mut Flooding::default(), afloat, leaks, seconds, fill) })
+}
+
+pub(super) unsafe fn flood_with(
+    flooding: &mut Flooding,
+    afloat: *const DryhullAfloat,
+    leaks: *const DryhullLeaks,
+    seconds: f64,
+    fill: *mut f64,
+) -> Outcome {
+    let DryhullLeaks { sealed, breaches, breach_count, bail, .. } =
+        unsafe { DryhullLeaks::read_or_default(leaks, "leaks") }?;
+    let leaks = Leaks {
+        sealed: sealed != 0,
+        breaches: unsafe { array::<Breach>(breaches.cast(), breach_count, "breaches") }?,
+        bail,
+    };
+    // The result may overwrite the input, so the step works on a copy.
+    let flood = |afloat: &Afloat, _: &Body, before: &[f64]| {
+        let mut after = SmallVec::<[f64; USUAL_SPACES]>::from_slice(before);
+        if !after.is_empty() {
+            span(fill, after.len(), size_of::<f64>(), "fill")?;
+        }
+        flooding.step(afloat, &mut after, &leaks, seconds).map_err(Failure::argument)?;
+        Outcome::Ok(after)
+    };
+    let after = unsafe { with_afloat(afloat, flood) }??;
+    unsafe { array_out(fill, after.len(), "fill") }?.copy_from_slice(&after);
+    Ok(())
 }
 
 /// The world height of the water in each of the first `count` spaces, as DryhullBoat's flood takes
-/// it. A space that is full, or whose open top is under the sea, is at INFINITY.
+/// it. A space that is full, or a small open boat that the sea stands over, is at INFINITY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dryhull_afloat_levels(
     afloat: *const DryhullAfloat,
@@ -228,7 +242,7 @@ unsafe fn with_afloat<T>(from: *const DryhullAfloat, work: impl FnOnce(&Afloat, 
     Ok(work(&afloat, &Body { mass, centre_of_mass, velocity, spin }, fill))
 }
 
-fn amount(value: f64, name: &str) -> Outcome {
+pub(super) fn amount(value: f64, name: &str) -> Outcome {
     let refuse = || Err(Failure::argument(format_args!("{name} is {value}, which is negative or not finite")));
     if (0.0..f64::INFINITY).contains(&value) { Ok(()) } else { refuse() }
 }

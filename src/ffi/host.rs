@@ -22,6 +22,8 @@ type PFN_vkGetDeviceProcAddr = Option<vk::PFN_vkGetDeviceProcAddr>;
 
 /// The instance has VK_EXT_debug_utils enabled. Objects then get names, and commands labels.
 pub const DRYHULL_HOST_DEBUG_UTILS: u32 = 1;
+/// The device has bufferDeviceAddress enabled, and the host wants dryhull_mask_addresses.
+pub const DRYHULL_HOST_DEVICE_ADDRESS: u32 = 2;
 
 /// What the library asks of the host's allocator.
 #[repr(C)]
@@ -35,6 +37,9 @@ pub struct DryhullMemoryRequest {
     pub mapped: u32,
     /// 1 for a buffer, or 0 for an image of optimal tiling.
     pub linear: u32,
+    /// 1 if its block must be allocated with VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT. That is only asked of a
+    /// host that set DRYHULL_HOST_DEVICE_ADDRESS.
+    pub device_address: u32,
 }
 
 /// What the host's allocator gives. The library binds it.
@@ -87,7 +92,7 @@ impl DryhullHost {
     pub(super) unsafe fn with<T>(&self, work: impl FnOnce(&Host) -> Outcome<T>) -> Outcome<T> {
         given((!self.instance.is_null()).then_some(()), "instance")?;
         given((!self.device.is_null()).then_some(()), "device")?;
-        known_flags(self.flags, DRYHULL_HOST_DEBUG_UTILS, "the host's flags")?;
+        known_flags(self.flags, DRYHULL_HOST_DEBUG_UTILS | DRYHULL_HOST_DEVICE_ADDRESS, "the host's flags")?;
         let allocator: Option<Arc<dyn Allocator>> = match (self.allocate_memory, self.free_memory) {
             (Some(allocate), Some(free)) => Some(Arc::new(Callbacks { allocate, free, user: self.user })),
             (None, None) => None,
@@ -106,6 +111,7 @@ impl DryhullHost {
         let device = unsafe { ash::Device::load(instance.fp_v1_0(), self.device) };
         work(&Host {
             debug_utils: self.flags & DRYHULL_HOST_DEBUG_UTILS != 0,
+            device_address: self.flags & DRYHULL_HOST_DEVICE_ADDRESS != 0,
             pipeline_cache: self.pipeline_cache,
             allocator,
             ..Host::new(&instance, self.physical_device, &device)
@@ -132,6 +138,7 @@ unsafe impl Allocator for Callbacks {
             requirements: request.requirements,
             mapped: request.mapped.into(),
             linear: request.linear.into(),
+            device_address: request.device_address.into(),
         };
         let mut found = DryhullMemory { memory: VkDeviceMemory::null(), offset: 0, mapped: ptr::null_mut(), token: 0 };
         unsafe { (self.allocate)(self.user, &request, &mut found) }.result()?;

@@ -51,6 +51,16 @@ pub struct DryhullShape {
     pub rotation: [f32; 4],
 }
 
+/// A door, a hatch or a ramp, as it is when shut.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct DryhullDoor {
+    pub struct_size: usize,
+    /// The indices of its triangles.
+    pub triangles: *const u32,
+    pub triangle_count: usize,
+}
+
 /// Settings and overrides for a bake, in the model's coordinates.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -58,7 +68,7 @@ pub struct DryhullBakeOptions {
     pub struct_size: usize,
     /// DRYHULL_UP_Y or DRYHULL_UP_Z.
     pub up: u32,
-    /// Cells along the longest side of the enclosed region. 0 means as many as fit in 512 KiB.
+    /// How closely curved walls are followed: about as on a grid with this many cells along a small boat. 0 means 160.
     pub cells: u32,
     /// The indices of the triangles that are glass. They keep the sea out, and become windows.
     pub translucent: *const u32,
@@ -77,6 +87,9 @@ pub struct DryhullBakeOptions {
     pub progress: Option<unsafe extern "C" fn(user: *mut c_void, done: f32) -> bool>,
     /// The first argument of `progress`.
     pub user: *mut c_void,
+    /// Doors, hatches and ramps. The spaces are found with them shut, and each becomes an opening.
+    pub doors: *const DryhullDoor,
+    pub door_count: usize,
 }
 
 /// What a bake found, in the hull's upright frame and the model's units.
@@ -86,14 +99,14 @@ pub struct DryhullHullInfo {
     pub struct_size: usize,
     /// The separate dry spaces. Space 0 is the largest.
     pub space_count: usize,
-    /// The open tops and windows.
+    /// The openings to the sea and between spaces.
     pub opening_count: usize,
     /// What the volume and the lids take on the GPU.
     pub gpu_bytes: usize,
     /// The box around the enclosed region.
     pub min: [f32; 3],
     pub max: [f32; 3],
-    /// The side of one of the volume's cells.
+    /// The side of a cell of the volume's index grid. It sets the speed of a lookup, and not its accuracy.
     pub cell: f32,
     /// What the hull displaces when it is pressed down to its rim.
     pub enclosed_volume: f32,
@@ -118,6 +131,7 @@ pub struct DryhullSpaceInfo {
 
 unsafe impl Growable for DryhullMesh {}
 unsafe impl Growable for DryhullShape {}
+unsafe impl Growable for DryhullDoor {}
 unsafe impl Growable for DryhullBakeOptions {}
 unsafe impl Growable for DryhullHullInfo {}
 unsafe impl Growable for DryhullSpaceInfo {}
@@ -265,10 +279,14 @@ unsafe fn read_mesh(mesh: *const DryhullMesh, name: &str) -> Outcome<Mesh> {
 unsafe fn read_options(options: &DryhullBakeOptions) -> Outcome<BakeOptions> {
     let optional = |mesh: *const DryhullMesh, name| (!mesh.is_null()).then(|| unsafe { read_mesh(mesh, name) });
     let shapes = unsafe { DryhullShape::read_array(options.shapes, options.shape_count, "shapes") }?;
+    let doors = unsafe { DryhullDoor::read_array(options.doors, options.door_count, "doors") }?;
+    let triangles =
+        |door: DryhullDoor| Ok(unsafe { array(door.triangles, door.triangle_count, "triangles") }?.to_vec());
     Ok(BakeOptions {
         up: choice(options.up, &[(DRYHULL_UP_Y, Up::Y), (DRYHULL_UP_Z, Up::Z)], "up")?,
         cells: Some(options.cells).filter(|&cells| cells != 0),
         translucent: unsafe { array(options.translucent, options.translucent_count, "translucent") }?.to_vec(),
+        doors: doors.map(|door| triangles(door?)).collect::<Outcome<_>>()?,
         lid: optional(options.lid, "lid").transpose()?,
         dry_mesh: optional(options.dry_mesh, "dry_mesh").transpose()?,
         shapes: shapes.map(|shape| shape.map(Shape::from)).collect::<Outcome<_>>()?,

@@ -7,18 +7,10 @@ use ash::vk::{
     SampleCountFlags as VkSampleCountFlags, StencilOpState as VkStencilOpState, Viewport as VkViewport,
 };
 
+use super::boats::lid_kind;
 use super::error::{DryhullResult, Failure, Outcome, guard};
-use super::pointers::{Growable, array, choice, create, destroy, given};
-use crate::mask::{LidKind, LidPipeline as DryhullLidPipeline, LidView, Mask as DryhullMask, Stencil, Target};
-
-/// The boat has no lid.
-pub const DRYHULL_LID_NONE: u32 = 0;
-/// The lid writes depth and no colour.
-pub const DRYHULL_LID_DEPTH: u32 = 1;
-/// The lid writes depth, and blends a colour of alpha 0.
-pub const DRYHULL_LID_BLEND: u32 = 2;
-/// The lid writes stencil bits and nothing else. The sea is drawn with dryhull_sea_stencil.
-pub const DRYHULL_LID_STENCIL: u32 = 3;
+use super::pointers::{Growable, array, create, destroy, given};
+use crate::mask::{LidPipeline as DryhullLidPipeline, LidView, Mask as DryhullMask, Stencil, Target};
 
 /// The pass in which the host draws its sea.
 #[derive(Clone, Copy)]
@@ -114,15 +106,6 @@ pub unsafe extern "C" fn dryhull_mask_draw_lids(
         let view = LidView { view_projections, viewport: view.viewport, scissor: view.scissor };
         Ok(unsafe { given(mask, "mask")?.draw_lids(commands, slot, given(pipeline, "pipeline")?, &view) }?)
     })
-}
-
-pub(super) fn lid_kind(kind: u32) -> Outcome<LidKind> {
-    let kinds = [
-        (DRYHULL_LID_DEPTH, LidKind::Depth),
-        (DRYHULL_LID_BLEND, LidKind::Blend),
-        (DRYHULL_LID_STENCIL, LidKind::Stencil),
-    ];
-    choice(kind, &kinds, "the kind of lid")
 }
 
 unsafe fn read_target<'a>(target: *const DryhullTarget) -> Outcome<Target<'a>> {

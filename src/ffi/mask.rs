@@ -1,11 +1,10 @@
 //! The mask's life, its hulls and its frames.
 
-use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use ash::vk::{
-    CommandBuffer as VkCommandBuffer, DescriptorSet as VkDescriptorSet, DescriptorSetLayout as VkDescriptorSetLayout,
-    DescriptorSetLayoutBinding as VkDescriptorSetLayoutBinding,
+    CommandBuffer as VkCommandBuffer, DescriptorBufferInfo as VkDescriptorBufferInfo, DescriptorSet as VkDescriptorSet,
+    DescriptorSetLayout as VkDescriptorSetLayout, DescriptorSetLayoutBinding as VkDescriptorSetLayoutBinding,
 };
 
 use super::boats::{DryhullBoat, DryhullHullId, pack, read_boats, unpack};
@@ -16,7 +15,7 @@ use super::pointers::{Growable, array_out, create, destroy, given, numbers};
 use crate::mask::{Fleet as DryhullFleet, Mask as DryhullMask, MaskOptions};
 
 /// The number of the include's bindings.
-pub const DRYHULL_BINDINGS: usize = 5;
+pub const DRYHULL_BINDINGS: usize = 2;
 /// Slots are numbered below this. One costs nothing until it is prepared.
 pub const DRYHULL_SLOTS: usize = 16;
 const _: () = assert!(DRYHULL_SLOTS == DryhullMask::SLOTS);
@@ -30,17 +29,11 @@ pub struct DryhullMaskOptions {
     pub first_binding: u32,
     /// The direction of the sky in the host's world. All zeros means +Y.
     pub up: [f64; 3],
-    /// The size of the image that holds all hulls. 0 means 32 MiB, for some forty of them.
+    /// The bytes to set aside for hulls at the start. The buffer doubles when they are used up. 0 means 1 MiB.
     pub atlas_bytes: u64,
 }
 
 unsafe impl Growable for DryhullMaskOptions {}
-
-/// The text of dryhull.glsl, for a host that compiles shaders as it runs. It is both GLSL and HLSL.
-#[unsafe(no_mangle)]
-pub extern "C" fn dryhull_shader_include() -> *const c_char {
-    concat!(include_str!("../../shaders/dryhull.glsl"), "\0").as_ptr().cast()
-}
 
 /// Makes a mask with no hulls. `options` may be null.
 #[unsafe(no_mangle)]
@@ -82,7 +75,7 @@ pub extern "C" fn dryhull_mask_add_hull(
     })
 }
 
-/// Removes a hull and the boats that use it. Frames in flight keep it for as long as they need it.
+/// Removes a hull and the boats that use it. Frames in flight are not disturbed.
 #[unsafe(no_mangle)]
 pub extern "C" fn dryhull_mask_remove_hull(mask: Option<&mut DryhullMask>, id: DryhullHullId) -> DryhullResult {
     guard(|| Ok(given(mask, "mask")?.remove_hull(unpack(id))?))
@@ -91,8 +84,7 @@ pub extern "C" fn dryhull_mask_remove_hull(mask: Option<&mut DryhullMask>, id: D
 /// Replaces all boats, for the frames that are prepared from now on. Shader positions are relative
 /// to `origin`, which is three numbers: in a large world, keep it near the camera.
 ///
-/// After DRYHULL_ERROR_BOAT every good boat is placed. After DRYHULL_ERROR_ATLAS_FULL all are, but
-/// some lack their flooding or push-down. Either way the host may log it and draw the frame.
+/// After DRYHULL_ERROR_BOAT every good boat is placed, so the host may log it and draw the frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dryhull_mask_set_boats(
     mask: Option<&mut DryhullMask>,
@@ -172,8 +164,37 @@ pub unsafe extern "C" fn dryhull_mask_write_descriptors(
     guard(|| Ok(unsafe { given(mask, "mask")?.write_descriptors(slot, set) }?))
 }
 
+/// Fills an array of DRYHULL_BINDINGS with a prepared slot's storage buffers: the frame's boats, then the
+/// hulls. They are for push descriptors or a bindless heap, and may change at each dryhull_mask_prepare.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_mask_buffers(
+    mask: Option<&DryhullMask>,
+    slot: usize,
+    buffers: *mut VkDescriptorBufferInfo,
+) -> DryhullResult {
+    guard(|| {
+        let own = given(mask, "mask")?.buffers(slot)?;
+        unsafe { array_out(buffers, own.len(), "buffers") }?.copy_from_slice(&own);
+        Ok(())
+    })
+}
+
+/// The same for their device addresses. It needs DRYHULL_HOST_DEVICE_ADDRESS.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_mask_addresses(
+    mask: Option<&DryhullMask>,
+    slot: usize,
+    addresses: *mut u64,
+) -> DryhullResult {
+    guard(|| {
+        let own = given(mask, "mask")?.addresses(slot)?;
+        unsafe { array_out(addresses, own.len(), "addresses") }?.copy_from_slice(&own);
+        Ok(())
+    })
+}
+
 /// Says that a slot's frame has finished. Preparing a slot implies it, so it is only needed for one
-/// that falls out of use, or to get a removed hull's room back sooner.
+/// that falls out of use, since it may hold a buffer that the hulls have outgrown.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dryhull_mask_release(mask: Option<&mut DryhullMask>, slot: usize) -> DryhullResult {
     guard(|| Ok(unsafe { given(mask, "mask")?.release(slot) }?))

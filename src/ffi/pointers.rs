@@ -171,6 +171,20 @@ pub(super) unsafe trait Growable: Copy + 'static {
             item.write(to, name)
         })
     }
+
+    /// Writes the first `capacity` of some items as [`write_array`](Self::write_array) does, and how many there are.
+    unsafe fn write_list(
+        items: impl ExactSizeIterator<Item = Self>,
+        first: *mut Self,
+        capacity: usize,
+        count: Option<&mut MaybeUninit<usize>>,
+        name: &str,
+    ) -> Outcome {
+        let (count, all) = (given(count, "count")?, items.len());
+        unsafe { Self::write_array(items.take(capacity), first, name) }?;
+        count.write(all);
+        Ok(())
+    }
 }
 
 unsafe fn struct_size<T: Growable>(of: *const T, name: &str) -> Outcome<usize> {

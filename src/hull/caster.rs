@@ -1,6 +1,6 @@
 //! Rays against a boat's triangles, both faces.
 
-use glam::{DVec3, Vec3, Vec4};
+use glam::{DMat3, DVec3, Vec3, Vec4};
 
 use super::tree::{Tree, WIDTH, spread};
 use super::{Bounds, Mesh, Up};
@@ -14,6 +14,8 @@ pub(crate) struct Caster {
     triangles: Vec<Triangle>,
     centre: DVec3,
     scale: f64,
+    /// From the upright frame's axes.
+    turn: DMat3,
     bounds: Bounds,
 }
 
@@ -41,6 +43,12 @@ impl std::fmt::Debug for Caster {
 impl Caster {
     /// The mesh must be finite, with its indices in range.
     pub fn new(mesh: &Mesh, up: Up) -> Self {
+        Self::turned(mesh, up, 0.0)
+    }
+
+    /// The same, with the local frame turned about the vertical by `heading` radians.
+    pub fn turned(mesh: &Mesh, up: Up, heading: f64) -> Self {
+        let turn = DMat3::from_rotation_y(heading);
         let upright = || mesh.corners().map(|corners| corners.map(|at| Vec3::from(up.to_upright(at)).as_dvec3()));
         // The mean, not the middle of the box, which one stray triangle would drag far from the boat.
         let centre = upright().map(|[corner, ..]| corner).sum::<DVec3>() / mesh.triangles.len().max(1) as f64;
@@ -50,15 +58,26 @@ impl Caster {
         let triangles: Vec<Triangle> = (0..)
             .zip(upright())
             .map(|(source, corners)| {
-                let [a, b, c] = corners.map(|at| ((at - centre) / scale).as_vec3());
+                let [a, b, c] = corners.map(|at| (turn * (at - centre) / scale).as_vec3());
                 Triangle { corner: a, sides: [b - a, c - a], source }
             })
             .filter(|triangle| triangle.double_area_normal() != Vec3::ZERO)
             .collect();
+        Self::of_triangles(triangles, centre, scale, turn)
+    }
+
+    /// The same with some more triangles, in the local frame, that are in no mesh.
+    pub fn with(&self, more: impl Iterator<Item = [Vec3; 3]>) -> Self {
+        let more = more.map(|[a, b, c]| Triangle { corner: a, sides: [b - a, c - a], source: u32::MAX });
+        let triangles = self.triangles.iter().copied().chain(more.filter(|it| it.double_area_normal() != Vec3::ZERO));
+        Self::of_triangles(triangles.collect(), self.centre, self.scale, self.turn)
+    }
+
+    fn of_triangles(triangles: Vec<Triangle>, centre: DVec3, scale: f64, turn: DMat3) -> Self {
         let bounds = Bounds::around(triangles.iter().flat_map(Triangle::corners)).unwrap_or_default();
         let tree = Tree::new(triangles.iter().map(Triangle::padded_box));
         let packets = tree.leaves().map(|leaf| Packet::new(&triangles, tree.items(leaf))).collect();
-        Self { tree, packets, triangles, centre, scale, bounds }
+        Self { tree, packets, triangles, centre, scale, turn, bounds }
     }
 
     /// The triangles that have an area.
@@ -77,11 +96,23 @@ impl Caster {
     }
 
     pub fn to_local(&self, upright: DVec3) -> Vec3 {
-        ((upright - self.centre) / self.scale).as_vec3()
+        (self.turn * (upright - self.centre) / self.scale).as_vec3()
     }
 
     pub fn to_upright(&self, local: Vec3) -> Vec3 {
-        (local.as_dvec3() * self.scale + self.centre).as_vec3()
+        self.frame().transform_point3(local.as_dvec3()).as_vec3()
+    }
+
+    /// From the local frame to the upright one.
+    pub fn frame(&self) -> glam::DAffine3 {
+        glam::DAffine3::from_mat3_translation(self.turn.transpose() * self.scale, self.centre)
+    }
+
+    /// Whether no triangle lies between two points.
+    pub fn sees(&self, from: Vec3, to: Vec3) -> bool {
+        let mut is_clear = true;
+        self.each_hit(from, to - from, 1.0, |_, reach| (is_clear, *reach) = (false, -1.0));
+        is_clear
     }
 
     /// The nearest hit within `reach`.

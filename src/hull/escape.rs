@@ -32,11 +32,6 @@ pub(crate) static DIRECTIONS: LazyLock<[Vec3; RAYS]> = LazyLock::new(|| {
     })
 });
 
-/// The level rays, spread evenly in any prefix.
-pub(super) fn level_directions() -> impl Iterator<Item = Vec3> {
-    DIRECTIONS.iter().step_by(3).copied()
-}
-
 /// Counts escaping rays. It is fastest on a run of nearby points.
 pub(crate) struct Escape<'a> {
     caster: &'a Caster,
@@ -79,23 +74,5 @@ impl<'a> Escape<'a> {
             *blocker = found.or(*blocker);
             found.is_none()
         })
-    }
-
-    /// Whether under a sixth of the rays get away.
-    ///
-    /// Anything from 3% to 35% would be a right threshold, so half of the rays settle it, and a clear
-    /// trend fewer still.
-    pub fn is_enclosed(&mut self, point: Vec3) -> bool {
-        let mut escaped = 0;
-        for (cast, escapes) in (1..=RAYS / 2).zip(self.rays(point)) {
-            escaped += usize::from(escapes);
-            if escaped >= (3 + cast / 6).min(8) {
-                return false;
-            }
-            if matches!((cast, escaped), (18, 0) | (27, 1) | (36, ..=3)) {
-                break;
-            }
-        }
-        true
     }
 }

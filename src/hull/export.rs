@@ -2,23 +2,33 @@
 
 use serde_json::{Value, json};
 
-use super::{Bounds, Hull, Mesh, OpeningKind};
+use super::{Bounds, Content, Hull, Mesh, Opening};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 
 impl Hull {
-    /// A GLB file with the nodes `flat lid`, `sheer lid`, `dry volume` and `windows`, where the hull
-    /// has them. They are in the model's own coordinates, so they line up with it.
+    /// A GLB file with the nodes `flat lid`, `sheer lid`, `dry volume` and `windows`, where the hull has them, then
+    /// one for each space and each opening. They are in the model's own coordinates, so they line up with it.
     pub fn to_glb(&self) -> Vec<u8> {
         let mut windows = Mesh::default();
-        self.openings.iter().filter(|it| it.kind != OpeningKind::Top).for_each(|it| windows.append(&it.pane));
-        let parts = [
+        self.openings.iter().filter(|it| it.kind.is_window()).for_each(|it| windows.append(&it.pane));
+        let surface = self.volume.surface();
+        let wholes = [
             ("flat lid", &self.flat_lid),
             ("sheer lid", &self.sheer_lid),
-            ("dry volume", &self.volume.surface()),
+            ("dry volume", &surface),
             ("windows", &windows),
         ];
+        let space_of = |content| if let Content::Space(space) = content { Some(space) } else { None };
+        let spaces = self.volume.surfaces(self.spaces.len(), space_of);
+        let openings = self.openings.iter().enumerate().map(|(index, Opening { kind, space, beyond, pane, .. })| {
+            let beyond = beyond.map_or("the sea".into(), |beyond| format!("space {beyond}"));
+            (format!("opening {index}: {}, space {space} to {beyond}", kind.name()), pane)
+        });
+        let parts = (wholes.into_iter().map(|(name, mesh)| (name.to_owned(), mesh)))
+            .chain(spaces.iter().enumerate().map(|(index, mesh)| (format!("space {index}"), mesh)))
+            .chain(openings);
 
         let mut binary = Vec::new();
         let [mut views, mut accessors, mut meshes, mut nodes] = [const { Vec::<Value>::new() }; 4];
@@ -29,7 +39,7 @@ impl Hull {
             accessors.push(accessor);
             accessors.len() - 1
         };
-        for (name, mesh) in parts.into_iter().filter(|(_, mesh)| !mesh.triangles.is_empty()) {
+        for (name, mesh) in parts.filter(|(_, mesh)| !mesh.triangles.is_empty()) {
             let Mesh { positions, triangles } = mesh.mapped(|position| self.up.to_model(position));
             let Bounds { min, max } = Bounds::around(positions.iter().copied()).unwrap_or_default();
             let position = add(

@@ -19,6 +19,13 @@ impl Mesh {
         self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|index| base + index)));
     }
 
+    /// Adds a convex polygon.
+    pub(crate) fn add_fan(&mut self, corners: impl IntoIterator<Item = [f32; 3]>) {
+        let first = self.positions.len() as u32;
+        self.positions.extend(corners);
+        self.triangles.extend((first + 2..self.positions.len() as u32).map(|last| [first, last - 1, last]));
+    }
+
     /// The corners of each triangle.
     ///
     /// # Panics
@@ -61,6 +68,29 @@ impl Bounds {
             min: Vec3::from(self.min).min(other.min.into()).into(),
             max: Vec3::from(self.max).max(other.max.into()).into(),
         }
+    }
+
+    /// The part that both hold. It is inside out if they are apart.
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        Self {
+            min: Vec3::from(self.min).max(other.min.into()).into(),
+            max: Vec3::from(self.max).min(other.max.into()).into(),
+        }
+    }
+
+    /// Whether the two touch or overlap.
+    pub fn meets(&self, other: &Self) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
+    /// Whether a point is in the box, or on it.
+    pub fn holds(&self, point: [f32; 3]) -> bool {
+        self.meets(&Self { min: point, max: point })
+    }
+
+    /// The eight corners.
+    pub fn corners(&self) -> [[f32; 3]; 8] {
+        std::array::from_fn(|bits| [0, 1, 2].map(|axis| [self.min, self.max][bits >> axis & 1][axis]))
     }
 
     /// The box with each face moved outward by `margin`.

@@ -2,7 +2,7 @@
 
 mod bake;
 mod bow;
-pub(crate) mod brim;
+pub(crate) mod bsp;
 pub(crate) mod caster;
 mod depth_map;
 pub(crate) mod escape;
@@ -16,10 +16,9 @@ mod probes;
 mod profile;
 mod stern;
 mod strays;
-mod surface;
 pub(crate) mod tree;
 mod up_axis;
-mod volume;
+pub(crate) mod volume;
 
 use std::ops::ControlFlow;
 
@@ -30,7 +29,7 @@ pub use mesh::{Bounds, Mesh, Up};
 pub use options::{BakeOptions, Form, Shape};
 pub use parts::{Figures, LidShape, Opening, OpeningKind, Space};
 pub use probes::Probe;
-pub use volume::Volume;
+pub use volume::{Content, Volume};
 
 /// A baked boat. All of it is in the upright frame (see [`Up`]) and in the model's units.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,8 +47,10 @@ pub struct Hull {
 impl Hull {
     /// The most triangles that a bake takes.
     pub const MAX_TRIANGLES: usize = 20_000_000;
-    /// The most separate spaces in a hull. Smaller ones count with their neighbours.
-    pub const MAX_SPACES: usize = 64;
+    /// The most doors in a hull.
+    pub const MAX_DOORS: usize = 65_536;
+    /// The most spaces in a hull.
+    pub const MAX_SPACES: usize = Content::MOST_SPACES;
 
     /// Bakes a hull from a boat's triangles.
     pub fn bake(mesh: &Mesh, options: &BakeOptions) -> Result<Self, BakeError> {
@@ -79,19 +80,19 @@ impl Hull {
         bake::bake(mesh, options, progress)
     }
 
-    /// The other vertical axis, if this hull is taller than it is wide and `mesh`, which it was baked
-    /// from, would enclose clearly more that way up. A solid boat bakes even while it lies on its side.
+    /// The other vertical axis, if the shape of `mesh`, which this hull was baked from, shows that to be the right one.
+    /// A solid boat bakes even while it lies on its side.
     ///
     /// # Panics
     /// If the mesh has an index out of range.
     pub fn likelier_up(&self, mesh: &Mesh) -> Option<Up> {
-        bake::axis::likelier_up(mesh, self)
+        Up::find(mesh).filter(|&up| up != self.up)
     }
 
     /// The bytes that the volume and both lids take on the GPU.
     pub fn gpu_bytes(&self) -> usize {
         let lids = self.flat_lid.triangles.len() + self.sheer_lid.triangles.len();
-        self.volume.codes.len() + self.volume.brim.texels.len() + lids * size_of::<[[f32; 3]; 3]>()
+        size_of_val(&self.volume.records[..]) + lids * size_of::<[[f32; 3]; 3]>()
     }
 
     /// The vertical axis of the model that the hull was baked from.
@@ -117,7 +118,7 @@ impl Hull {
         &self.spaces
     }
 
-    /// The open tops and windows, largest first.
+    /// The openings to the sea and between spaces, largest first.
     pub fn openings(&self) -> &[Opening] {
         &self.openings
     }

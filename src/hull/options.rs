@@ -11,10 +11,14 @@ use super::{Bounds, Mesh, Up};
 pub struct BakeOptions {
     /// The model's vertical axis.
     pub up: Up,
-    /// Cells along the longest side of the enclosed region. The default stays within 512 KiB.
+    /// How closely curved walls and small parts are followed: about as on a grid with this many cells along a small
+    /// boat. The default is 160. Flat walls are exact at any value.
     pub cells: Option<u32>,
     /// The indices of the triangles that are glass. They keep the sea out, and become windows.
     pub translucent: Vec<u32>,
+    /// The indices of the triangles of each door, hatch or ramp, as it is when shut. The spaces are found with it shut,
+    /// and what it covers becomes an opening.
+    pub doors: Vec<Vec<u32>>,
     /// A lid of one's own, in place of both baked lids.
     pub lid: Option<Mesh>,
     /// A closed mesh whose inside is dry, in place of what the model encloses.
@@ -25,7 +29,7 @@ pub struct BakeOptions {
 
 impl BakeOptions {
     /// What [`cells`](Self::cells) may be.
-    pub const CELLS: RangeInclusive<u32> = 8..=246;
+    pub const CELLS: RangeInclusive<u32> = 8..=4096;
 }
 
 /// A region that is dry or wet whatever the model encloses.

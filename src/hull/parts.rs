@@ -2,7 +2,7 @@
 
 use super::{Bounds, Mesh};
 
-/// A dry region that walls separate from the others: a cockpit, a cabin, a sealed compartment.
+/// A connected body of air that the boat holds: a cockpit, a hold, a cabin.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Space {
     /// How much water it holds.
@@ -16,12 +16,14 @@ pub struct Space {
     pub surround: Vec<u32>,
 }
 
-/// A place where a space meets the outside.
+/// A hole between a space and the sea, or between two spaces.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Opening {
     /// The index of the space behind it.
     pub space: u32,
-    /// What closes it, if anything.
+    /// The space on its other side, or `None` for the sea.
+    pub beyond: Option<u32>,
+    /// What sort of hole it is.
     pub kind: OpeningKind,
     /// Its middle.
     pub centre: [f32; 3],
@@ -29,9 +31,11 @@ pub struct Opening {
     pub normal: [f32; 3],
     /// Its area.
     pub area: f32,
+    /// The height of its lowest point.
+    pub sill: f32,
     /// Its edge, as a closed loop.
     pub rim: Vec<[f32; 3]>,
-    /// A surface that spans it. For an open top, this is its part of the sheer lid.
+    /// Its cap or its glass: the surface that closes it. Its triangles face out of the space.
     pub pane: Mesh,
 }
 
@@ -44,6 +48,31 @@ pub enum OpeningKind {
     Window,
     /// Translucent triangles.
     Glass,
+    /// A side that is all open: the stern of a dock, the mouth of a tunnel, the bottom of a diving bell.
+    End,
+    /// A doorway or a hatch between two spaces.
+    Doorway,
+    /// What a door, a hatch or a ramp covers, by its index in [`BakeOptions::doors`](super::BakeOptions::doors).
+    Door(u32),
+}
+
+impl OpeningKind {
+    /// Its name in reports and exports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Top => "top",
+            Self::Window => "window",
+            Self::Glass => "glass",
+            Self::End => "end",
+            Self::Doorway => "doorway",
+            Self::Door(_) => "door",
+        }
+    }
+
+    /// Whether it is a hole or a pane in an outer wall.
+    pub fn is_window(self) -> bool {
+        matches!(self, Self::Window | Self::Glass)
+    }
 }
 
 /// The two shapes of lid.

@@ -130,6 +130,15 @@ pub enum NodeRef {
     Name(String),
 }
 
+impl std::fmt::Display for NodeRef {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Index(index) => write!(formatter, "{index}"),
+            Self::Name(name) => write!(formatter, "{name:?}"),
+        }
+    }
+}
+
 /// A [`NodeRef`] that matches nothing.
 #[derive(Debug, thiserror::Error)]
 #[error("the model has no node {wanted}; `dryhull info MODEL` lists its {count} nodes")]
@@ -230,15 +239,17 @@ impl Model {
 
     fn find(&self, reference: &NodeRef) -> Result<Vec<usize>, UnknownNode> {
         let count = self.nodes.len();
-        let (mut found, index, wanted) = match reference {
-            NodeRef::Index(index) => (Vec::new(), Some(*index), index.to_string()),
+        let (mut found, index) = match reference {
+            NodeRef::Index(index) => (Vec::new(), Some(*index)),
             NodeRef::Name(name) => {
                 let named = (0..count).filter(|&node| self.nodes[node].name == *name);
-                (named.collect(), name.parse().ok(), format!("{name:?}"))
+                (named.collect(), name.parse().ok())
             }
         };
         if found.is_empty() {
-            found.push(index.filter(|&index| index < count).ok_or(UnknownNode { wanted, count })?);
+            found.push(
+                index.filter(|&index| index < count).ok_or(UnknownNode { wanted: reference.to_string(), count })?,
+            );
         }
         Ok(found)
     }

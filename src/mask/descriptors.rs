@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::error::{failed, require};
+use super::error::{MaskError, failed, require};
 use super::host::{Context, Owned};
-use super::layout::BINDINGS;
-use super::{Mask, MaskError};
+
+/// Slots are numbered below this.
+pub(super) const SLOTS: usize = 16;
+/// The include's bindings, from the first: the frame's boats, and the hulls.
+const BINDINGS: [vk::DescriptorType; 2] = [vk::DescriptorType::STORAGE_BUFFER; 2];
 
 pub(super) struct Descriptors {
     pub first_binding: u32,
@@ -26,12 +29,12 @@ impl Descriptors {
         let layout = layout.map_err(failed("vkCreateDescriptorSetLayout"))?;
         let layout = context.own(layout, "set layout", ash::Device::destroy_descriptor_set_layout);
 
-        let sizes = BINDINGS.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: Mask::SLOTS as u32 });
-        let info = vk::DescriptorPoolCreateInfo::default().max_sets(Mask::SLOTS as u32).pool_sizes(&sizes);
+        let sizes = BINDINGS.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: SLOTS as u32 });
+        let info = vk::DescriptorPoolCreateInfo::default().max_sets(SLOTS as u32).pool_sizes(&sizes);
         let pool = unsafe { device.create_descriptor_pool(&info, None) }.map_err(failed("vkCreateDescriptorPool"))?;
         let pool = context.own(pool, "descriptor pool", ash::Device::destroy_descriptor_pool);
 
-        let layouts = [*layout; Mask::SLOTS];
+        let layouts = [*layout; SLOTS];
         let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool).set_layouts(&layouts);
         let sets = unsafe { device.allocate_descriptor_sets(&info) }.map_err(failed("vkAllocateDescriptorSets"))?;
         for (slot, &set) in sets.iter().enumerate() {
@@ -49,4 +52,19 @@ pub(super) fn bindings(first: u32) -> [vk::DescriptorSetLayoutBinding<'static>; 
             .descriptor_count(1)
             .stage_flags(vk::ShaderStageFlags::ALL)
     })
+}
+
+/// # Safety
+/// `set` must have the include's bindings from `first`, and not be in use.
+pub(super) unsafe fn write(
+    device: &ash::Device,
+    set: vk::DescriptorSet,
+    first: u32,
+    buffers: [vk::DescriptorBufferInfo; 2],
+) {
+    let writes = [0, 1].map(|at| {
+        let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(first + at as u32);
+        write.descriptor_type(BINDINGS[at]).buffer_info(&buffers[at..=at])
+    });
+    unsafe { device.update_descriptor_sets(&writes, &[]) };
 }

@@ -31,11 +31,11 @@ pub enum MaskError {
     /// There are more than [`Fleet::MAX_BOATS`](super::Fleet::MAX_BOATS). That many were placed.
     #[error("there are more than {} boats", super::Fleet::MAX_BOATS)]
     TooManyBoats,
-    /// The atlas has no room.
-    #[error("the atlas has no room for {size:?} nodes: remove a hull, bake with fewer cells, or raise atlas_bytes")]
+    /// The hulls, or the boats, need a larger storage buffer than the device allows.
+    #[error("{bytes} bytes are more than the device allows in one storage buffer: remove some hulls or boats")]
     AtlasFull {
-        /// The size of what did not fit.
-        size: [u32; 3],
+        /// What they need.
+        bytes: usize,
     },
 }
 

@@ -22,6 +22,9 @@ pub struct Host<'a> {
     pub device: &'a ash::Device,
     /// Whether the instance has `VK_EXT_debug_utils` enabled. Objects then get names, and commands labels.
     pub debug_utils: bool,
+    /// Whether the device has `bufferDeviceAddress` enabled, and the host wants
+    /// [`Mask::addresses`](super::Mask::addresses).
+    pub device_address: bool,
     /// A cache for the lid pipelines, or null.
     pub pipeline_cache: vk::PipelineCache,
     /// Where device memory comes from. Without one, the library calls `vkAllocateMemory`.
@@ -29,10 +32,18 @@ pub struct Host<'a> {
 }
 
 impl<'a> Host<'a> {
-    /// A host with no debug utils, pipeline cache or allocator.
+    /// A host with no debug utils, device addresses, pipeline cache or allocator.
     pub fn new(instance: &'a ash::Instance, physical_device: vk::PhysicalDevice, device: &'a ash::Device) -> Self {
         let pipeline_cache = vk::PipelineCache::null();
-        Self { instance, physical_device, device, debug_utils: false, pipeline_cache, allocator: None }
+        Self {
+            instance,
+            physical_device,
+            device,
+            debug_utils: false,
+            device_address: false,
+            pipeline_cache,
+            allocator: None,
+        }
     }
 }
 
@@ -45,21 +56,36 @@ pub(super) struct Context {
     pub allocator: Arc<dyn Allocator>,
     pub limits: vk::PhysicalDeviceLimits,
     pub memory: vk::PhysicalDeviceMemoryProperties,
+    pub get_address: Option<vk::PFN_vkGetBufferDeviceAddress>,
     debug: Option<debug_utils::Device>,
 }
 
 impl Context {
+    /// The size of a storage buffer that holds `needed` bytes, and as many as `wanted` if the device allows.
+    pub fn storage_size(&self, needed: usize, wanted: usize) -> Result<usize, MaskError> {
+        let most = self.limits.max_storage_buffer_range as usize;
+        if needed > most {
+            Err(MaskError::AtlasFull { bytes: needed })
+        } else {
+            Ok(wanted.max(4096).clamp(needed, most) & !15)
+        }
+    }
+
     /// # Safety
     /// The host's handles must be valid for as long as the context lives.
     pub unsafe fn new(host: &Host) -> Result<Arc<Self>, MaskError> {
         let Host { instance, physical_device, device, .. } = *host;
         require(physical_device != vk::PhysicalDevice::null(), "the physical device is null")?;
         let properties = unsafe { instance.get_physical_device_properties(physical_device) };
-        if host.debug_utils {
-            let name = c"vkSetDebugUtilsObjectNameEXT";
-            let found = unsafe { instance.get_device_proc_addr(device.handle(), name.as_ptr()) };
-            require(found.is_some(), "debug_utils is set, but VK_EXT_debug_utils is not enabled")?;
-        }
+        let find = |name: &CStr| unsafe { instance.get_device_proc_addr(device.handle(), name.as_ptr()) };
+        let has_debug_utils = || find(c"vkSetDebugUtilsObjectNameEXT").is_some();
+        require(!host.debug_utils || has_debug_utils(), "debug_utils is set, but VK_EXT_debug_utils is not enabled")?;
+        let names = [c"vkGetBufferDeviceAddressKHR", c"vkGetBufferDeviceAddress"];
+        let get_address = host.device_address.then(|| names.into_iter().find_map(find)).flatten();
+        require(
+            get_address.is_some() == host.device_address,
+            "device_address is set, but the device has no vkGetBufferDeviceAddress",
+        )?;
         Ok(Arc::new(Self {
             instance: instance.clone(),
             physical_device,
@@ -68,6 +94,9 @@ impl Context {
             allocator: host.allocator.clone().unwrap_or_else(|| Arc::new(Dedicated(device.clone()))),
             limits: properties.limits,
             memory: unsafe { instance.get_physical_device_memory_properties(physical_device) },
+            get_address: get_address.map(|found| unsafe {
+                std::mem::transmute::<unsafe extern "system" fn(), vk::PFN_vkGetBufferDeviceAddress>(found)
+            }),
             debug: host.debug_utils.then(|| debug_utils::Device::new(instance, device)),
         }))
     }

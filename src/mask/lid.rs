@@ -7,9 +7,7 @@ use ash::vk;
 
 use super::error::{failed, require};
 use super::host::{Context, Owned};
-use super::layout::Rows;
-use super::records::LidDraw;
-use super::{LidKind, MaskError, Target};
+use super::{LidDraw, LidKind, MaskError, Target};
 
 /// build.rs names the folder: its own output, or the checked-in copy where there is no shader compiler.
 macro_rules! spirv {
@@ -99,7 +97,7 @@ impl LidPipeline {
         commands: vk::CommandBuffer,
         view: &LidView,
         draws: &[LidDraw],
-        (instances, offset): (vk::Buffer, u64),
+        buffers: [vk::Buffer; 2],
     ) -> Result<(), MaskError> {
         let device = &context.device;
         require(self.device == device.handle(), "the lid pipeline belongs to another device")?;
@@ -123,8 +121,13 @@ impl LidPipeline {
                 bytemuck::bytes_of(&views),
             );
             for draw in draws {
-                device.cmd_bind_vertex_buffers(commands, 0, &[draw.buffer, instances], &[0, offset]);
-                device.cmd_draw(commands, draw.vertices, draw.instances, draw.first_vertex, draw.first_instance);
+                device.cmd_bind_vertex_buffers(
+                    commands,
+                    0,
+                    &buffers,
+                    &[draw.vertex_offset as u64, draw.instance_offset as u64],
+                );
+                device.cmd_draw(commands, draw.vertices, draw.instances, 0, 0);
             }
         };
         unsafe { context.labelled(commands, state(self.kind).label, record) };
@@ -205,7 +208,7 @@ unsafe fn create_pipeline(
     };
     let bindings = [
         binding(0, size_of::<[f32; 3]>(), vk::VertexInputRate::VERTEX),
-        binding(1, size_of::<Rows>(), vk::VertexInputRate::INSTANCE),
+        binding(1, size_of::<[[f32; 4]; 3]>(), vk::VertexInputRate::INSTANCE),
     ];
     let attribute =
         |location, binding, format, offset| vk::VertexInputAttributeDescription { location, binding, format, offset };

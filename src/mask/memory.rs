@@ -37,6 +37,9 @@ pub struct MemoryRequest<'a> {
     pub mapped: bool,
     /// Whether it is for a buffer, and not for an image of optimal tiling.
     pub linear: bool,
+    /// Whether its block must be allocated with `DEVICE_ADDRESS`. That is only asked of a host that set
+    /// [`Host::device_address`](super::Host::device_address).
+    pub device_address: bool,
 }
 
 /// What an [`Allocator`] gives.
@@ -56,7 +59,7 @@ pub struct Memory {
 unsafe impl Send for Memory {}
 unsafe impl Sync for Memory {}
 
-/// One Vulkan allocation a request. The library makes few: a handful, and one for each hull's lids.
+/// One Vulkan allocation a request. The library makes few: one for the hulls, two for each slot, and one for each frame that uploads.
 pub(super) struct Dedicated(pub ash::Device);
 
 unsafe impl Allocator for Dedicated {
@@ -65,6 +68,8 @@ unsafe impl Allocator for Dedicated {
         let info = vk::MemoryAllocateInfo::default()
             .allocation_size(request.requirements.size)
             .memory_type_index(request.requirements.memory_type_bits.trailing_zeros());
+        let mut addressed = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        let info = if request.device_address { info.push_next(&mut addressed) } else { info };
         let memory = unsafe { self.0.allocate_memory(&info, None) }?;
         let mut mapped = ptr::null_mut();
         if request.mapped {
@@ -117,7 +122,9 @@ impl Drop for Allocation {
 pub(super) struct Buffer {
     pub handle: Owned<vk::Buffer>,
     allocation: Allocation,
-    size: usize,
+    pub size: usize,
+    /// Its device address, if it is device-local and the host asked for those.
+    pub address: Option<vk::DeviceAddress>,
 }
 
 impl Buffer {
@@ -139,14 +146,21 @@ impl Buffer {
         mapped: bool,
     ) -> Result<Self, MaskError> {
         let device = &context.device;
+        let get_address = context.get_address.filter(|_| !mapped);
+        let usage = get_address.map_or(usage, |_| usage | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS);
         let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);
         let handle = unsafe { device.create_buffer(&info, None) }.map_err(failed("vkCreateBuffer"))?;
         let handle = context.own(handle, name, ash::Device::destroy_buffer);
         let requirements = unsafe { device.get_buffer_memory_requirements(*handle) };
-        let allocation = Allocation::new(context, MemoryRequest { name, requirements, mapped, linear: true })?;
+        let allocation = Allocation::new(
+            context,
+            MemoryRequest { name, requirements, mapped, linear: true, device_address: get_address.is_some() },
+        )?;
         let Memory { memory, offset, .. } = allocation.memory;
         unsafe { device.bind_buffer_memory(*handle, memory, offset) }.map_err(failed("vkBindBufferMemory"))?;
-        Ok(Self { handle, allocation, size })
+        let info = vk::BufferDeviceAddressInfo::default().buffer(*handle);
+        let address = get_address.map(|get| unsafe { get(device.handle(), &info) });
+        Ok(Self { handle, allocation, size, address })
     }
 }
 

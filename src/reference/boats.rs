@@ -44,6 +44,8 @@ struct Placed {
     /// From the world, less the eye, to the upright frame.
     to_upright: DAffine3,
     flooded: Vec<Bounds>,
+    /// The doors that are open, and so not drawn.
+    open_doors: Vec<usize>,
 }
 
 /// One thread's state of the ray rule, by solid.
@@ -80,7 +82,15 @@ impl Boats {
             // Floods are kept by space, so this much of a hull is read: where there is other water than the sea.
             let spaces = boat.asset.hull().map_or(&[][..], |hull| hull.spaces());
             let flooded = world.floods(boat).into_iter().map(|flood| spaces[flood.space].bounds).collect();
-            (Placed { solid, to_upright: to_world.inverse(), flooded }, Bounds { min, max })
+            (
+                Placed {
+                    solid,
+                    to_upright: to_world.inverse(),
+                    flooded,
+                    open_doors: (0..boat.flooding.doors.len()).filter(|&door| boat.is_open(door)).collect(),
+                },
+                Bounds { min, max },
+            )
         };
         let (placed, boxes): (Vec<Placed>, Vec<Bounds>) = world.boats.iter().map(place).unzip();
         Self { solids, placed, tree: Tree::new(boxes.into_iter()), truth }
@@ -156,8 +166,15 @@ impl Passed<'_> {
             let caster = asset.caster();
             // Starting at the boat keeps the precision of a ray from far away.
             let entry = ray.span(*reach)?.0.max(near);
-            let hit =
-                caster.first_hit(caster.to_local(ray.at(entry)), ray.per_metre.normalize().as_vec3(), f32::INFINITY)?;
+            let (from, way) = (caster.to_local(ray.at(entry)), ray.per_metre.normalize().as_vec3());
+            let hit = match &ray.boat.open_doors[..] {
+                [] => caster.first_hit(from, way, f32::INFINITY),
+                open => caster.all_hits(from, way, f32::INFINITY).into_iter().find(|hit| {
+                    !asset
+                        .door_of(caster.triangles()[hit.triangle as usize].source)
+                        .is_some_and(|door| open.contains(&door))
+                }),
+            }?;
             Some(entry + f64::from(hit.distance) * caster.scale() / ray.per_metre.length())
         };
         self.rays.iter().filter_map(hit).fold(f64::INFINITY, f64::min)

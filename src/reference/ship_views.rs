@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3, dvec3};
 
-use crate::hull::OpeningKind;
 use crate::hull::escape::Escape;
 use crate::scene::{Asset, Boat, Camera, Pose, World};
 
@@ -115,8 +114,7 @@ impl Ship<'_> {
     fn port(&self) -> Option<(DVec3, DVec3)> {
         let glass = &self.asset.options().translucent;
         let openings = self.asset.hull().map_or(&[][..], |hull| hull.openings());
-        let windows =
-            openings.iter().filter(|opening| matches!(opening.kind, OpeningKind::Window | OpeningKind::Glass));
+        let windows = openings.iter().filter(|opening| opening.kind.is_window());
         let windows = windows.map(|opening| (Vec3::from(opening.centre), Vec3::from(opening.normal), opening.area));
         let mesh = &self.asset.model().mesh;
         let panes = glass.iter().filter_map(|&triangle| mesh.triangles.get(triangle as usize)).map(|corners| {

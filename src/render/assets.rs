@@ -63,12 +63,12 @@ impl Assets {
         troupe: &[Actor],
     ) -> Result<(), GpuError> {
         let asset = &troupe[0].boat.asset;
-        let (name, model) = (asset.name(), asset.model());
+        let (name, model, doors) = (asset.name(), asset.model(), &asset.options().doors);
         let resident = match self.residents.entry(key(asset)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 let (textures, props, cabins, skin) = Default::default();
-                let mesh = Mesh::new(commands, name, model)?;
+                let mesh = Mesh::new(commands, name, model, doors)?;
                 entry.insert(Resident { _asset: Arc::clone(asset), mesh, textures, props, cabins, skin })
             }
         };
@@ -82,12 +82,14 @@ impl Assets {
         for actor in troupe {
             for prop in actor.false_floor.into_iter().chain(stage.overlays(actor)) {
                 if let Entry::Vacant(entry) = resident.props.entry(prop) {
-                    entry.insert(Mesh::new(commands, &format!("{name}: {prop:?}"), &prop.model(hull))?);
+                    entry.insert(Mesh::new(commands, &format!("{name}: {prop:?}"), &prop.model(hull), &[])?);
                 }
             }
             if let Some(Entry::Vacant(entry)) = actor.cabin.map(|space| resident.cabins.entry(space)) {
                 let surround = window::surround(model, hull, *entry.key());
-                entry.insert(Selection::new(commands, &format!("{name}: cabin"), model, |at| surround[at as usize])?);
+                entry.insert(Selection::new(commands, &format!("{name}: cabin"), model, doors, |at| {
+                    surround[at as usize]
+                })?);
             }
         }
         Ok(())

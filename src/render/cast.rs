@@ -6,9 +6,13 @@ use glam::{DMat4, DVec3, Vec3, Vec4};
 use super::Settings;
 use super::eye::Eye;
 use super::props::Prop;
-use crate::hull::{Hull, LidShape, OpeningKind};
+use crate::hull::{Hull, LidShape};
 use crate::mask::{self, HullId, Lid, LidKind};
 use crate::scene::{Boat, Flood, Motion, Pose, Technique, World};
+
+/// A step off a curved wall must be longer than the error of the volume's planes, and short beside a person.
+const CLEARANCE_CELLS: f32 = 0.25;
+const MOST_CLEARANCE: f32 = 0.1;
 
 pub struct Actor<'a> {
     pub boat: &'a Boat,
@@ -28,6 +32,15 @@ pub struct Actor<'a> {
     pub floods: Vec<Flood>,
     /// The same for each space, as the mask takes it.
     levels: Vec<f64>,
+}
+
+/// The water in a boat that the eye is in.
+#[derive(Clone, Copy)]
+pub struct EyeFlood {
+    /// How far the eye is under its surface.
+    pub depth: f32,
+    /// The rows of the map from places relative to the eye to the hull's box, as a cube from -1 to 1.
+    pub to_box: [Vec4; 3],
 }
 
 /// The twin of the instance in `solid.vert`.
@@ -100,14 +113,30 @@ impl<'a> Actor<'a> {
     pub fn instance(&self, eye: &Eye, is_eye_under: bool) -> Instance {
         let mut transform = self.transform();
         transform.w_axis -= eye.position.extend(0.0);
-        let cell = self.boat.asset.hull().map_or(0.0, |hull| hull.volume().cell() * self.boat.pose.scale as f32);
+        let clearance =
+            |hull: &Hull| (CLEARANCE_CELLS * hull.volume().cell() * self.boat.pose.scale as f32).min(MOST_CLEARANCE);
+        let clearance = self.boat.asset.hull().map_or(0.0, |hull| clearance(hull));
         // Only the volume knows where the air is. Without it, fog is left to the sea's surface.
-        let has_fog = self.technique == Technique::Volume || cell == 0.0 || (is_eye_under && self.cabin.is_none());
+        let has_fog = self.technique == Technique::Volume || clearance == 0.0 || (is_eye_under && self.cabin.is_none());
         Instance {
             rows: [0, 1, 2].map(|row| transform.row(row).as_vec4()),
             mirror: Vec3::ZERO,
-            clearance: if has_fog { cell } else { -1.0 },
+            clearance: if has_fog { clearance } else { -1.0 },
         }
+    }
+
+    /// The water in it that the eye is in, if that has a surface of its own.
+    pub fn eye_flood(&self, eye: &Eye) -> Option<EyeFlood> {
+        let hull = self.boat.asset.hull().filter(|_| self.technique == Technique::Volume && !self.floods.is_empty())?;
+        let (pose, bounds) = (self.pose(), hull.figures().bounds);
+        let at = pose.to_upright(eye.position.into());
+        let depth = self.levels.get(hull.volume().space_at(at)?)? - eye.position.y;
+        let half_size = Vec3::from(bounds.size()) / 2.0;
+        let (offset, turn) =
+            (Vec3::from(at) - Vec3::from(bounds.centre()), glam::DQuat::from_array(pose.rotation).normalize());
+        let row =
+            |axis: usize| (turn * DVec3::AXES[axis] / pose.scale).as_vec3().extend(offset[axis]) / half_size[axis];
+        (depth > 0.0 && depth.is_finite()).then(|| EyeFlood { depth: depth as f32, to_box: [0, 1, 2].map(row) })
     }
 
     pub fn lid_kind(&self) -> Option<LidKind> {
@@ -141,7 +170,7 @@ impl<'a> Actor<'a> {
 /// The space with windows that holds a point of the upright frame.
 fn cabin(hull: &Hull, point: [f32; 3]) -> Option<usize> {
     let has_window =
-        |space: &usize| hull.openings().iter().any(|it| it.space as usize == *space && it.kind != OpeningKind::Top);
+        |space: &usize| hull.openings().iter().any(|it| it.space as usize == *space && it.kind.is_window());
     hull.volume().space_at(point).filter(has_window)
 }
 

@@ -62,7 +62,7 @@ draws! {
     Flood = "flood",
     /// The foam around hulls and in wakes.
     Foam = "foam",
-    /// The droplets of splashes.
+    /// The droplets of splashes, and of water that pours through openings.
     Spray = "spray",
     /// The cabin again, visibly, over the foam.
     WindowSurround = "window-surround",

@@ -56,6 +56,8 @@ pub struct Globals {
     silt: f32,
     shadow_step: Vec2,
     breaking: Vec4,
+    flood_box: [Vec4; 3],
+    flood: Vec4,
     layers: [Vec4; LAYERS.len()],
     leading: [DrawnWave; LEADING_WAVES],
 }
@@ -111,6 +113,8 @@ impl Globals {
                 (wind / 5.0 - 1.6).clamp(0.0, 1.0),
                 0.0,
             ),
+            flood_box: stage.eye_flood.map_or([Vec4::ZERO; 3], |flood| flood.to_box),
+            flood: Vec4::X * stage.eye_flood.map_or(0.0, |flood| flood.depth),
             shadow_step: cascades.step,
             layers: LAYERS.map(|(side, angle, speed)| {
                 let angle = if speed == 0.0 { angle } else { angle - heading.to_radians() };
@@ -128,5 +132,5 @@ impl Globals {
 crate::render::twins::twin_test! {
     Globals in "sky.vert" as Globals; view_projection cascades right near up pixel forward overcast sun sea_level
     sunlight eye_height zenith wave_height horizon ripple per_pixel shadow_texels foam_centre foam_scale foam
-    wave_count silt shadow_step breaking layers leading
+    wave_count silt shadow_step breaking flood_box flood layers leading
 }

@@ -18,43 +18,27 @@ use crate::mask::{
 };
 use crate::scene::Asset;
 
-const FIRST_ATLAS_BYTES: u64 = 8 << 20;
-const MOST_ATLAS_BYTES: u64 = 1 << 30;
-
 pub struct Masking {
     lids: HashMap<(LidKind, u32), LidPipeline>,
     pub mask: Mask,
     hulls: HashMap<usize, (HullId, Arc<Asset>)>,
-    atlas_bytes: u64,
     // Dropped last, so that the device outlives the mask.
     gpu: Arc<Gpu>,
 }
 
 impl Masking {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self, MaskError> {
-        Self::with_atlas(gpu, FIRST_ATLAS_BYTES)
-    }
-
-    fn with_atlas(gpu: &Arc<Gpu>, atlas_bytes: u64) -> Result<Self, MaskError> {
         let mut host = Host::new(gpu.instance(), gpu.physical_device(), gpu.device());
         host.debug_utils = gpu.has_debug_utils();
         host.allocator = Some(Arc::new(Lender { gpu: Arc::clone(gpu), lent: Mutex::default() }));
         // SAFETY: `gpu` is kept, and the renderer waits for its frames before it drops a mask.
-        let mask = unsafe { Mask::new(&host, &MaskOptions { atlas_bytes, ..MaskOptions::default() }) }?;
-        Ok(Self { lids: HashMap::new(), mask, hulls: HashMap::new(), atlas_bytes, gpu: Arc::clone(gpu) })
+        let mask = unsafe { Mask::new(&host, &MaskOptions::default()) }?;
+        Ok(Self { lids: HashMap::new(), mask, hulls: HashMap::new(), gpu: Arc::clone(gpu) })
     }
 
     /// Gives the mask this frame's boats, in the order of the actors, and returns its descriptor set.
     pub fn prepare(&mut self, commands: &mut Commands, stage: &Stage) -> Result<vk::DescriptorSet, RenderError> {
-        loop {
-            match self.place(stage) {
-                Err(MaskError::AtlasFull { .. }) if self.atlas_bytes < MOST_ATLAS_BYTES => {
-                    let larger = Self::with_atlas(&self.gpu, 2 * self.atlas_bytes)?;
-                    commands.retire(std::mem::replace(self, larger));
-                }
-                placed => break placed?,
-            }
-        }
+        self.place(stage)?;
         // SAFETY: the commands are outside any pass, and their slot's last frame has finished.
         Ok(unsafe { self.mask.prepare(commands.raw(), commands.slot()) }?)
     }

@@ -1,5 +1,6 @@
 //! A model on the device.
 
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use ash::vk;
@@ -32,6 +33,8 @@ impl Vertex {
 pub struct Run {
     pub indices: Range<u32>,
     pub material: Material,
+    /// The door that they belong to, if any. They are left out while it is open.
+    pub door: Option<usize>,
 }
 
 /// Some of a model's triangles, sorted by material.
@@ -45,18 +48,27 @@ impl Selection {
         commands: &mut Commands,
         name: &str,
         model: &Model,
+        doors: &[Vec<u32>],
         wanted: impl Fn(u32) -> bool,
     ) -> Result<Self, GpuError> {
-        let mut parts: Vec<_> = model.parts.iter().collect();
-        parts.sort_by_key(|part| part.material);
-        let (mut indices, mut runs) = (Vec::new(), Vec::new());
-        for alike in parts.chunk_by(|a, b| a.material == b.material) {
-            let first = indices.len() as u32;
-            let triangles = alike.iter().flat_map(|part| part.triangles.clone()).filter(|&triangle| wanted(triangle));
-            indices.extend(triangles.flat_map(|triangle| model.mesh.triangles[triangle as usize]));
-            runs.push(Run { indices: first..indices.len() as u32, material: model.materials[alike[0].material] });
+        let door_of: HashMap<u32, usize> = doors
+            .iter()
+            .enumerate()
+            .flat_map(|(door, triangles)| triangles.iter().map(move |&at| (at, door)))
+            .collect();
+        let mut groups: BTreeMap<(usize, Option<usize>), Vec<u32>> = BTreeMap::new();
+        for part in &model.parts {
+            for triangle in part.triangles.clone().filter(|&triangle| wanted(triangle)) {
+                let group = groups.entry((part.material, door_of.get(&triangle).copied())).or_default();
+                group.extend(model.mesh.triangles[triangle as usize]);
+            }
         }
-        runs.retain(|run| !run.indices.is_empty());
+        let (mut indices, mut runs) = (Vec::new(), Vec::new());
+        for ((material, door), group) in groups {
+            let first = indices.len() as u32;
+            indices.extend(group);
+            runs.push(Run { indices: first..indices.len() as u32, material: model.materials[material], door });
+        }
         let indices =
             commands.upload_buffer(&format!("{name} indices"), &indices, vk::BufferUsageFlags::INDEX_BUFFER)?;
         Ok(Self { indices, runs })
@@ -69,7 +81,7 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    pub fn new(commands: &mut Commands, name: &str, model: &Model) -> Result<Self, GpuError> {
+    pub fn new(commands: &mut Commands, name: &str, model: &Model, doors: &[Vec<u32>]) -> Result<Self, GpuError> {
         let vertex = |(index, &position)| Vertex {
             position,
             normal: finite_or(model.normals[index], 0.0),
@@ -79,7 +91,7 @@ impl Mesh {
         let vertices: Vec<_> = model.mesh.positions.iter().enumerate().map(vertex).collect();
         let vertices =
             commands.upload_buffer(&format!("{name} vertices"), &vertices, vk::BufferUsageFlags::VERTEX_BUFFER)?;
-        Ok(Self { vertices, whole: Selection::new(commands, name, model, |_| true)? })
+        Ok(Self { vertices, whole: Selection::new(commands, name, model, doors, |_| true)? })
     }
 }
 

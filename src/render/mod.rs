@@ -20,6 +20,7 @@ mod painter;
 mod passes;
 mod picture;
 mod pipelines;
+mod pour;
 mod props;
 mod samplers;
 mod settings;

@@ -37,28 +37,35 @@ impl Prop {
     }
 }
 
-/// The level section of the dry volume, by marching squares.
+/// The level section of the dry volume, as narrow strips between rays along the hull.
 fn planks(hull: &Hull, height: f32) -> Surface {
-    const CELLS_A_PLANK: u32 = 4;
-    let volume = hull.volume();
-    let [width, _, depth] = volume.size();
-    let mut surface = Surface::default();
-    for (x, z) in (0..width - 1).flat_map(|x| (0..depth - 1).map(move |z| (x, z))) {
-        let corners = [(x, z), (x, z + 1), (x + 1, z + 1), (x + 1, z)].map(|(x, z)| {
-            let corner = Vec3::from(volume.position([x, 0, z])).with_y(height);
-            (corner, volume.distance(corner.into()))
+    const STRIPS: u32 = 96;
+    const STRIPS_A_PLANK: u32 = 6;
+    let bounds = hull.figures().bounds.padded(1e-4 * hull.figures().bounds.length());
+    let (corner, size) = (Vec3::from(bounds.min).with_y(height), Vec3::from(bounds.size()));
+    let [along, across] = if size.x > size.z { [Vec3::X, Vec3::Z] } else { [Vec3::Z, Vec3::X] }.map(|axis| axis * size);
+    let start = |strip: u32| corner + across * strip as f32 / STRIPS as f32;
+    let runs = |strip: u32| {
+        let mut runs: Vec<[f32; 2]> = Vec::new();
+        hull.volume().trace(start(strip).into(), along.into(), 1.0, |_, span| match runs.last_mut() {
+            Some(last) if last[1] == span.start => last[1] = span.end,
+            _ => runs.push([span.start, span.end]),
         });
-        let positions = &mut surface.mesh.positions;
-        let first = positions.len() as u32;
-        for side in 0..4 {
-            let ((from, here), (to, there)) = (corners[side], corners[(side + 1) % 4]);
-            positions.extend((here < 0.0).then_some(from.to_array()));
-            positions.extend(((here < 0.0) != (there < 0.0)).then(|| from.lerp(to, here / (here - there)).to_array()));
+        runs
+    };
+    let (mut surface, edges) = (Surface::default(), Vec::from_iter((0..=STRIPS).map(runs)));
+    for (strip, [near, far]) in (0..).zip(edges.array_windows()) {
+        let pairs =
+            near.iter().flat_map(|a| far.iter().map(move |b| (a, b))).filter(|(a, b)| a[0] < b[1] && b[0] < a[1]);
+        for (a, b) in pairs {
+            // Where the section forks, a slanted end would cross the sea between the two arms.
+            let shared = [a[0].max(b[0]), a[1].min(b[1])];
+            let [a, b] = if near.len() == far.len() { [*a, *b] } else { [shared; 2] };
+            let corners = [(strip, a[0]), (strip + 1, b[0]), (strip + 1, b[1]), (strip, a[1])];
+            surface.mesh.add_fan(corners.map(|(edge, share)| (start(edge) + along * share).into()));
         }
-        surface.mesh.triangles.extend((first + 2..positions.len() as u32).map(|last| [first, last - 1, last]));
-        let plank = if width > depth { z } else { x } / CELLS_A_PLANK;
-        let shade = 0.7 + 0.4 * (plank as f32 * 0.618).fract();
-        surface.colours.resize(positions.len(), [shade, shade, shade, 1.0]);
+        let shade = 0.7 + 0.4 * ((strip / STRIPS_A_PLANK) as f32 * 0.618).fract();
+        surface.colours.resize(surface.mesh.positions.len(), [shade, shade, shade, 1.0]);
     }
     surface
 }

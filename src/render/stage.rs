@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::assets::key;
-use super::cast::{Actor, Instance};
+use super::cast::{Actor, EyeFlood, Instance};
 use super::detail::Detail;
 use super::eye::{Eye, NEAR};
 use super::props::Prop;
@@ -22,6 +22,7 @@ pub struct Stage<'a> {
     pub detail: Detail,
     /// Above the sea's surface as it is drawn.
     pub eye_height: f32,
+    pub eye_flood: Option<EyeFlood>,
     /// The actor that looks largest. Shadows and foam are finest around it.
     focus: Option<usize>,
 }
@@ -53,7 +54,8 @@ impl<'a> Stage<'a> {
         let focus = (0..actors.len()).max_by(|a, b| claim(a).total_cmp(&claim(b)));
         let surface = world.waves().height(eye.position.xz().into(), world.time);
         let eye_height = (eye.position.y - surface) as f32 - detail.excess(Vec2::ZERO);
-        Self { world, settings, eye, actors, detail, eye_height, focus }
+        let eye_flood = actors.iter().find_map(|actor| actor.eye_flood(&eye));
+        Self { world, settings, eye, actors, detail, eye_height, eye_flood, focus }
     }
 
     /// The actors of each asset.
@@ -105,7 +107,10 @@ impl<'a> Stage<'a> {
         let looks_into_water = |actor: &Actor| {
             let asset = &actor.boat.asset;
             let is_under = |opening: &Opening| match opening.kind {
-                OpeningKind::Top => actor.floods.is_empty() && is_wet(actor, opening.centre, 0.0),
+                _ if opening.beyond.is_some() => false,
+                OpeningKind::Top => {
+                    !actor.floods.iter().any(|flood| flood.swamped) && is_wet(actor, opening.centre, 0.0)
+                }
                 _ => is_wet(actor, opening.centre, opening.area.sqrt() * actor.boat.pose.scale as f32),
             };
             let has_glass = || !asset.options().translucent.is_empty();
@@ -116,7 +121,8 @@ impl<'a> Stage<'a> {
         };
         // The near plane's corners reach further than its middle.
         let near = NEAR * self.eye.reach.extend(1.0).length();
-        self.is_lit() && (self.eye_height < 0.02 + near || self.seen().any(looks_into_water))
+        self.is_lit()
+            && (self.eye_height < 0.02 + near || self.eye_flood.is_some() || self.seen().any(looks_into_water))
     }
 
     pub fn warnings(&self) -> Vec<String> {

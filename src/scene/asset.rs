@@ -9,7 +9,7 @@ use super::builtin::Role;
 use super::{Progress, Recipe, SceneError, builtin, check, mismatch};
 use crate::hull::caster::Caster;
 use crate::hull::{BakeError, BakeOptions, Bounds, Bow, Hull, OpeningKind, Up};
-use crate::import::{self, Model};
+use crate::import::{self, Model, NodeRef, UnknownNode};
 use crate::sea::Trim;
 
 /// A model with its hull. Any number of boats share one.
@@ -68,12 +68,14 @@ impl Asset {
             _ => recipe.up,
         };
         let mesh = |path: &Option<_>| path.as_ref().map(|path| import::load(path).map(|model| model.mesh)).transpose();
+        let doors: Result<_, _> = recipe.doors.iter().map(|node| triangles_under(&model, node)).collect();
         let options = BakeOptions {
             up,
-            cells: recipe.cells.or(builtin::cells(&recipe.model)),
+            cells: recipe.cells,
             lid: mesh(&recipe.lid_mesh)?,
             dry_mesh: mesh(&recipe.dry_mesh)?,
             shapes: recipe.shapes(),
+            doors: doors.map_err(|cause| fault(&format!("in `doors`, {cause}")))?,
             ..BakeOptions::default()
         };
         if let Some((hull, path)) = hull.as_ref().zip(recipe.hull.as_ref()).filter(|(hull, _)| hull.up() != up) {
@@ -174,6 +176,32 @@ impl Asset {
         })
     }
 
+    /// How many doors it has. A hull's file may hold doors that the recipe does not name.
+    pub fn door_count(&self) -> usize {
+        self.door_openings().map(|door| door + 1).fold(self.options.doors.len(), usize::max)
+    }
+
+    /// The door that one of the model's triangles belongs to.
+    pub(crate) fn door_of(&self, triangle: u32) -> Option<usize> {
+        self.options.doors.iter().position(|door| door.contains(&triangle))
+    }
+
+    /// The door of each opening that is one.
+    fn door_openings(&self) -> impl Iterator<Item = usize> {
+        self.hull().into_iter().flat_map(|hull| hull.openings()).filter_map(|opening| match opening.kind {
+            OpeningKind::Door(door) => Some(door as usize),
+            _ => None,
+        })
+    }
+
+    /// The doors that a node is part of, or that hang under it. It is an error if there are none.
+    pub(super) fn doors_under(&self, node: &NodeRef) -> Result<Vec<usize>, String> {
+        let named = triangles_under(&self.model, node).map_err(|cause| cause.to_string())?;
+        let is_named = |door: &usize| self.options.doors[*door].iter().any(|it| named.binary_search(it).is_ok());
+        let doors: Vec<usize> = (0..self.options.doors.len()).filter(is_named).collect();
+        if doors.is_empty() { Err(format!("the node {node} is no door: list it in `doors`")) } else { Ok(doors) }
+    }
+
     /// The box around the model, in the upright frame.
     pub fn bounds(&self) -> Bounds {
         self.bounds
@@ -183,7 +211,8 @@ impl Asset {
     pub fn trim(&self) -> Option<Trim> {
         let hull = self.hull()?;
         let is_designed = self.is_built_in() && hull.figures().rim_height > 0.0;
-        Some(*self.trim.get_or_init(|| if is_designed { Trim::at_waterline(hull, 0.0) } else { Trim::natural(hull) }))
+        let designed = || Trim { sealed_under: Some(0.0), ..Trim::at_waterline(hull, 0.0) };
+        Some(*self.trim.get_or_init(|| if is_designed { designed() } else { Trim::natural(hull) }))
     }
 
     /// The box around the hull, without masts and oars, or around the model if it has none.
@@ -247,6 +276,10 @@ impl Asset {
             Ok(hull) => {
                 let other_up = self.shown_up().flatten().filter(|&shown| shown != up);
                 warnings.extend(other_up.map(|up| format!("the model seems to lie on its side{}", advice(up))));
+                let doors = self.recipe.iter().flat_map(|recipe| recipe.doors.iter().enumerate());
+                let idle = doors.filter(|(door, _)| self.door_openings().all(|other| other != *door));
+                let cause = "parts no space from another or from the sea, so opening it lets no water pass";
+                warnings.extend(idle.map(|(_, node)| format!("the door {node} {cause}")));
                 warnings.extend(mismatch::stray_shape(shapes, up, self.bounds));
                 warnings.extend(self.hull_file().and_then(|path| {
                     let cause = mismatch::of_hull(hull, self.caster(), self.bounds, &self.options)?;
@@ -256,4 +289,10 @@ impl Asset {
         }
         warnings.iter().map(|warning| format!("{}: {warning}", self.name)).collect()
     }
+}
+
+/// The indices, in order, of the triangles of a node and of all that hangs under it.
+fn triangles_under(model: &Model, node: &NodeRef) -> Result<Vec<u32>, UnknownNode> {
+    let is_under = model.ignored_nodes(std::slice::from_ref(node))?;
+    Ok(model.parts.iter().filter(|part| is_under[part.node]).flat_map(|part| part.triangles.clone()).collect())
 }

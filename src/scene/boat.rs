@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Asset, Technique};
+use super::{Asset, Event, Technique};
 use crate::hull::LidShape;
-use crate::sea::{Breach, DENSITY, Transform, Trim};
+use crate::sea::{Breach, DENSITY, Flooding, Transform, Trim};
 
 /// Places a model's upright frame in the world: scale first, then rotation, then position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +51,8 @@ impl Pose {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Motion {
-    /// It stays exactly where it is put, and never floods by itself.
+    /// It stays exactly where it is put, and its water as it is set, unless it has a breach, an open door, a pump or
+    /// an event.
     Fixed,
     /// It floats, collides and can flood.
     #[default]
@@ -131,6 +132,10 @@ pub struct Boat {
     pub bail: f64,
     /// Holes that let the sea in.
     pub breaches: Vec<Breach>,
+    /// Its doors, pumps and air, and the water that is passing its openings.
+    pub flooding: Flooding,
+    /// What happens to it at set times.
+    pub events: Vec<Event>,
 }
 
 impl Boat {
@@ -155,6 +160,8 @@ impl Boat {
             sealed: false,
             bail: 0.0,
             breaches: Vec::new(),
+            flooding: Flooding::default(),
+            events: Vec::new(),
         }
     }
 
@@ -172,10 +179,23 @@ impl Boat {
     pub fn set_flood(&mut self, share: f64) {
         let openings = self.asset.hull().map_or(&[][..], |hull| hull.openings());
         for (space, fill) in (0..).zip(&mut self.flood) {
-            if openings.is_empty() || openings.iter().any(|opening| opening.space == space) {
+            if openings.is_empty()
+                || openings.iter().any(|opening| opening.space == space || opening.beyond == Some(space))
+            {
                 *fill = share;
             }
         }
+    }
+
+    /// Sets one of its asset's doors, from 0, shut, to 1, open. It does nothing if there is no such door.
+    pub fn set_door(&mut self, door: usize, share: f64) {
+        self.flooding.doors.resize(self.asset.door_count(), 0.0);
+        self.flooding.doors.get_mut(door).into_iter().for_each(|open| *open = share);
+    }
+
+    /// Whether one of its doors is open at all.
+    pub fn is_open(&self, door: usize) -> bool {
+        self.flooding.doors.get(door).is_some_and(|&share| share > 0.0)
     }
 
     /// Its kilograms with its load, and without any water in it.
@@ -205,6 +225,19 @@ impl Boat {
 
     pub(super) fn moves(&self) -> bool {
         self.motion == Motion::Float && self.asset.hull().is_some()
+    }
+
+    /// Whether the water in it changes as time passes.
+    pub(super) fn is_simulated(&self) -> bool {
+        let is_open = || self.flooding.doors.iter().chain(&self.flooding.pumps).any(|&amount| amount > 0.0);
+        self.moves()
+            || self.asset.hull().is_some() && (!self.breaches.is_empty() || !self.events.is_empty() || is_open())
+    }
+
+    /// The cubic metres of water in it.
+    pub(super) fn water_aboard(&self) -> f64 {
+        let spaces = self.asset.hull().map_or(&[][..], |hull| hull.spaces()).iter().zip(&self.flood);
+        spaces.map(|(space, share)| f64::from(space.capacity) * share).sum::<f64>() * self.pose.scale.powi(3)
     }
 
     /// In cubic metres.

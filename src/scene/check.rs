@@ -120,6 +120,13 @@ fn boat(boat: &BoatEntry) -> Checked {
         None => {}
     }
     within("bail", [boat.bail], 0.0..=1e6)?;
+    within("open", boat.open.iter().copied(), SHARE)?;
+    within("pumps", boat.pumps.iter().copied(), 0.0..=1e6)?;
+    within("pressure", boat.pressure.iter().copied(), 0.0..=1e12)?;
+    each("event", &boat.events, |event| {
+        within("time", [event.time], -1e10..=1e10)?;
+        require("time", event.open.is_some() != event.shut.is_some(), "it needs exactly one of `open` and `shut`")
+    })?;
     each("breach", &boat.breaches, |breach| {
         within("position", breach.position, PLACE).and(within("area", [breach.area], 0.0..=1e6))
     })

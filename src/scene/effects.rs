@@ -24,7 +24,7 @@ pub(super) fn spray(splashes: &[Splash], seed: u64) -> Vec<Droplet> {
         for _ in 0..count as u32 {
             let mut scatter = || DVec3::new(random.f64(), random.f64(), random.f64()) * 2.0 - 1.0;
             let velocity = thrown + scatter() * splash.speed * DVec3::new(0.3, 0.6, 0.3);
-            // They start spread along the hull's side, and never inside it.
+            // They start spread along the hull's side.
             let along = DVec3::from(splash.outward).cross(DVec3::Y) * scatter().x;
             let offset = (along + DVec3::from(splash.outward) * along.length() * 0.5) * splash.radius;
             droplets.push(Droplet {

@@ -137,7 +137,9 @@ fn miscounted(table: &DeTable, size: usize) -> Option<(usize, String)> {
 /// The parser's message, with the line that it is about, since it may not name the key.
 fn explain(message: &str, line: &str) -> String {
     let advice = match line.trim() {
-        "[boat]" | "[wave]" | "[boat.breach]" => format!("; there can be several, so write `[{}]`", line.trim()),
+        "[boat]" | "[wave]" | "[boat.breach]" | "[boat.event]" => {
+            format!("; there can be several, so write `[{}]`", line.trim())
+        }
         _ if line.contains('\\') && line.contains('"') => format!("; {BACKSLASHES}"),
         _ => String::new(),
     };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Camera, Motion, PushDown, Recipe, Region, Technique};
+use super::{Camera, EventEntry, Motion, PushDown, Recipe, Region, Technique};
 use crate::hull::{Bow, LidShape, Up};
 use crate::import::NodeRef;
 use crate::sea::{Breach, Wave, Wind};
@@ -123,7 +123,8 @@ pub struct Seabed {
     pub depth: f64,
 }
 
-/// A `[[boat]]` table. Its keys are the fields of a [`Recipe`] and of a [`Boat`](super::Boat).
+/// A `[[boat]]` table. Its keys are the fields of a [`Recipe`], of a [`Boat`](super::Boat) and of its
+/// [`Flooding`](crate::sea::Flooding).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[expect(missing_docs, reason = "the fields of the same names in Recipe and Boat say what they mean")]
@@ -138,6 +139,8 @@ pub struct BoatEntry {
     pub ignore: Vec<NodeRef>,
     #[serde(skip_serializing_if = "is_default")]
     pub keep: Vec<NodeRef>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub doors: Vec<NodeRef>,
     pub lid_mesh: Option<PathBuf>,
     pub dry_mesh: Option<PathBuf>,
     pub cells: Option<u32>,
@@ -181,8 +184,19 @@ pub struct BoatEntry {
     pub sealed: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub bail: f64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub airtight: bool,
+    /// How far open each of `doors` starts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub open: Vec<f64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pumps: Vec<f64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pressure: Vec<f64>,
     #[serde(rename = "breach", skip_serializing_if = "is_default")]
     pub breaches: Vec<Breach>,
+    #[serde(rename = "event", skip_serializing_if = "is_default")]
+    pub events: Vec<EventEntry>,
 }
 
 impl Default for BoatEntry {
@@ -192,7 +206,7 @@ impl Default for BoatEntry {
 }
 
 impl From<Recipe> for BoatEntry {
-    fn from(Recipe { model, up, bow, hull, ignore, keep, lid_mesh, dry_mesh, cells, dry, wet }: Recipe) -> Self {
+    fn from(Recipe { model, up, bow, hull, ignore, keep, doors, lid_mesh, dry_mesh, cells, dry, wet }: Recipe) -> Self {
         Self {
             model,
             up,
@@ -200,6 +214,7 @@ impl From<Recipe> for BoatEntry {
             hull,
             ignore,
             keep,
+            doors,
             lid_mesh,
             dry_mesh,
             cells,
@@ -224,7 +239,12 @@ impl From<Recipe> for BoatEntry {
             flood: None,
             sealed: false,
             bail: 0.0,
+            airtight: false,
+            open: Vec::new(),
+            pumps: Vec::new(),
+            pressure: Vec::new(),
             breaches: Vec::new(),
+            events: Vec::new(),
         }
     }
 }
@@ -232,8 +252,8 @@ impl From<Recipe> for BoatEntry {
 impl BoatEntry {
     /// The keys that decide the boat's asset.
     pub fn recipe(&self) -> Recipe {
-        let Self { model, up, bow, hull, ignore, keep, lid_mesh, dry_mesh, cells, dry, wet, .. } = self.clone();
-        Recipe { model, up, bow, hull, ignore, keep, lid_mesh, dry_mesh, cells, dry, wet }
+        let Self { model, up, bow, hull, ignore, keep, doors, lid_mesh, dry_mesh, cells, dry, wet, .. } = self.clone();
+        Recipe { model, up, bow, hull, ignore, keep, doors, lid_mesh, dry_mesh, cells, dry, wet }
     }
 }
 

@@ -14,7 +14,7 @@ const SPACING: f64 = 0.5;
 #[derive(Debug)]
 pub(super) struct Moment {
     time: f64,
-    /// Those that move.
+    /// Those that are simulated.
     boats: Vec<Boat>,
     droplets: Vec<Droplet>,
     solver: Solver,
@@ -24,7 +24,7 @@ impl Moment {
     /// Whether the same boats move in it.
     fn has(&self, boats: &[Boat]) -> bool {
         let identity = |boat: &Boat| (Arc::as_ptr(&boat.asset), boat.pose.scale);
-        self.boats.iter().map(identity).eq(boats.iter().filter(|boat| boat.moves()).map(identity))
+        self.boats.iter().map(identity).eq(boats.iter().filter(|boat| boat.is_simulated()).map(identity))
     }
 }
 
@@ -32,17 +32,20 @@ impl World {
     /// Goes to the tick nearest to another time, earlier or later. If nothing else was changed, the
     /// boats are then exactly where they were, or would have been, at that time.
     ///
-    /// Before the start, or more than [`World::LONGEST_STEP`] away, they are put afloat afresh.
+    /// Before the start they are put afloat afresh. [`World::step`] says what a long way forward does.
     pub fn seek(&mut self, time: f64) {
         if !time.is_finite() {
             return;
         }
         let latest = time + Self::TICK / 2.0;
         if self.time > latest {
-            self.history.retain(|moment| moment.time <= latest);
-            match self.history.last().filter(|moment| moment.has(&self.boats)).cloned() {
-                Some(moment) => self.carrying_camera(|world| world.restore(&moment)),
-                None => self.jump(time),
+            let kept = self.history.partition_point(|moment| moment.time <= latest);
+            self.history.truncate(kept.max(1));
+            if let Some(moment) = self.history.last().filter(|moment| moment.has(&self.boats)).cloned() {
+                self.carrying_camera(|world| world.restore(&moment));
+            }
+            if self.time > latest {
+                self.jump(time);
             }
         }
         self.owed = 0.0;
@@ -59,7 +62,7 @@ impl World {
         if since < 0.0 || history.last().is_none_or(|last| !last.has(&self.boats)) {
             history.clear();
         }
-        let boats: Vec<Boat> = self.boats.iter().filter(|boat| boat.moves()).cloned().collect();
+        let boats: Vec<Boat> = self.boats.iter().filter(|boat| boat.is_simulated()).cloned().collect();
         let most = (MOST[1] / boats.len().max(1)).clamp(2, MOST[0]);
         history.push(Arc::new(Moment {
             time: now,
@@ -77,9 +80,11 @@ impl World {
 
     /// Takes back what the simulation changes, and leaves the user's settings as they are now.
     fn restore(&mut self, moment: &Moment) {
-        for (boat, then) in self.boats.iter_mut().filter(|boat| boat.moves()).zip(&moment.boats) {
-            let Boat { pose, velocity, spin, wake, flood, .. } = then.clone();
+        for (boat, then) in self.boats.iter_mut().filter(|boat| boat.is_simulated()).zip(&moment.boats) {
+            let Boat { pose, velocity, spin, wake, flood, mut flooding, .. } = then.clone();
             (boat.pose, boat.velocity, boat.spin, boat.wake, boat.flood) = (pose, velocity, spin, wake, flood);
+            (flooding.airtight, flooding.pumps) = (boat.flooding.airtight, std::mem::take(&mut boat.flooding.pumps));
+            boat.flooding = flooding;
         }
         (self.time, self.droplets, self.solver) = (moment.time, moment.droplets.clone(), moment.solver.clone());
     }

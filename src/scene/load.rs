@@ -5,17 +5,39 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use super::{
-    Asset, Boat, BoatEntry, Camera, CameraEntry, Droplet, Fill, Mount, Pose, Progress, Scene, SceneError, WakePoint,
-    World, check,
+    Asset, Boat, BoatEntry, Camera, CameraEntry, Droplet, EventEntry, Fill, Mount, Pose, Progress, Scene, SceneError,
+    WakePoint, World, check, stacked,
 };
-use crate::sea::Waves;
+use crate::sea::{Waves, Wind};
 
 impl World {
     /// Reads and bakes a scene's models, and sets the scene up.
     pub fn load(scene: &Scene, progress: Progress) -> Result<Self, SceneError> {
+        Self::load_with(scene, HashMap::new(), progress)
+    }
+
+    /// Starts again under another wind, as if its scene had said so. A world that came from no scene is put afloat again.
+    pub fn restart_in(&mut self, wind: Option<Wind>) -> Result<(), SceneError> {
+        let Some(source) = &self.source else {
+            self.set_wind(wind).map_err(|error| SceneError::Invalid(error.to_string()))?;
+            self.history.clear();
+            self.jump(self.time);
+            return Ok(());
+        };
+        let assets = self.assets().filter_map(|asset| Some((format!("{:?}", asset.recipe()?), Arc::clone(asset))));
+        let scene = Scene { wind, size: self.size, ..Scene::clone(source) };
+        *self = Self::load_with(&scene, assets.collect(), &|_| {})?;
+        Ok(())
+    }
+
+    /// `assets` are those that need not be loaded, by the text of their recipes.
+    fn load_with(
+        scene: &Scene,
+        mut assets: HashMap<String, Arc<Asset>>,
+        progress: Progress,
+    ) -> Result<Self, SceneError> {
         let invalid = |cause: &dyn ToString| SceneError::Invalid(cause.to_string());
         check::scene(scene).map_err(|problem| invalid(&problem))?;
-        let mut assets = HashMap::new();
         let mut boats = Vec::with_capacity(scene.boats.len());
         for (index, entry) in scene.boats.iter().enumerate() {
             let recipe = entry.recipe();
@@ -28,6 +50,7 @@ impl World {
         }
 
         let mut world = Self::new(Camera::default(), boats);
+        (world.solver.stacked, world.source) = (stacked::find(&world.boats), Some(Arc::new(scene.clone())));
         world.set_waves(&scene.waves).and_then(|()| world.set_wind(scene.wind)).map_err(|error| invalid(&error))?;
         (world.size, world.sky, world.seabed) = (scene.size, scene.sky, scene.seabed);
         (world.foam, world.spray) = (scene.foam, scene.spray);
@@ -72,7 +95,7 @@ impl World {
             seabed: self.seabed,
             wind: self.wind(),
             waves: self.listed.clone(),
-            boats: self.boats.iter().map(BoatEntry::from_boat).collect::<Result<_, _>>()?,
+            boats: self.boats.iter().map(|boat| BoatEntry::from_boat(boat, self.time)).collect::<Result<_, _>>()?,
         })
     }
 }
@@ -95,16 +118,24 @@ impl BoatEntry {
             breaches: self.breaches.clone(),
             ..Boat::fixed(asset, Pose { position: self.position, rotation: self.rotation, scale: self.scale })
         };
-        match &self.flood {
-            None => {}
-            Some(Fill::All(share)) => boat.set_flood(*share),
-            Some(Fill::Each(shares)) if shares.len() <= boat.flood.len() => {
-                boat.flood[..shares.len()].copy_from_slice(shares);
+        let listed_flood = if let Some(Fill::Each(shares)) = &self.flood { &shares[..] } else { &[] };
+        let [spaces, doors] = [(boat.flood.len(), "spaces"), (asset.door_count(), "doors")];
+        let lists = [("pumps", &self.pumps, spaces), ("pressure", &self.pressure, spaces), ("open", &self.open, doors)];
+        for (key, list, (most, things)) in lists {
+            if list.len() > most {
+                return Err(format!("`{key}` lists {} {things}, but {} has {most}", list.len(), asset.name()));
             }
-            Some(Fill::Each(shares)) => {
-                let (listed, name, spaces) = (shares.len(), asset.name(), boat.flood.len());
-                return Err(format!("`flood` lists {listed} spaces, but {name} has {spaces}"));
-            }
+        }
+        // The list may be longer, since a later release may find fewer spaces in the same model.
+        boat.flood.iter_mut().zip(listed_flood).for_each(|(fill, &share)| *fill = share);
+        if let Some(Fill::All(share)) = self.flood {
+            boat.set_flood(share);
+        }
+        let flooding = &mut boat.flooding;
+        (flooding.airtight, flooding.doors) = (self.airtight, self.open.clone());
+        (flooding.pumps, flooding.pressure) = (self.pumps.clone(), self.pressure.clone());
+        for (index, event) in self.events.iter().enumerate() {
+            boat.events.extend(event.to_events(asset).map_err(|cause| format!("event {index}: {cause}"))?);
         }
         Ok(boat)
     }
@@ -116,11 +147,19 @@ impl BoatEntry {
             _ => {}
         }
         (boat.velocity, boat.spin) = (self.velocity.unwrap_or(boat.velocity), self.spin);
+        boat.pass_time(f64::NEG_INFINITY, time);
+        if boat.is_simulated() {
+            // So that the first frame shows the water that is pouring in.
+            boat.flood_in(&waves.at(time), 0.0);
+        }
     }
 
-    fn from_boat(boat: &Boat) -> Result<Self, SceneError> {
+    fn from_boat(boat: &Boat, time: f64) -> Result<Self, SceneError> {
         let unsaved =
             || SceneError::Invalid(format!("{} is only in memory, so no scene can name it", boat.asset.name()));
+        let recipe = boat.asset.recipe().ok_or_else(unsaved)?;
+        let unless_zero = |list: &[f64]| if list.iter().any(|&it| it > 0.0) { list.to_vec() } else { Vec::new() };
+        let to_come = boat.events.iter().filter(|event| !event.is_past(time));
         Ok(Self {
             scale: boat.pose.scale,
             rotation: boat.pose.rotation,
@@ -142,7 +181,12 @@ impl BoatEntry {
             sealed: boat.sealed,
             bail: boat.bail,
             breaches: boat.breaches.clone(),
-            ..boat.asset.recipe().ok_or_else(unsaved)?.clone().into()
+            airtight: boat.flooding.airtight,
+            open: unless_zero(&boat.flooding.doors),
+            pumps: unless_zero(&boat.flooding.pumps),
+            pressure: unless_zero(&boat.flooding.pressure),
+            events: to_come.filter_map(|event| EventEntry::from_event(event, &recipe.doors)).collect(),
+            ..recipe.clone().into()
         })
     }
 }

@@ -23,6 +23,8 @@ pub struct Recipe {
     pub ignore: Vec<NodeRef>,
     /// Collision meshes, lower levels of detail and hidden nodes to keep, with all that hangs under them.
     pub keep: Vec<NodeRef>,
+    /// Nodes that are doors, hatches or ramps, with all that hangs under them. Each is one door.
+    pub doors: Vec<NodeRef>,
     /// A model to use as the lid.
     pub lid_mesh: Option<PathBuf>,
     /// A closed model whose inside is the dry volume.

@@ -4,12 +4,18 @@ use glam::{DAffine3, DQuat, DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::{Boat, Droplet, Mount, Pose, World, effects};
-use crate::sea::{Afloat, Body, GRAVITY, Leaks, Sample, Trim, Water};
+use crate::sea::{Afloat, Body, DENSITY, GRAVITY, Leaks, Sample, Trim, Water};
 
 /// The acceleration at full throttle, which drives a hull at about the speed of its own bow wave.
 const THRUST: f64 = 0.1 * GRAVITY;
 /// The turning circle's radius at full rudder, in hull lengths.
 const TURNING_RADIUS: f64 = 1.2;
+/// The most seconds that one call simulates while boats are still flooding.
+const LONGEST_FLOOD: f64 = 1800.0;
+/// A boat is still flooding if the water in it changed by this share of its hull in [`World::LONGEST_STEP`].
+const FLOODING_SHARE: f64 = 0.005;
+/// A leap in time puts a boat afloat afresh only if the water in it weighs less than this share of itself.
+const BILGE_SHARE: f64 = 0.25;
 
 /// Water that stands at one height.
 pub(super) struct Still(f64);
@@ -23,23 +29,43 @@ impl Water for Still {
 impl World {
     /// Lets `seconds` pass. The clock moves in whole [ticks](Self::TICK), and the rest is carried
     /// over, so the result does not depend on how the time is divided among calls.
+    ///
+    /// A long step is simulated for [`LONGEST_STEP`](Self::LONGEST_STEP), and for up to half an hour while a boat is
+    /// still flooding or has an event to come. The clock then leaps: what is afloat is put on the waves of the new time,
+    /// and what has flooded, capsized or sunk stays as it is.
     pub fn step(&mut self, seconds: f64) {
         if !(seconds > 0.0 && seconds.is_finite()) {
             return;
         }
-        let ticks = ((self.owed + seconds) / Self::TICK + 1e-6).floor();
+        let mut ticks = ((self.owed + seconds) / Self::TICK + 1e-6).floor();
         self.owed += seconds - ticks * Self::TICK;
-        if seconds > Self::LONGEST_STEP {
-            return self.jump(self.time + ticks * Self::TICK);
+        let (start, stint) = (self.time, (Self::LONGEST_STEP / Self::TICK).round());
+        while ticks > stint {
+            let before: Vec<f64> = self.boats.iter().map(Boat::water_aboard).collect();
+            self.run(stint as u32);
+            ticks -= stint;
+            let is_busy = |(boat, before): (&Boat, f64)| {
+                let is_flooding = (boat.water_aboard() - before).abs() > FLOODING_SHARE * boat.enclosed_volume();
+                is_flooding || boat.events.iter().any(|event| !event.is_past(self.time - Self::LONGEST_STEP))
+            };
+            if self.time - start >= LONGEST_FLOOD || !self.boats.iter().zip(before).any(is_busy) {
+                return self.jump(self.time + ticks * Self::TICK);
+            }
         }
-        let any_moves = self.boats.iter().any(Boat::moves);
-        for _ in 0..ticks as u32 {
+        self.run(ticks as u32);
+    }
+
+    fn run(&mut self, ticks: u32) {
+        let is_still = !self.boats.iter().any(Boat::is_simulated);
+        for _ in 0..ticks {
             self.remember();
-            if any_moves {
+            let (from, to) = (self.time, self.time + Self::TICK);
+            if !is_still {
                 self.carrying_camera(Self::move_boats);
+                self.boats.iter_mut().for_each(|boat| boat.pass_time(from, to));
             }
             effects::fly(&mut self.droplets);
-            self.time += Self::TICK;
+            self.time = to;
         }
     }
 
@@ -50,14 +76,21 @@ impl World {
         self.boats.push(boat);
     }
 
-    /// Sets the clock without simulating, and puts the floating boats on the waves of that time.
+    /// Sets the clock without simulating, and puts the boats that are afloat on the waves of that time.
     pub(super) fn jump(&mut self, time: f64) {
+        self.boats.iter_mut().for_each(|boat| boat.pass_time(self.time, time));
         self.time = time;
         self.droplets.clear();
         self.carrying_camera(|world| {
             let water = world.waves.at(time);
             for boat in world.boats.iter_mut().filter(|boat| boat.moves()) {
-                boat.settle(&water);
+                let depth =
+                    world.waves.max_height() + f64::from(boat.asset.hull_bounds().size()[1]) * boat.pose.scale / 2.0;
+                let is_upright = (boat.pose.turn() * DVec3::Y).y > 0.0;
+                let is_light = DENSITY * boat.water_aboard() < BILGE_SHARE * boat.total_mass();
+                if is_upright && is_light && boat.middle().y > -depth {
+                    boat.settle(&water);
+                }
                 boat.wake.clear();
             }
         });
@@ -93,10 +126,17 @@ impl World {
     }
 
     fn move_boats(&mut self) {
+        let sea = self.waves.at(self.time);
+        for boat in self.boats.iter_mut().filter(|boat| !boat.moves() && boat.is_simulated()) {
+            boat.flood_in(&sea, Self::TICK);
+        }
+        if !self.boats.iter().any(Boat::moves) {
+            return;
+        }
         self.solver.enrol(&self.boats);
         let docks: Vec<Option<Still>> = self.boats.iter().map(|boat| self.docked(boat)).collect();
         {
-            let (sea, solver, time) = (self.waves.at(self.time), &self.solver, self.time);
+            let (solver, time) = (&self.solver, self.time);
             let (foam, spray) = (self.foam, self.spray && self.droplets.len() < Self::MAX_DROPLETS);
             let thrown = self.boats.par_iter_mut().enumerate().with_min_len(16).flat_map_iter(|(index, boat)| {
                 let seed = spray.then_some(((time / Self::TICK).round() as i64 as u64) << 20 ^ index as u64);
@@ -111,6 +151,22 @@ impl World {
 }
 
 impl Boat {
+    /// Lets water pass for some seconds, with the boat where it is.
+    pub(super) fn flood_in(&mut self, water: &dyn Water, seconds: f64) {
+        let asset = self.asset.clone();
+        if let Some(Ok(afloat)) = asset.hull().map(|hull| Afloat::new(hull, &self.transform(), water)) {
+            self.take_water(&afloat, seconds);
+        }
+    }
+
+    fn take_water(&mut self, afloat: &Afloat, seconds: f64) {
+        let leaks = Leaks { sealed: self.sealed, breaches: &self.breaches, bail: self.bail };
+        let is_natural = self.moves() && self.mass.is_none();
+        self.flooding.sealed_under = is_natural.then(|| self.asset.trim()?.sealed_under).flatten();
+        // Scene files are checked. A field that was set out of range in code leaves the water as it is.
+        _ = self.flooding.step(afloat, &mut self.flood, &leaks, seconds);
+    }
+
     /// Floods it and changes its velocity for one tick. With a seed, it returns the spray that it throws.
     fn feel_sea(&mut self, trim: &Trim, water: &dyn Water, foam: bool, seed: Option<u64>) -> Option<Vec<Droplet>> {
         let asset = self.asset.clone();
@@ -121,8 +177,7 @@ impl Boat {
             velocity: self.velocity,
             spin: self.spin.map(f64::to_radians),
         };
-        let leaks = Leaks { sealed: self.sealed, breaches: &self.breaches, bail: self.bail };
-        afloat.flood(&mut self.flood, &leaks, World::TICK);
+        self.take_water(&afloat, World::TICK);
         let forces = afloat.forces(&body, &self.flood, World::TICK);
 
         let (turn, scale) = (self.pose.turn(), self.pose.scale);
@@ -139,7 +194,10 @@ impl Boat {
         if foam {
             effects::trail(self, grip > 0.0 && forces.displaced < 0.99 * self.enclosed_volume());
         }
-        Some(effects::spray(&afloat.splashes(&body), seed?))
+        let (seed, volume) = (seed?, asset.hull()?.volume());
+        let mut droplets = effects::spray(&afloat.splashes(&body), seed);
+        droplets.retain(|droplet| !volume.is_dry(self.pose.to_upright(droplet.position)));
+        Some(droplets)
     }
 
     /// The linear and angular acceleration from the throttle and the rudder.

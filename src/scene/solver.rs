@@ -15,13 +15,11 @@ use rapier3d::prelude::{
 };
 
 use super::{Asset, Boat, Seabed, World};
-use crate::hull::{Hull, Volume};
+use crate::hull::Hull;
 use crate::sea::Trim;
 
 /// The origin moves when the first boat is this far from it.
 const ORIGIN_REACH: f64 = 500.0;
-/// Half the sides of the box that stands for the seabed, under the origin.
-const SLAB: Vec3 = Vec3::new(5e3, 100.0, 5e3);
 /// Boats whose scales differ by less than this ratio share a shape.
 const SCALE_STEP: f64 = 1.01;
 
@@ -32,6 +30,8 @@ pub(super) struct Solver {
     slots: Vec<Slot>,
     seabed: Option<ColliderHandle>,
     origin: DVec3,
+    /// The indices, in order, of the boats that started inside each other, and get no collider.
+    pub stacked: Vec<usize>,
 }
 
 /// A boat's rigid body, and what it was made for.
@@ -87,7 +87,7 @@ impl Solver {
                         .additional_mass_properties(properties)
                 }
             });
-            if let Some(shape) = shape.clone() {
+            if let Some(shape) = shape.clone().filter(|_| self.stacked.binary_search(&index).is_err()) {
                 let offset = (Slot::pivot(asset, None) - Slot::pivot(asset, trim)) * scale;
                 let collider = ColliderBuilder::new(shape).translation(offset.as_vec3()).density(0.0).friction(0.3);
                 self.physics.insert_collider(collider.user_data(index as u128), Some(body));
@@ -158,10 +158,10 @@ impl Solver {
     }
 
     fn lay_seabed(&mut self, seabed: Option<Seabed>) {
-        let place = seabed.map(|seabed| Vec3::NEG_Y * (seabed.depth + self.origin.y + f64::from(SLAB.y)) as f32);
+        let place = seabed.map(|seabed| Vec3::NEG_Y * (seabed.depth + self.origin.y) as f32);
         if place != self.seabed.map(|laid| self.physics.colliders[laid].translation()) {
             self.seabed.and_then(|laid| self.physics.remove_collider(laid));
-            let bed = |place| ColliderBuilder::cuboid(SLAB.x, SLAB.y, SLAB.z).translation(place).friction(0.8);
+            let bed = |place| ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).translation(place).friction(0.8);
             self.seabed = place.map(|place| self.physics.insert_collider(bed(place), None));
         }
     }
@@ -183,19 +183,12 @@ fn shape(asset: &Asset, scale: f32, moves: bool) -> Option<SharedShape> {
 
 /// The points of a hull that lie furthest in some directions, evenly spread.
 fn extremes(hull: &Hull) -> impl Iterator<Item = Vec3> {
-    let volume = hull.volume();
-    let [width, height, depth] = volume.size();
-    let ends = (0..height).flat_map(|y| (0..depth).map(move |z| (y, z))).flat_map(|(y, z)| {
-        let mut dry = (0..width).filter(|&x| f32::from(volume.codes()[volume.index([x, y, z])]) < Volume::ZERO);
-        [dry.next(), dry.next_back()].into_iter().flatten().map(move |x| Vec3::from(volume.position([x, y, z])))
-    });
-    let (ends, size): (Vec<Vec3>, _) = (ends.collect(), Vec3::from(volume.bounds().size()));
+    let ends: Vec<Vec3> = hull.volume().surface().positions.into_iter().map(Vec3::from).collect();
+    let size = Vec3::from(hull.figures().bounds.size());
     let directions = (0..125).map(|at| Vec3::new((at % 5) as f32, (at / 5 % 5) as f32, (at / 25) as f32) - 2.0);
     directions.filter(|direction| direction.abs().max_element() == 2.0).filter_map(move |direction| {
         let reach = |point: &Vec3| point.dot(direction / size);
-        let furthest = ends.iter().max_by(|a, b| reach(a).total_cmp(&reach(b)))?;
-        // The wall lies between a dry node and the next.
-        Some(furthest + direction.clamp(Vec3::NEG_ONE, Vec3::ONE) * volume.cell() / 2.0)
+        ends.iter().copied().max_by(|a, b| reach(a).total_cmp(&reach(b)))
     })
 }
 
@@ -210,7 +203,13 @@ impl Clone for Solver {
             colliders: self.physics.colliders.clone(),
             ..PhysicsWorld::default()
         };
-        Self { physics, slots: self.slots.clone(), seabed: self.seabed, origin: self.origin }
+        Self {
+            physics,
+            slots: self.slots.clone(),
+            seabed: self.seabed,
+            origin: self.origin,
+            stacked: self.stacked.clone(),
+        }
     }
 }
 

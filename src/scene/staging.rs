@@ -18,8 +18,7 @@ impl World {
     /// A model alone, in any unit: sized, floated on a gentle sea, and framed.
     pub fn around(asset: &Arc<Asset>) -> Self {
         let (bounds, trim) = (asset.hull_bounds(), asset.trim());
-        let (floor, rim) =
-            asset.hull().map_or((0.0, 0.0), |hull| (hull.figures().floor_height, hull.figures().rim_height));
+        let floor = asset.hull().map_or(0.0, |hull| hull.figures().floor_height);
         let is_decked = trim.is_some_and(|trim| !asset.has_open_top() || f64::from(floor) > trim.waterline);
         let longest = bounds.length().max(bounds.size()[1] / 2.0).max(f32::MIN_POSITIVE);
         let scale = if asset.is_built_in() { 1.0 } else { LENGTHS[usize::from(is_decked)] / f64::from(longest) };
@@ -30,11 +29,11 @@ impl World {
 
         let mut world =
             Self { foam: true, spray: true, mount: Some(Mount::Follow(0)), ..Self::new(Camera::default(), Vec::new()) };
-        let freeboard = trim.map_or(FREEBOARD, |trim| (f64::from(rim) - trim.waterline) * scale);
+        let freeboard =
+            trim.zip(asset.hull()).and_then(|(trim, hull)| trim.freeboard(hull)).map_or(FREEBOARD, |it| it * scale);
         let speed = BREEZE.speed * if freeboard > 0.0 { (freeboard / FREEBOARD).min(1.0) } else { 0.0 };
         world.set_wind(Some(Wind { speed, ..BREEZE })).expect("the breeze is within a wind's limits");
-        // Downloaded models have gaps that nobody meant as windows.
-        world.launch(Boat { sealed: true, ..Boat::floating(asset, pose) });
+        world.launch(Boat::floating(asset, pose));
         world.frame();
         world
     }
@@ -58,7 +57,7 @@ impl World {
     pub fn seat(&self, boat: &Boat) -> Camera {
         let (bow, length) = (boat.asset.forward(), boat.asset.hull_bounds().length());
         let inside = boat.asset.hull().and_then(|hull| {
-            let opening = hull.openings().first()?;
+            let opening = hull.openings().iter().find(|opening| opening.beyond.is_none())?;
             let room = hull.spaces()[opening.space as usize].bounds;
             Some(match opening.kind {
                 OpeningKind::Top => {

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 
 use super::history::Moment;
 use super::solver::Solver;
-use super::{Asset, Boat, Camera, Flood, Motion, Scene, Seabed, Sky, check};
+use super::{Asset, Boat, Camera, Flood, Motion, Scene, Seabed, Sky, check, stacked};
 use crate::sea::{Afloat, Sample, Water, Wave, WaveError, Waves, Wind};
 
 /// A scene that is loaded, and can be drawn and stepped. Clones share their assets.
@@ -41,6 +41,8 @@ pub struct World {
     pub(super) solver: Solver,
     /// Moments to go back to, oldest first.
     pub(super) history: Vec<Arc<Moment>>,
+    /// The scene that it was loaded from, if any.
+    pub(super) source: Option<Arc<Scene>>,
 }
 
 /// How the camera moves with a boat, given by its index.
@@ -70,7 +72,7 @@ pub struct Droplet {
 impl World {
     /// The fixed step of the simulation, in seconds.
     pub const TICK: f64 = 1.0 / 60.0;
-    /// The most seconds that one call simulates.
+    /// The seconds that one call simulates whatever happens. See [`World::step`].
     pub const LONGEST_STEP: f64 = 120.0;
     /// No more spray is thrown while this much is in the air.
     pub const MAX_DROPLETS: usize = 20_000;
@@ -78,7 +80,7 @@ impl World {
     /// Boats on a flat sea, with no seabed, foam or spray.
     pub fn new(camera: Camera, boats: Vec<Boat>) -> Self {
         let Scene { size, time, sky, seabed, foam, spray, wind, .. } = Scene::default();
-        let (mount, droplets, listed, waves, owed, solver, history) = Default::default();
+        let (mount, droplets, listed, waves, owed, solver, history, source) = Default::default();
         Self {
             size,
             time,
@@ -96,6 +98,7 @@ impl World {
             owed,
             solver,
             history,
+            source,
         }
     }
 
@@ -129,26 +132,32 @@ impl World {
         self.boats.iter().map(|boat| &boat.asset).filter(move |asset| seen.insert(Arc::as_ptr(asset)))
     }
 
-    /// The warnings of all its assets.
+    /// The warnings of all its assets, and of boats that start in the same place.
     pub fn warnings(&self) -> Vec<String> {
-        self.assets().flat_map(|asset| asset.warnings()).collect()
+        self.assets().flat_map(|asset| asset.warnings()).chain(stacked::warning(&self.solver.stacked)).collect()
+    }
+
+    /// The share of each of a boat's spaces that water fills. It is [`Boat::flood`], but in a boat that is held still,
+    /// the sea also rises into a space that is open only below.
+    pub fn fill(&self, boat: &Boat) -> Vec<f64> {
+        self.with_afloat(boat, |afloat| held_fill(boat, afloat)).unwrap_or_default()
+    }
+
+    fn with_afloat<T>(&self, boat: &Boat, work: impl FnOnce(&Afloat) -> T) -> Option<T> {
+        let (sea, dock) = (self.waves.at(self.time), self.docked(boat));
+        let water = dock.as_ref().map_or(&sea as &dyn Water, |dock| dock);
+        Some(work(&Afloat::new(boat.asset.hull()?, &boat.transform(), water).ok()?))
     }
 
     /// The water in a boat: one entry for each space that is not dry.
     pub fn floods(&self, boat: &Boat) -> Vec<Flood> {
-        let (sea, dock) = (self.waves.at(self.time), self.docked(boat));
-        let water = dock.as_ref().map_or(&sea as &dyn Water, |dock| dock);
-        let is_dry = !boat.moves() && boat.flood.iter().all(|&share| share <= 0.0);
-        let hull = boat.asset.hull().filter(|_| !is_dry);
-        let Some((hull, Ok(afloat))) = hull.map(|hull| (hull, Afloat::new(hull, &boat.transform(), water))) else {
-            return Vec::new();
-        };
-        let levels = match boat.motion {
+        let levels = self.with_afloat(boat, |afloat| match boat.motion {
             Motion::Float => afloat.levels(&boat.flood),
             Motion::Fixed => {
-                (0..hull.spaces().len()).zip(&boat.flood).map(|(space, &share)| afloat.level(space, share)).collect()
+                (0..).zip(held_fill(boat, afloat)).map(|(space, share)| afloat.level(space, share)).collect()
             }
-        };
+        });
+        let levels = levels.unwrap_or_default();
         let wet = levels.into_iter().enumerate().filter(|&(_, level)| level > f64::NEG_INFINITY);
         wet.map(|(space, level)| Flood { space, level, swamped: level == f64::INFINITY }).collect()
     }
@@ -167,4 +176,13 @@ impl World {
         let clearance = 0.01 * boat.length();
         floor.iter().zip(seas).map(|(point, sea)| sea.height - point.y + clearance).fold(0.0, f64::max)
     }
+}
+
+fn held_fill(boat: &Boat, afloat: &Afloat) -> Vec<f64> {
+    let mut fill = boat.flood.clone();
+    fill.resize(boat.asset.hull().map_or(0, |hull| hull.spaces().len()), 0.0);
+    for (space, share) in if boat.is_simulated() { Vec::new() } else { afloat.air_pockets(boat.sealed) } {
+        fill[space] = fill[space].max(share);
+    }
+    fill
 }

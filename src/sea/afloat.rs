@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 
 use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4, Vec3};
+use smallvec::SmallVec;
 
-use super::layers::{Layer, Layers};
+use super::layers::{Layer, Layers, Sounding};
 use super::{Sample, Transform, Water};
 use crate::hull::Hull;
 
@@ -17,7 +18,7 @@ pub struct Afloat<'a> {
     pub(super) water: &'a dyn Water,
     /// From the upright frame.
     pub(super) to_world: DAffine3,
-    readings: OnceCell<Vec<Reading>>,
+    readings: OnceCell<SmallVec<[Reading; Hull::MAX_PROBES]>>,
 }
 
 /// A boat's state in the host's physics engine, in the world's axes.
@@ -65,22 +66,63 @@ impl<'a> Afloat<'a> {
         Ok(Self { hull, water, to_world, readings: OnceCell::new() })
     }
 
+    /// The cubic metres that a space holds when it is full.
+    pub fn capacity(&self, space: usize) -> f64 {
+        let unit_volume = self.to_world.matrix3.determinant().abs();
+        self.hull.spaces().get(space).map_or(0.0, |space| f64::from(space.capacity) * unit_volume)
+    }
+
     /// One for each of the hull's probes.
     pub(super) fn readings(&self) -> &[Reading] {
         self.readings.get_or_init(|| {
-            let Layers(mut layers) = Layers::new(self.hull.probes(), &self.to_world.matrix3);
-            layers.iter_mut().for_each(|layer| layer.centre += self.to_world.translation);
-            let seas = self.sea_at(layers.iter().map(|layer| layer.centre));
-            layers.into_iter().zip(seas).map(|(layer, sea)| Reading { layer, sea }).collect()
+            let layers = Layers::new(self.hull.probes(), self.to_world.matrix3);
+            let mut readings: SmallVec<[Reading; _]> = layers
+                .iter()
+                .map(|layer| Reading { layer: layer.moved(self.to_world.translation), sea: Sample::default() })
+                .collect();
+            self.sample(readings.iter_mut().map(|reading| (reading.layer.centre, &mut reading.sea)));
+            readings
         })
     }
 
-    /// The sea above or below some points of the world.
-    pub(super) fn sea_at(&self, points: impl Iterator<Item = DVec3>) -> Vec<Sample> {
-        let places: Vec<[f64; 2]> = points.map(|point| [point.x, point.z]).collect();
-        let mut samples = vec![Sample::default(); places.len()];
-        self.water.sample(&places, &mut samples);
-        samples
+    /// Fills in the sea above or below some points of the world. It asks in batches, and allocates nothing.
+    pub(super) fn sample<'s>(&self, mut wanted: impl Iterator<Item = (DVec3, &'s mut Sample)>) {
+        const BATCH: usize = 64;
+        loop {
+            let batch = wanted.by_ref().take(BATCH).map(|(point, sample)| ([point.x, point.z], sample));
+            let (places, targets): (SmallVec<[_; BATCH]>, SmallVec<[&mut Sample; BATCH]>) = batch.unzip();
+            if places.is_empty() {
+                return;
+            }
+            let samples: &mut [Sample] = &mut [Sample::default(); BATCH][..places.len()];
+            self.water.sample(&places, samples);
+            targets.into_iter().zip(samples.iter()).for_each(|(target, sample)| *target = *sample);
+        }
+    }
+
+    /// The height of the sea above or below one point.
+    pub(super) fn sea_height(&self, point: DVec3) -> f64 {
+        let mut sample = [Sample::default()];
+        self.water.sample(&[[point.x, point.z]], &mut sample);
+        sample[0].height
+    }
+
+    /// The table of a space's levels, as world heights, and its volumes.
+    pub(super) fn sounding(&self, space: usize) -> Sounding {
+        let layers = Layers::new(self.hull.gauges(space), self.to_world.matrix3);
+        Sounding::new(&layers, self.to_world.translation.y, self.capacity(space))
+    }
+
+    /// Where a direction of the upright frame points, at unit length.
+    pub(super) fn turn(&self, direction: [f32; 3]) -> DVec3 {
+        (self.to_world.matrix3 * Vec3::from(direction).as_dvec3()).normalize_or_zero()
+    }
+
+    /// The lowest and the highest world height of some points of the upright frame.
+    pub(super) fn heights(&self, points: &[[f32; 3]]) -> [f64; 2] {
+        let (up, origin) = (self.to_world.matrix3.row(1), self.to_world.translation.y);
+        let heights = points.iter().map(|&point| origin + up.dot(Vec3::from(point).into()));
+        heights.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], height| [low.min(height), high.max(height)])
     }
 
     /// Where a point of the upright frame is.

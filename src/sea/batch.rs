@@ -3,11 +3,14 @@
 use std::array::from_fn;
 use std::f64::consts::TAU;
 
+use smallvec::SmallVec;
 use wide::f32x8;
 
 use super::{Sample, Water, Waves};
 
 const LANES: usize = 8;
+/// A sea of no more waves than this is sampled without allocating.
+const USUAL_WAVES: usize = 256;
 /// A place that has not settled after this many steps is near a cusp, and is solved alone.
 const MOST_STEPS: usize = 8;
 
@@ -21,7 +24,7 @@ impl Waves {
     /// there are places, and agrees with single queries to 0.1 mm.
     pub fn sample_many(&self, places: &[[f64; 2]], time: f64, samples: &mut [Sample]) {
         let tolerance = (1e-5 + 1e-6 * self.max_shift()) as f32;
-        let mut angles = Vec::with_capacity(self.trains.len());
+        let mut angles = SmallVec::<[f32x8; USUAL_WAVES]>::new();
         for (places, samples) in places.chunks(LANES).zip(samples.chunks_mut(LANES)) {
             let lanes: [[f64; 2]; LANES] = from_fn(|lane| places[lane.min(places.len() - 1)]);
             angles.clear();

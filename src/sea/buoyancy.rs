@@ -1,8 +1,9 @@
 //! Buoyancy, drag and the weight of the water in a boat.
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DMat3, DQuat, DVec3, Vec3};
 
 use super::afloat::Reading;
+use super::layers::{Layers, Sounding};
 use super::{Afloat, Body, DENSITY, GRAVITY};
 
 /// Drag that grows with speed, per unit of displaced mass, in `sqrt(g / size)`: along the hull, up
@@ -16,6 +17,8 @@ const ADDED_MASS: f64 = 0.5;
 const STIFF_STEPS: f64 = 2.5;
 /// A hull that would draw less than this is pressed down to it, or it would never settle.
 const LEAST_DRAUGHT: f64 = 5e-4;
+/// The water in a hull runs freely to its low side at the first of these heels, in degrees, and not at all at the second.
+const CAPSIZED: [f64; 2] = [110.0, 145.0];
 
 /// What the sea does to a boat, in the world's axes. Gravity on the boat itself is not in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -55,18 +58,18 @@ impl Afloat<'_> {
             let flow = Vec3::from(sea.velocity).as_dvec3() * stirred;
             // The pressure that lifts the water in a wave lifts the hull in its place.
             let lift = GRAVITY + (f64::from(sea.acceleration) * stirred).clamp(-GRAVITY, GRAVITY);
-            let share = layer.share(sea.height - (body.velocity_at(layer.centre) - flow).y * foresight);
-            let at = layer.centre_of(share);
+            let (share, at) = layer.under(sea.height - (body.velocity_at(layer.centre) - flow).y * foresight);
             push(at, (DVec3::Y * lift + drag.on(body.velocity_at(at) - flow)) * layer.volume * share * DENSITY);
-            displaced += layer.volume * layer.share(sea.height);
+            displaced += layer.volume * layer.under(sea.height).0;
             foreseen += layer.volume * share;
         }
 
         let mut water_mass = 0.0;
-        for (space, &share) in fill.iter().enumerate().filter(|&(_, &share)| share > 0.0) {
-            let pool = self.pool(space, share);
-            push(pool.centre(), DVec3::NEG_Y * GRAVITY * pool.volume * DENSITY);
-            water_mass += pool.volume * DENSITY;
+        for (space, &share) in fill.iter().enumerate().take(self.hull.spaces().len()).filter(|(_, share)| **share > 0.0)
+        {
+            let mass = DENSITY * self.capacity(space) * share.min(1.0);
+            push(self.centre_of_water(space, share), DVec3::NEG_Y * GRAVITY * mass);
+            water_mass += mass;
         }
 
         let added_mass = if foreseen > 0.0 { stiff_mass.max(ADDED_MASS * DENSITY * foreseen) } else { 0.0 };
@@ -77,6 +80,23 @@ impl Afloat<'_> {
             torque *= body.mass / inertia;
         }
         Forces { force: force.into(), torque: torque.into(), displaced, water_mass }
+    }
+
+    /// Where the weight of the water in a space acts. A bare bowl that floats upside down on its air rolls over, since
+    /// the air runs to its high side. A boat's frames and thwarts prevent that, so here the water turns with a capsized hull.
+    fn centre_of_water(&self, space: usize, share: f64) -> DVec3 {
+        if share >= 1.0 {
+            return self.place(self.hull.spaces()[space].centroid);
+        }
+        let mast = self.turn([0.0, 1.0, 0.0]);
+        let held = (mast.y.clamp(-1.0, 1.0).acos().to_degrees() - CAPSIZED[0]) / (CAPSIZED[1] - CAPSIZED[0]);
+        let to_level = match held > 0.0 {
+            true => DQuat::IDENTITY.slerp(DQuat::from_rotation_arc(mast, DVec3::NEG_Y), held.min(1.0)),
+            false => DQuat::IDENTITY,
+        };
+        let layers = Layers::new(self.hull.gauges(space), DMat3::from_quat(to_level) * self.to_world.matrix3);
+        let level = Sounding::new(&layers, 0.0, self.capacity(space)).level_of(share * self.capacity(space));
+        self.to_world.translation + to_level.inverse() * layers.centre_under(level)
     }
 }
 

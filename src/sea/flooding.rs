@@ -1,219 +1,191 @@
-//! The water inside a boat: where its surface stands, and how it gets in and out.
+//! The water inside a boat: how it gets in, from room to room, and out.
 
-use glam::{DVec3, Vec3};
+use std::fmt;
 
-use super::layers::Layers;
-use super::{Afloat, GRAVITY};
-use crate::hull::{Opening, OpeningKind};
+use super::breach::Route;
+use super::deck::is_recess;
+use super::step::{Settings, Step};
+use super::{ATMOSPHERE, Afloat, Breach, Flow, Jet};
+use crate::hull::{Figures, Hull, Opening, OpeningKind};
 
-/// The share of Torricelli's flow that passes a sharp edge.
-const DISCHARGE: f64 = 0.6;
-/// The share of its head that water keeps as it pours over a rim.
-const NAPPE: f64 = 0.64;
-/// The most points at which one rim is measured.
-const RIM_POINTS: usize = 32;
-/// The sea over an opening is looked for these shares of the way from its rim to its middle.
-const OVER_OPENING: [f64; 2] = [0.15, 0.5];
+/// A longer step is divided, so that a tank drains within 1% of its true time.
+const LONGEST_STEP: f64 = 0.1;
+/// It is divided into no more parts than this. They are stable at any length.
+const MOST_PARTS: f64 = 100.0;
+/// The limit on every amount, far beyond any ship, so that no product of them overflows.
+const LARGEST: f64 = 1e12;
 
-/// A hole that lets the sea in.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-#[repr(C)]
-pub struct Breach {
-    /// In the model's own coordinates. It leads into the nearest space.
-    pub position: [f32; 3],
-    /// In square metres.
-    pub area: f32,
-}
-
-/// How water gets in and out, besides over the rim.
+/// How water gets in and out, besides through open tops, open ends and doors.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Leaks<'a> {
     /// Whether plain windows keep the sea out, as glass does.
     pub sealed: bool,
     /// Holes in the hull.
     pub breaches: &'a [Breach],
-    /// The cubic metres that are bailed out each second.
+    /// The cubic metres that are bailed out each second, from all spaces alike.
     pub bail: f64,
 }
 
-/// The water in one space.
-pub(super) struct Pool {
-    layers: Layers,
-    origin: DVec3,
-    pub volume: f64,
-    /// In the world.
-    level: f64,
+/// Input that [`Flooding::step`] refuses.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BadFlooding(String);
+
+/// The doors, pumps and air of one boat. Keep one for each boat, beside its `fill`.
+///
+/// Its lists may be short or empty: what lies past the end of one is zero.
+#[derive(Clone, Debug, Default)]
+pub struct Flooding {
+    /// For each of [`BakeOptions::doors`](crate::hull::BakeOptions::doors), from 0, shut, to 1, open.
+    pub doors: Vec<f64>,
+    /// For each space, the cubic metres that are pumped overboard each second.
+    pub pumps: Vec<f64>,
+    /// Whether closed spaces keep their air. Otherwise a space that no opening joins to the outside is vented while
+    /// its top is above the sea, so that a holed ship sinks.
+    pub airtight: bool,
+    /// Plain windows and small recesses with a sill under this height of the upright frame keep the sea out.
+    /// See [`Trim::sealed_under`](super::Trim::sealed_under).
+    pub sealed_under: Option<f64>,
+    /// For each space, the pascals by which the pressure at its top exceeds that of the open air. Each step updates it.
+    /// Save it with the game, and raise it to blow a tank.
+    pub pressure: Vec<f64>,
+    flows: Vec<Flow>,
+    jets: Vec<Jet>,
+    work: Work,
 }
 
-impl Pool {
-    pub fn centre(&self) -> DVec3 {
-        self.origin + self.layers.centre_under(self.level - self.origin.y)
+/// What is kept from step to step only to save time.
+#[derive(Default)]
+struct Work {
+    routes: Vec<Route>,
+    /// Tells the hull that the routes were found in from another.
+    hull: Option<(usize, Figures)>,
+    step: Option<Box<Step>>,
+}
+
+impl Clone for Work {
+    fn clone(&self) -> Self {
+        Self { routes: self.routes.clone(), hull: self.hull, step: None }
+    }
+}
+
+impl fmt::Debug for Work {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Work").finish_non_exhaustive()
+    }
+}
+
+impl Flooding {
+    /// Lets water pass for `seconds`. `fill` has the share of each space that is full, and spaces past its end stay dry.
+    /// With no time at all, it only finds the [`flows`](Self::flows). After an error nothing has changed.
+    pub fn step(&mut self, afloat: &Afloat, fill: &mut [f64], leaks: &Leaks, seconds: f64) -> Result<(), BadFlooding> {
+        self.check(afloat, fill, leaks, seconds)?;
+        self.route(afloat, leaks.breaches);
+        let parts = (seconds / LONGEST_STEP - 1e-9).ceil().clamp(1.0, MOST_PARTS);
+        self.flows.clear();
+        self.jets.clear();
+        for part in 1..=parts as u32 {
+            let share =
+                |opening: &Opening| open_share(afloat.hull, opening, &self.doors, leaks.sealed, self.sealed_under);
+            let settings = Settings { afloat, open_share: &share, routes: &self.work.routes, airtight: self.airtight };
+            let step = settings.may_flood(fill).then(|| self.work.step.get_or_insert_default());
+            let Some(step) = step.and_then(|step| step.find_inlets(&settings, fill).then_some(step)) else {
+                self.pressure.clear();
+                break;
+            };
+            self.pressure.resize(fill.len(), 0.0);
+            step.advance(&settings, fill, &mut self.pressure, seconds / parts);
+            if part == parts as u32 {
+                step.report(&mut self.flows, &mut self.jets);
+            }
+            self.pump(afloat, fill, leaks.bail, seconds / parts);
+        }
+        Ok(())
     }
 
-    fn volume_under(&self, level: f64) -> f64 {
-        self.layers.volume_under(level - self.origin.y)
+    /// The openings and breaches that water passed at the end of the last step.
+    pub fn flows(&self) -> &[Flow] {
+        &self.flows
+    }
+
+    /// Where that water falls through the air.
+    pub fn jets(&self) -> &[Jet] {
+        &self.jets
+    }
+
+    fn check(&self, afloat: &Afloat, fill: &[f64], leaks: &Leaks, seconds: f64) -> Result<(), BadFlooding> {
+        let within = |name: &str, values: &[f64], least: f64, most: f64| {
+            let wrong = values.iter().find(|value| !(least..=most).contains(*value));
+            let cause = |value| format!("{name} holds {value}, but must be from {least} to {most}");
+            wrong.map_or(Ok(()), |value| Err(BadFlooding(cause(value))))
+        };
+        let spaces = afloat.hull.spaces().len();
+        for (name, values, most) in
+            [("fill", fill, 1.0), ("pumps", &self.pumps, LARGEST), ("pressure", &self.pressure, LARGEST)]
+        {
+            within(name, values, 0.0, most)?;
+            if values.len() > spaces {
+                return Err(BadFlooding(format!("{name} lists {} spaces, but the hull has {spaces}", values.len())));
+            }
+        }
+        within("doors", &self.doors, 0.0, 1.0)?;
+        within("sealed_under", self.sealed_under.as_slice(), -LARGEST, LARGEST)?;
+        within("seconds", &[seconds], 0.0, LARGEST)?;
+        within("bail", &[leaks.bail], 0.0, LARGEST)?;
+        leaks.breaches.iter().try_for_each(|breach| {
+            within("a breach's position", &breach.position.map(f64::from), -LARGEST, LARGEST)?;
+            within("a breach's area", &[breach.area.into()], 0.0, LARGEST)
+        })
+    }
+
+    /// Finds where each breach leads, unless that is known.
+    fn route(&mut self, afloat: &Afloat, breaches: &[Breach]) {
+        let (Work { routes, hull, .. }, now) = (&mut self.work, (afloat.hull.spaces().len(), *afloat.hull.figures()));
+        let is_known = |(route, breach): &(&Route, &Breach)| route.breach.position == breach.position;
+        let known =
+            if hull.replace(now) == Some(now) { routes.iter().zip(breaches).take_while(is_known).count() } else { 0 };
+        routes.truncate(known);
+        routes.iter_mut().zip(breaches).for_each(|(route, &breach)| route.breach = breach);
+        routes.extend(breaches[known..].iter().map(|&breach| Route::new(afloat.hull, breach)));
+    }
+
+    fn pump(&mut self, afloat: &Afloat, fill: &mut [f64], bail: f64, seconds: f64) {
+        let aboard = || fill.iter().enumerate().map(|(space, share)| share * afloat.capacity(space)).sum::<f64>();
+        let kept = if bail * seconds > 0.0 { (1.0 - bail * seconds / aboard()).max(0.0) } else { 1.0 };
+        for (space, share) in fill.iter_mut().enumerate().filter(|(_, share)| **share > 0.0) {
+            let pumped = self.pumps.get(space).map_or(0.0, |rate| rate * seconds / afloat.capacity(space));
+            let left = (*share * kept - pumped).max(0.0);
+            if left < *share {
+                let expansion = (1.0 - left) / (1.0 - std::mem::replace(share, left));
+                self.pressure[space] = ((self.pressure[space] + ATMOSPHERE) / expansion - ATMOSPHERE).max(0.0);
+            }
+        }
     }
 }
 
-/// A breach, or a stretch of an opening's rim.
-struct Inlet {
-    space: usize,
-    point: DVec3,
-    width: f64,
-    area: f64,
-}
-
-impl Inlet {
-    /// The cubic metres a second that come in: over a weir while it is shallow, and through an
-    /// orifice once it is deep.
-    fn flow(&self, sea: f64, inside: f64) -> f64 {
-        let [outer, inner] = [sea, inside].map(|level| (level - self.point.y).max(0.0));
-        let section = (self.width * NAPPE * outer.max(inner)).min(self.area);
-        (DISCHARGE * section * (2.0 * GRAVITY * (outer - inner).abs()).sqrt()).copysign(outer - inner)
+/// The share of an opening's area that lets water pass.
+pub(super) fn open_share(
+    hull: &Hull,
+    opening: &Opening,
+    doors: &[f64],
+    sealed: bool,
+    sealed_under: Option<f64>,
+) -> f64 {
+    let is_low = || sealed_under.is_some_and(|height| f64::from(opening.sill) < height);
+    match opening.kind {
+        OpeningKind::Door(door) => doors.get(door as usize).copied().unwrap_or(0.0),
+        OpeningKind::Glass => 0.0,
+        OpeningKind::Window if sealed || is_low() => 0.0,
+        OpeningKind::Top | OpeningKind::End if is_low() && is_recess(hull, opening) => 0.0,
+        OpeningKind::Window | OpeningKind::Top | OpeningKind::End | OpeningKind::Doorway => 1.0,
     }
 }
 
 impl Afloat<'_> {
-    /// The cubic metres that a space holds when it is full.
-    pub fn capacity(&self, space: usize) -> f64 {
-        self.hull.spaces().get(space).map_or(0.0, |space| f64::from(space.capacity) * self.scale().powi(3))
-    }
-
-    /// The world height of the level surface that fills `share` of a space, as
-    /// [`Boat::flood`](crate::mask::Boat::flood) takes it: minus infinity for an empty space, and
-    /// plus infinity for a full one, which is one with the sea.
-    pub fn level(&self, space: usize, share: f64) -> f64 {
-        match share {
-            1.0.. => f64::INFINITY,
-            _ if share > 0.0 => self.pool(space, share).level,
-            _ => f64::NEG_INFINITY,
-        }
-    }
-
-    /// The [`level`](Self::level) of each space of a floating boat. While the sea stands over a
-    /// space's open top it is one with the sea, so that no sheet of water hangs above its floor.
-    pub fn levels(&self, fill: &[f64]) -> Vec<f64> {
-        let share = |space| fill.get(space).copied().unwrap_or(0.0);
-        let mut levels: Vec<f64> = (0..self.hull.spaces().len()).map(|space| self.level(space, share(space))).collect();
-        for opening in self.hull.openings().iter().filter(|opening| self.is_awash(opening)) {
-            levels[opening.space as usize] = f64::INFINITY;
-        }
-        levels
-    }
-
-    /// Lets water in and out for `seconds`, at rates that follow from its depth on each side.
+    /// One [`Flooding::step`] for a host that keeps nothing but `fill`. Doors stay shut, and trapped air leaks away.
+    /// Input that the step refuses changes nothing.
     pub fn flood(&self, fill: &mut [f64], leaks: &Leaks, seconds: f64) {
-        let mut inlets = self.inlets(leaks);
-        let ceiling = self.water.ceiling();
-        inlets.retain(|inlet| fill.get(inlet.space).is_some_and(|&share| share > 0.0 || inlet.point.y < ceiling));
-        inlets.sort_by_key(|inlet| inlet.space);
-        let seas = self.sea_at(inlets.iter().map(|inlet| inlet.point));
-        let sounded: Vec<(Inlet, f64)> = inlets.into_iter().zip(seas.iter().map(|sea| sea.height)).collect();
-        for inlets in sounded.chunk_by(|a, b| a.0.space == b.0.space) {
-            let space = inlets[0].0.space;
-            if fill[space] > 0.0 || inlets.iter().any(|(inlet, sea)| *sea > inlet.point.y) {
-                fill[space] = self.poured(space, fill[space], inlets, seconds);
-            }
-        }
-
-        if leaks.bail > 0.0 {
-            let aboard: f64 = fill.iter().enumerate().map(|(space, share)| share * self.capacity(space)).sum();
-            let left = (1.0 - leaks.bail * seconds / aboard).max(0.0);
-            fill.iter_mut().for_each(|share| *share *= left);
-        }
-    }
-
-    pub(super) fn pool(&self, space: usize, share: f64) -> Pool {
-        let (layers, origin) =
-            (Layers::new(self.hull.gauges(space), &self.to_world.matrix3), self.to_world.translation);
-        let volume = layers.volume() * share.clamp(0.0, 1.0);
-        Pool { level: origin.y + layers.level_of(volume), layers, origin, volume }
-    }
-
-    /// The share of a space that is full after `seconds`. Each inlet comes with the sea's height there.
-    fn poured(&self, space: usize, share: f64, inlets: &[(Inlet, f64)], seconds: f64) -> f64 {
-        let pool = self.pool(space, share);
-        let flow: f64 = inlets.iter().map(|(inlet, sea)| inlet.flow(*sea, pool.level)).sum();
-        let capacity = pool.layers.volume();
-        if flow == 0.0 || capacity == 0.0 {
-            return share;
-        }
-        // However long the step, it rises no higher than the sea, and falls no lower than where it runs out.
-        let volume = if flow > 0.0 {
-            let highest = inlets.iter().map(|&(_, sea)| sea).fold(pool.level, f64::max);
-            (pool.volume + flow * seconds).min(pool.volume_under(highest))
-        } else {
-            let lowest = inlets.iter().map(|(inlet, sea)| sea.max(inlet.point.y)).fold(pool.level, f64::min);
-            (pool.volume + flow * seconds).max(pool.volume_under(lowest))
-        };
-        (volume / capacity).clamp(0.0, 1.0)
-    }
-
-    fn inlets(&self, leaks: &Leaks) -> Vec<Inlet> {
-        let mut inlets = Vec::new();
-        for opening in self.hull.openings().iter().filter(|opening| opening.lets_sea_in(leaks.sealed)) {
-            let rim = self.rim(opening);
-            let (space, count) = (opening.space as usize, rim.len());
-            let width = |at: usize| {
-                rim[at].distance(rim[(at + 1) % count]).midpoint(rim[at].distance(rim[(at + count - 1) % count]))
-            };
-            let area_per_width =
-                f64::from(opening.area) * self.scale().powi(2) / (0..count).map(width).sum::<f64>().max(1e-12);
-            inlets.extend((0..count).map(|at| Inlet {
-                space,
-                point: rim[at],
-                width: width(at),
-                area: area_per_width * width(at),
-            }));
-        }
-        for breach in leaks.breaches.iter().filter(|breach| breach.area > 0.0) {
-            let (position, area) = (self.hull.up().to_upright(breach.position), f64::from(breach.area));
-            inlets.push(Inlet {
-                space: self.nearest_space(position),
-                point: self.place(position),
-                width: 2.0 * area.sqrt(),
-                area,
-            });
-        }
-        inlets
-    }
-
-    fn rim(&self, opening: &Opening) -> Vec<DVec3> {
-        // The lowest point of each stretch, so that a notch is not passed over.
-        let stretches = opening.rim.chunks(opening.rim.len().div_ceil(RIM_POINTS).max(1));
-        let lowest = stretches.filter_map(|points| points.iter().min_by(|a, b| a[1].total_cmp(&b[1])));
-        lowest.map(|&point| self.place(point)).collect()
-    }
-
-    fn nearest_space(&self, point: [f32; 3]) -> usize {
-        self.hull.volume().space_at(point).unwrap_or_else(|| {
-            let gap = |centre: [f32; 3], half_size: [f32; 3]| {
-                ((Vec3::from(point) - Vec3::from(centre)).abs() - Vec3::from(half_size)).max(Vec3::ZERO).length()
-            };
-            let gaps = self.hull.probes().iter().map(|probe| (gap(probe.centre, probe.half_size), probe.space));
-            gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, space)| space as usize)
-        })
-    }
-
-    fn is_awash(&self, opening: &Opening) -> bool {
-        if opening.kind != OpeningKind::Top {
-            return false;
-        }
-        let (middle, ceiling, to_upright) = (self.place(opening.centre), self.water.ceiling(), self.to_world.inverse());
-        let rim = self.rim(opening);
-        let rings = OVER_OPENING.iter().flat_map(|&inward| rim.iter().map(move |point| point.lerp(middle, inward)));
-        let points: Vec<DVec3> = rings.chain([middle]).filter(|point| point.y < ceiling).collect();
-        self.sea_at(points.iter().copied()).iter().zip(&points).any(|(sea, point)| {
-            let surface = to_upright.transform_point3(point.with_y(sea.height)).as_vec3();
-            // The mask still keeps out a sea that is only just over the rim.
-            sea.height > point.y && !self.hull.volume().is_dry(surface.into())
-        })
-    }
-}
-
-impl Opening {
-    pub(crate) fn lets_sea_in(&self, sealed: bool) -> bool {
-        self.kind == OpeningKind::Top || self.kind == OpeningKind::Window && !sealed
+        let spaces = fill.len().min(self.hull.spaces().len());
+        _ = Flooding::default().step(self, &mut fill[..spaces], leaks, seconds);
     }
 }

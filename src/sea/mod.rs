@@ -1,22 +1,34 @@
 //! Waves, buoyancy, splashes and flooding. No GPU, and no physics engine.
 //!
 //! Everything is in metres, seconds and kilograms, in a right-handed world with +Y up and the calm
-//! sea at y = 0. [`Trim`] weighs a hull once. At each step, an [`Afloat`] then gives the forces on it,
-//! its splashes and the water that it takes in.
+//! sea at y = 0. [`Trim`] weighs a hull once. At each step, an [`Afloat`] then gives the forces on it
+//! and its splashes. A [`Flooding`] moves the water that it takes in.
 
 mod afloat;
+mod air;
 mod batch;
+mod breach;
 mod buoyancy;
+mod deck;
 mod flooding;
+mod flow;
+mod inlet;
 mod layers;
+mod levels;
+mod network;
+mod sparse;
 mod spectrum;
 mod splash;
+mod step;
+mod tank;
 mod trim;
 mod waves;
 
 pub use afloat::{Afloat, BadTransform, Body};
+pub use breach::Breach;
 pub use buoyancy::Forces;
-pub use flooding::{Breach, Leaks};
+pub use flooding::{BadFlooding, Flooding, Leaks};
+pub use flow::{Flow, Jet, Passage};
 pub use spectrum::Wind;
 pub use splash::Splash;
 pub use trim::Trim;
@@ -26,6 +38,8 @@ pub use waves::{Wave, WaveError, WaveTerm, Waves};
 pub const GRAVITY: f64 = 9.81;
 /// The density of sea water.
 pub const DENSITY: f64 = 1025.0;
+/// The pressure of the open air, in pascals.
+pub const ATMOSPHERE: f64 = 101_325.0;
 
 /// A boat's model-to-world matrix, as four columns.
 pub type Transform = [[f64; 4]; 4];

@@ -40,7 +40,7 @@ impl Afloat<'_> {
 
     fn splash(&self, body: &Body, index: usize, probe: &Probe, Reading { layer, sea }: &Reading) -> Option<Splash> {
         let (depth, radius) = (sea.height - layer.centre.y, f64::from(probe.radius) * self.scale());
-        if !(-layer.rise.y..layer.rise.y + radius).contains(&depth) {
+        if !(-layer.half_height()..layer.half_height() + radius).contains(&depth) {
             return None;
         }
         let outward = (self.to_world.matrix3 * Vec3::from(probe.outward).as_dvec3()).with_y(0.0).try_normalize()?;
@@ -56,15 +56,18 @@ impl Afloat<'_> {
             speed,
             radius,
             velocity: (flow + through.with_y(0.0) * 0.6 + (outward * 0.7 + DVec3::Y * 1.2) * speed).into(),
-            flow: excess * radius * radius,
+            flow: excess * radius * radius.max(f64::from(probe.half_size[0].max(probe.half_size[2])) * self.scale()),
         })
     }
 
     /// The first point of open sea from `start` along `outward`.
     fn leave_hull(&self, start: DVec3, outward: DVec3) -> Option<DVec3> {
+        const STRIDES_IN_LENGTH: f64 = 150.0;
         let (volume, to_upright) = (self.hull.volume(), self.to_world.inverse());
-        let stride = outward * f64::from(volume.cell()) * self.scale();
-        let is_clear = |point: &DVec3| volume.distance(to_upright.transform_point3(*point).as_vec3().into()) > 0.0;
-        (0..64).map(|step| start + stride * f64::from(step)).find(is_clear).map(|point| point + stride)
+        let stride = outward * f64::from(self.hull.figures().bounds.length()) * self.scale() / STRIDES_IN_LENGTH;
+        let is_clear = |point: &DVec3| !volume.is_dry(to_upright.transform_point3(*point).as_vec3().into());
+        (1..=64)
+            .map(|step| start + stride * f64::from(step))
+            .find(|point| is_clear(point) && is_clear(&(point - stride)))
     }
 }

@@ -90,9 +90,7 @@ impl Bare {
         let assets: Vec<Arc<Asset>> = world.assets().cloned().collect();
         let (boats, view) = (Placed::all(world, &assets), View::new(&world.camera, world.size));
         let host = Host::new(gpu.instance(), gpu.physical_device(), gpu.device());
-        let usual = MaskOptions::default();
-        let options = MaskOptions { atlas_bytes: usual.atlas_bytes.max(assets.len() as u64 * (1 << 20)), ..usual };
-        let mut mask = unsafe { Mask::new(&host, &options) }?;
+        let mut mask = unsafe { Mask::new(&host, &MaskOptions::default()) }?;
         let hulls =
             assets.iter().map(|asset| Ok(mask.add_hull(asset.require_hull()?.clone())?)).collect::<Result<_>>()?;
 

@@ -7,6 +7,7 @@ mod cases;
 mod clip_texture;
 mod cpu;
 mod engine;
+mod flooding;
 mod hull_loop;
 mod report;
 mod tiles;
@@ -66,7 +67,7 @@ enum Part {
     Sea,
     /// Whole frames of the reference renderer
     Frame,
-    /// Placing boats, asking for waves, and the C API
+    /// Placing boats, asking for waves, flooding, and the C API
     Cpu,
 }
 
@@ -134,7 +135,7 @@ pub fn run(args: &Args) -> Result<()> {
         }
         if args.wants(Part::Cpu) {
             let timer = Timer { budget: timer.budget / 4, ..timer };
-            tables.extend([cpu::fleets(&timer, &assets)?, cpu::wave_queries(&timer)?]);
+            tables.extend([cpu::fleets(&timer, &assets)?, cpu::wave_queries(&timer)?, flooding::table(&timer)?]);
             #[cfg(feature = "ffi")]
             tables.extend(c_api::tables(&timer, &assets)?);
         }

@@ -19,11 +19,26 @@ fn the_report_gives_the_measures_of_a_tub() {
     let is_near = |value: &Value, right: f64, share: f64| (value.as_f64().unwrap() / right - 1.0).abs() < share;
     assert!(is_near(&report["rim_height"], 0.5, 0.1) && is_near(&report["enclosed_volume"], 8.0, 0.1), "{report}");
     assert!(is_near(&report["openings"][0]["area"], 8.0, 0.1) && report["openings"][1].is_null(), "{report}");
+    assert!(
+        is_near(&report["openings"][0]["sill"], 0.5, 0.02) && report["openings"][0].get("beyond") == Some(&Value::Null)
+    );
     assert_eq!((&report["triangles"], &report["gpu_bytes"]), (&10.into(), &hull.gpu_bytes().into()));
 
     let text = folder.run("bake tub.obj --cells 48 -o out.dryhull").succeeds().stdout;
     assert!(["openings", "rim height", "enclosed volume", "size on the GPU"].iter().all(|line| text.contains(line)));
     assert!(text.ends_with(&folder.run("info out.dryhull").succeeds().stdout));
+}
+
+#[test]
+fn a_ship_is_summed_up_in_a_screen_and_listed_whole_as_json() {
+    let folder = Folder::new();
+    let text = folder.run("bake builtin:ferry -o out.dryhull").succeeds().stdout;
+    assert!(text.lines().count() < 32 && text.contains("doorway ") && text.contains("smaller ones"), "{text}");
+    let report = folder.run("info out.dryhull --json").succeeds().json();
+    let [spaces, openings] = ["spaces", "openings"].map(|key| report[key].as_array().unwrap());
+    let doorways = Vec::from_iter(openings.iter().filter(|opening| opening["kind"] == "doorway"));
+    let joins_two = |it: &&Value| it["beyond"] != it["space"] && it["beyond"].as_u64().unwrap() < spaces.len() as u64;
+    assert!(doorways.len() > 8 && doorways.iter().all(joins_two));
 }
 
 #[test]
@@ -68,12 +83,18 @@ fn a_model_on_its_side_is_told_about_up() {
 }
 
 #[test]
-fn the_export_is_a_model_of_the_lids_and_the_volume() {
+fn the_export_is_a_model_of_the_lids_the_volume_the_spaces_and_the_openings() {
     let folder = Folder::new();
     folder.run("bake tub.obj --cells 32 --export masks.glb").succeeds();
     let model = import::load(folder.path("masks.glb")).unwrap();
     let named = |word| model.nodes.iter().filter(|node| node.name.contains(word)).count();
     assert_eq!((named("lid"), named("volume")), (2, 1));
+    assert_eq!((named("space 0"), named("opening 0: top, space 0 to the sea")), (2, 1));
+    // The space's triangles face out and close, so they hold its volume.
+    let space = model.parts.iter().find(|part| model.nodes[part.node].name == "space 0").unwrap().triangles.clone();
+    let corners = model.mesh.corners().take(space.end as usize).skip(space.start as usize);
+    let volume: f32 = corners.map(|corners| glam::Mat3::from_cols_array_2d(&corners).determinant() / 6.0).sum();
+    assert!((volume - 8.0).abs() < 0.1, "{volume}");
     assert!((model.mesh.bounds().unwrap().length() - 4.0).abs() < 0.3);
 }
 

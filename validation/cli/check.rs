@@ -15,12 +15,8 @@ pub fn wrong(report: &Value, view: &str, technique: &str, kind: &str) -> u64 {
 
 #[test]
 fn a_model_is_checked_in_every_hard_view() {
-    let report =
-        Folder::new().run("check tub.obj --size 96x54 --validate --json").ends(1, &["volume has wrong pixels"]).json();
-    assert_eq!(report["technique"], "volume");
-    // All that is wrong is the void past a rim that the sea is over.
-    let gaps: u64 = ["awash", "rail-under"].iter().map(|view| wrong(&report, view, "volume", "gaps")).sum();
-    assert_eq!(report["wrong"], gaps);
+    let report = Folder::new().run("check tub.obj --size 96x54 --validate --json").succeeds().json();
+    assert_eq!((&report["technique"], &report["wrong"]), (&"volume".into(), &0.into()));
     let views = report["views"].as_array().unwrap();
     assert_eq!(views.len(), 11);
     for view in views {

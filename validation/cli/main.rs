@@ -12,5 +12,6 @@ mod folder;
 mod models;
 mod render;
 mod renderdoc;
+mod simulate;
 mod usage;
 mod viewer;

@@ -49,6 +49,22 @@ fn keys_switch_techniques_views_and_draws() {
 }
 
 #[test]
+fn a_click_opens_a_door_and_with_shift_makes_a_breach() {
+    let folder = Folder::new();
+    folder.write("box.obj", format!("{TUB}\no lid\nf 5 6 7 8\n"));
+    let boat = "[[boat]]\nmodel = 'box.obj'\nmotion = 'fixed'\ndoors = ['lid']";
+    folder.write("box.toml", format!("size = [160, 120]\n[camera]\neye = [0, 5, 0.1]\ntarget = [0, 0, 0]\n{boat}"));
+    let mut viewer = Viewer::start(&folder, "box.toml --view id --size 320x200 --hide-controls");
+    viewer.shows("the lid", |window| pixel(window, [160, 100]) == SOLID);
+    for (input, words) in [("", "opened door 0"), ("", "shut door 0"), ("keydown shift ", "made a breach")] {
+        viewer.input(&format!("mousemove 160 100 {input}click 1"));
+        viewer.says(words);
+    }
+    viewer.input("keyup shift key Escape");
+    viewer.ends_well();
+}
+
+#[test]
 fn the_pointer_moves_the_divider_and_the_camera_and_works_the_panel() {
     let folder = Folder::new();
     let mut viewer = Viewer::start(&folder, &format!("{PLAIN} --view id --size 640x400 --hide-controls"));
@@ -85,7 +101,7 @@ fn sliders_change_the_wind_the_load_the_flooding_and_the_clock() {
     viewer.shows("the sliders", |window| is_rail(window, 381) && (395..410).any(|y| is_rail(window, y)));
     viewer.input("mousemove 420 276 click 1 mousemove 420 360 click 1 mousemove 450 381 click 1");
     viewer.shows("water in the boat", |window| pixel(window, [195, 180]) == SEA);
-    viewer.input("mousemove 250 376 click 1 mousemove 200 100 key k");
+    viewer.input("mousemove 250 358 click 1 mousemove 200 100 key k");
     viewer.says("saved dryhull-1.toml");
     viewer.close();
     viewer.ends_well();

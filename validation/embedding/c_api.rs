@@ -25,15 +25,18 @@ fn the_header_is_up_to_date() {
 }
 
 #[test]
-fn the_listing_in_the_manual_compiles() {
+fn the_listings_in_the_manual_compile() {
     let manual = include_str!("../../docs/c-api.md");
-    let listing = manual.split("```c\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
-    let (include, body) = listing.split_once('\n').unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    let source = folder.path().join("listing.c");
-    fs::write(&source, format!("{include}\n{}{body}}}\n", include_str!("c/listing.inc"))).unwrap();
-    let flags = ["-std=c99", "-pedantic", "-Wall", "-Werror", "-fsyntax-only", "-Iinclude"];
-    run(Command::new("cc").current_dir(ROOT).args(flags).arg(source));
+    let listings = Vec::from_iter(manual.split("```c\n").skip(1).filter_map(|rest| rest.split("```").next()));
+    assert!(!listings.is_empty());
+    for listing in listings {
+        let (include, body) = listing.split_once('\n').unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let source = folder.path().join("listing.c");
+        fs::write(&source, format!("{include}\n{}{body}}}\n", include_str!("c/listing.inc"))).unwrap();
+        let flags = ["-std=c99", "-pedantic", "-Wall", "-Werror", "-fsyntax-only", "-Iinclude"];
+        run(Command::new("cc").current_dir(ROOT).args(flags).arg(source));
+    }
 }
 
 /// The crates that Cargo would build with these arguments.

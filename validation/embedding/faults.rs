@@ -5,7 +5,7 @@ use ash::vk;
 use dryhull::mask::{Boat, LidKind, LidView, Mask, MaskError, MaskOptions, PushDown};
 
 use crate::engine::{Canvas, Pass};
-use crate::hulls::{LONG_TUB, TWO_CABINS, WIDE_TUB, at};
+use crate::hulls::{LONG_TUB, WIDE_TUB, at};
 use crate::spy::Spy;
 use crate::stage::{SIZE, Setting, Stage, target};
 use crate::{host, new_mask, on_gpu};
@@ -36,7 +36,7 @@ fn each_vulkan_call_fails_in_turn() {
     on_gpu(|gpu| {
         let (spy, options) = (Spy::new(gpu, false), MaskOptions::default());
         let create = || unsafe { Mask::new(&spy.host(), &options) };
-        assert_eq!(fail_each(&spy, &mut (), |()| Ok(create().map(drop)?), |()| Ok(()))?, 8);
+        assert_eq!(fail_each(&spy, &mut (), |()| Ok(create().map(drop)?), |()| Ok(()))?, 6);
 
         let mut mask = create()?;
         let stage = Stage::new(gpu, &mask, Pass::default())?;
@@ -51,7 +51,7 @@ fn each_vulkan_call_fails_in_turn() {
             mask.set_boats([0.0; 3], (0..1000).map(|index| Boat::new(hull, at([f64::from(index) * 3.0, 0.0, 0.0]))))?;
             gpu.run(|commands| Ok(unsafe { mask.prepare(commands, 0) }.map(drop)?))
         };
-        assert_eq!(fail_each(&spy, &mut mask, frame, still_works)?, 14);
+        assert_eq!(fail_each(&spy, &mut mask, frame, still_works)?, 8);
         Ok(())
     });
 }
@@ -68,7 +68,6 @@ fn a_lost_device_is_an_error_from_each_call_that_needs_it_and_leaks_nothing() {
         gpu.run(|commands| {
             let outcomes = [
                 unsafe { Mask::new(&spy.host(), &options) }.map(drop),
-                mask.add_hull(WIDE_TUB.hull.clone()).map(drop),
                 unsafe { mask.lid_pipeline(LidKind::Depth, &target(&Pass::default())) }.map(drop),
                 unsafe { mask.prepare(commands, 0) }.map(drop),
             ];
@@ -82,35 +81,10 @@ fn a_lost_device_is_an_error_from_each_call_that_needs_it_and_leaks_nothing() {
 }
 
 #[test]
-fn a_full_atlas_is_an_error_until_a_hull_has_left_the_frames_in_flight() {
-    on_gpu(|gpu| {
-        let mut mask = new_mask(gpu, &MaskOptions { atlas_bytes: 3 << 20, ..MaskOptions::default() });
-        let stage = Stage::new(gpu, &mask, Pass::default())?;
-        let first = mask.add_hull(TWO_CABINS.clone())?;
-        let hulls: Vec<_> = std::iter::from_fn(|| mask.add_hull(TWO_CABINS.clone()).ok()).collect();
-        let full = Err(MaskError::AtlasFull { size: TWO_CABINS.volume().size() });
-        assert_eq!(mask.add_hull(TWO_CABINS.clone()), full);
-
-        let flooded = Boat { flood: &[0.0], ..Boat::new(first, at([0.0; 3])) };
-        assert_eq!(mask.set_boats([0.0; 3], [flooded]), full.clone().map(drop));
-        gpu.run(|commands| Ok(unsafe { mask.prepare(commands, 1) }.map(drop)?))?;
-        hulls.iter().try_for_each(|&hull| mask.remove_hull(hull))?;
-        assert_eq!(mask.add_hull(TWO_CABINS.clone()), full);
-        unsafe { mask.release(1) }?;
-        stage.check(&mut mask, &LONG_TUB, Setting::default())
-    });
-}
-
-#[test]
 fn misuse_is_an_error() {
     on_gpu(|gpu| {
         let usual = MaskOptions::default();
-        for options in [
-            MaskOptions { up: [0.0; 3], ..usual },
-            MaskOptions { atlas_bytes: 0, ..usual },
-            MaskOptions { atlas_bytes: u64::MAX, ..usual },
-            MaskOptions { first_binding: u32::MAX, ..usual },
-        ] {
+        for options in [MaskOptions { up: [0.0; 3], ..usual }, MaskOptions { first_binding: u32::MAX, ..usual }] {
             assert!(matches!(unsafe { Mask::new(&host(gpu), &options) }, Err(MaskError::Misuse(_))), "{options:?}");
         }
 

@@ -35,7 +35,6 @@ pub fn near_a_cabin(random: &mut fastrand::Rng, poses: &[DMat4]) -> DVec3 {
 #[test]
 fn a_point_is_dry_when_any_hull_holds_it_and_its_tile_touches_that_hull() {
     let (mut fleet, hull) = fleet_of_cabins();
-    let cell = f64::from(CABIN.volume().cell());
     let mut answers = [0, 0];
     for seed in 0..40 {
         let random = &mut fastrand::Rng::with_seed(seed);
@@ -49,7 +48,7 @@ fn a_point_is_dry_when_any_hull_holds_it_and_its_tile_touches_that_hull() {
         for _ in 0..300 {
             let point = near_a_cabin(random, &poses);
             let (outside, dry) = (outside_cabins(&poses, point), fleet.is_dry(point.into()));
-            assert!(dry == (outside < 0.0) || outside.abs() < cell, "seed {seed}, {point}");
+            assert!(dry == (outside < 0.0) || outside.abs() < 0.005, "seed {seed}, {point}");
             let [before, after] = [(); 2].map(|()| scatter(random).abs() * 10_f64.powf(4.0 * random.f64() - 1.0));
             assert!(!dry || fleet.touches((point - before).into(), (point + after).into()), "seed {seed}, {point}");
             answers[usize::from(dry)] += 1;

@@ -108,5 +108,5 @@ fn a_mask_that_outlives_its_device_is_caught_by_these_tests() {
         std::mem::forget(unsafe { Mask::new(&host(gpu), &MaskOptions { atlas_bytes: 1, ..MaskOptions::default() }) }?);
         Ok(())
     });
-    assert!(leaked.is_err_and(|error| error.to_string().contains("dryhull atlas")));
+    assert!(leaked.is_err_and(|error| error.to_string().contains("dryhull hulls")));
 }

@@ -31,6 +31,13 @@ pub static TWO_CABINS: LazyLock<Arc<Hull>> = LazyLock::new(|| {
     )
 });
 
+/// [`CABIN`] with no wall at its +X end.
+pub static DOCK: LazyLock<Arc<Hull>> = LazyLock::new(|| {
+    let mut walls = faces(-CABIN_HALF, CABIN_HALF);
+    walls.retain(|corners| corners.iter().any(|corner| corner[0] < 0.0));
+    bake(walls, BakeOptions::default())
+});
+
 /// A closed, curved hull: the ellipsoid that fits in [`CABIN`].
 pub static POD: LazyLock<Arc<Hull>> = LazyLock::new(|| {
     let point = |along: u32, around: u32| {

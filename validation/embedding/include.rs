@@ -1,19 +1,18 @@
 //! The include's answers about points.
 
-use dryhull::hull::Volume;
 use dryhull::mask::{Boat, Cover, PushDown};
 use glam::{DMat4, DVec3, dvec3};
-use shaderc::SourceLanguage::{GLSL, HLSL};
 
+use crate::compilers::Language::{Glsl, GlslangHlsl};
 use crate::fleet::{any_fleet, near_a_cabin, outside_cabins};
-use crate::hulls::{CABIN, CABIN_HALF, HOPPER, LONG_TUB, TWO_CABINS, at, scatter};
+use crate::hulls::{CABIN, DOCK, HOPPER, LONG_TUB, POD, TWO_CABINS, at, scatter};
 use crate::on_gpu;
 use crate::probe::{Probe, Question};
 
 #[test]
 fn glsl_hlsl_and_the_cpu_agree_on_what_is_dry() {
     on_gpu(|gpu| {
-        for (language, up) in [(GLSL, DVec3::Y), (HLSL, DVec3::Z)] {
+        for (language, up) in [(Glsl, DVec3::Y), (GlslangHlsl, DVec3::Z)] {
             let mut probe = Probe::new(gpu, language, up)?;
             let hulls = [&*CABIN, &LONG_TUB.hull, &*TWO_CABINS].map(|hull| probe.mask.add_hull(hull.clone()).unwrap());
             let mut answers = [0, 0];
@@ -31,7 +30,7 @@ fn glsl_hlsl_and_the_cpu_agree_on_what_is_dry() {
                     std::iter::repeat_with(|| near_a_cabin(random, &poses)).filter(|point| point.length() < 1e3);
                 let questions: Vec<_> = points.take(2000).map(|point| Question::new(point, point)).collect();
                 for (Question { point, .. }, answer) in questions.iter().zip(probe.ask(&questions)?) {
-                    // Texture units blend with 8 bits, so a point within a millimetre of the boundary
+                    // The shader has single precision, so a point within a millimetre of the boundary
                     // may differ. That millimetre is the model's, and grows with its boat.
                     let cpu = |offset: DVec3| probe.mask.fleet().is_dry((origin + point + offset).into());
                     let around = poses.iter().filter(|&pose| outside_cabins(&[*pose], *point) < 0.1).cycle().take(100);
@@ -50,15 +49,16 @@ fn glsl_hlsl_and_the_cpu_agree_on_what_is_dry() {
 #[test]
 fn no_fragment_contradicts_the_cover_of_its_tile() {
     on_gpu(|gpu| {
-        let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
-        let hulls = [&*CABIN, &LONG_TUB.hull, &*TWO_CABINS].map(|hull| probe.mask.add_hull(hull.clone()).unwrap());
+        let mut probe = Probe::new(gpu, Glsl, DVec3::Y)?;
+        let hulls = [&*CABIN, &LONG_TUB.hull, &*TWO_CABINS, &*HOPPER, &*DOCK, &*POD]
+            .map(|hull| probe.mask.add_hull(hull.clone()).unwrap());
         let mut tiles = [0; 3];
         for seed in 0..12 {
             let random = &mut fastrand::Rng::with_seed(seed);
             let poses = any_fleet(random);
             let boats = poses.iter().enumerate().map(|(index, pose)| Boat {
                 flood: if index % 4 == 0 { &[f64::INFINITY] } else { &[] },
-                ..Boat::new(hulls[index % 3], pose.to_cols_array_2d())
+                ..Boat::new(hulls[index % hulls.len()], pose.to_cols_array_2d())
             });
             probe.mask.set_boats([0.0; 3], boats)?;
             let (mut covers, mut questions) = (Vec::new(), Vec::new());
@@ -82,72 +82,11 @@ fn no_fragment_contradicts_the_cover_of_its_tile() {
 }
 
 #[test]
-fn glsl_hlsl_the_cpu_and_the_cover_agree_at_a_thin_rim() {
-    on_gpu(|gpu| {
-        for language in [GLSL, HLSL] {
-            let mut probe = Probe::new(gpu, language, DVec3::Y)?;
-            // The first hull moves the second away from the atlas's corner.
-            let [_, hull] = [&*CABIN, &*HOPPER].map(|hull| probe.mask.add_hull(hull.clone()).unwrap());
-            probe.mask.set_boats([0.0; 3], [Boat::new(hull, at([0.0; 3]))])?;
-            let (random, half) = (&mut fastrand::Rng::with_seed(1), CABIN_HALF.as_dvec3());
-            let question = |_| {
-                let on_rim = half * (2.0 * scatter(random)).clamp(-DVec3::ONE, DVec3::ONE).with_y(1.0);
-                let point = on_rim + 0.2 * scatter(random) - 0.1 * half;
-                Question::new(point * dvec3(1.0, 1.1, 1.0), point + 9.0 * scatter(random))
-            };
-            let questions = Vec::from_iter((0..20_000).map(question));
-            let mut sharpened = 0;
-            for (Question { point, other, .. }, answer) in questions.iter().zip(probe.ask(&questions)?) {
-                let [point_f32, eye] = [point, other].map(|point| point.as_vec3());
-                let cpu = |shift: DVec3| HOPPER.volume().is_dry_seen((point_f32 + shift.as_vec3()).into(), eye.into());
-                // Texture units may blend in whole codes, which are about a millimetre here.
-                let agrees = cpu(DVec3::ZERO) == answer.dry_seen
-                    || (0..100).any(|_| cpu(2e-3 * scatter(random)) == answer.dry_seen);
-                assert!(agrees, "{language:?}, {point} from {other}");
-                let cover = probe.mask.fleet().cover((*point).into(), (*point).into());
-                assert_ne!(cover, if answer.dry_seen { Cover::Sea } else { Cover::Dry }, "{point} from {other}");
-                sharpened += usize::from(answer.dry != answer.dry_seen);
-            }
-            assert!(sharpened > 500, "{sharpened}");
-        }
-        Ok(())
-    });
-}
-
-#[test]
-fn a_fragment_is_sampled_toward_the_eye_unless_its_boat_is_see_through() {
-    on_gpu(|gpu| {
-        let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
-        let hull = probe.mask.add_hull(CABIN.clone())?;
-        assert!(!probe.ask(&[Question::default()])?[0].dry_seen);
-
-        // Cells are three times as long along x, and the offset must follow.
-        let transform = DMat4::from_scale(dvec3(3.0, 1.0, 1.0)).to_cols_array_2d();
-        let offset = 3.0 * f64::from(CABIN.volume().cell() * Volume::LONG_SEEN_OFFSET_CELLS);
-        let by_wall = |offsets: f64| DVec3::X * (3.0 * f64::from(CABIN_HALF.x) + offsets * offset);
-        let questions = [
-            Question::new(by_wall(0.7), DVec3::ZERO),
-            Question::new(by_wall(1.3), DVec3::ZERO),
-            Question::new(by_wall(-0.7), by_wall(99.0)),
-            Question::new(by_wall(-1.3), by_wall(99.0)),
-            Question::new(by_wall(-0.7), by_wall(-0.5)),
-        ];
-        for (see_through, expected) in
-            [(false, [true, false, false, true, true]), (true, [false, false, true, true, true])]
-        {
-            probe.mask.set_boats([0.0; 3], [Boat { see_through, ..Boat::new(hull, transform) }])?;
-            assert_eq!(probe.ask(&questions)?.iter().map(|answer| answer.dry_seen).collect::<Vec<_>>(), expected);
-        }
-        Ok(())
-    });
-}
-
-#[test]
 fn push_down_has_a_depth_a_soft_edge_and_a_spread() {
     on_gpu(|gpu| {
-        let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
+        let mut probe = Probe::new(gpu, Glsl, DVec3::Y)?;
         let hull = probe.mask.add_hull(CABIN.clone())?;
-        // The cabin's side is then at z = 10, and a cell is about 0.6.
+        // The cabin's side is then at z = 10.
         let transform = DMat4::from_scale(DVec3::splat(10.0)).to_cols_array_2d();
         let mut drops = |push_down, points: &[[f64; 3]]| -> anyhow::Result<Vec<f64>> {
             probe.mask.set_boats([0.0; 3], [Boat { volume: false, push_down, ..Boat::new(hull, transform) }])?;
@@ -177,7 +116,7 @@ fn push_down_has_a_depth_a_soft_edge_and_a_spread() {
 #[test]
 fn flood_water_is_clipped_to_its_space_and_a_swamped_space_is_sea() {
     on_gpu(|gpu| {
-        let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
+        let mut probe = Probe::new(gpu, Glsl, DVec3::Y)?;
         let hull = probe.mask.add_hull(TWO_CABINS.clone())?;
         let flooded = Boat { flood: &[f64::INFINITY, 0.2], ..Boat::new(hull, at([0.0; 3])) };
         probe.mask.set_boats([0.0; 3], [Boat::new(hull, at([0.0, 0.0, 5.0])), flooded])?;
@@ -194,6 +133,39 @@ fn flood_water_is_clipped_to_its_space_and_a_swamped_space_is_sea() {
             assert_eq!([answer.dry, answer.dry_seen, answer.in_space], expected, "{point:?}");
         }
         assert!(!probe.ask(&[Question { boat: 200, ..questions[0] }])?[0].in_space);
+        Ok(())
+    });
+}
+
+#[test]
+fn flood_water_stays_out_of_a_boat_that_floats_in_it() {
+    on_gpu(|gpu| {
+        let mut probe = Probe::new(gpu, Glsl, DVec3::Y)?;
+        let [hold, tub] = [&*CABIN, &LONG_TUB.hull].map(|hull| probe.mask.add_hull(hull.clone()).unwrap());
+        let hold = Boat { flood: &[0.0], ..Boat::new(hold, DMat4::from_scale(DVec3::splat(5.0)).to_cols_array_2d()) };
+        // In the tub, beside it and under it, for the hold's water. Then in the tub, for the tub's own.
+        let points = [([3.0, 0.0, 0.0], 0), ([-3.0, 0.0, 0.0], 0), ([3.0, -1.0, 0.0], 0), ([3.0, -0.1, 0.0], 1)];
+        let questions = points.map(|(point, boat)| Question { boat, ..Question::new(point, [0.0, 3.0, 0.0]) });
+        for (flood, expected) in [(-0.1, [false, true, true, true]), (f64::INFINITY, [true; 4])] {
+            probe.mask.set_boats([0.0; 3], [hold, Boat { flood: &[flood], ..Boat::new(tub, at([3.0, 0.0, 0.0])) }])?;
+            assert_eq!(Vec::from_iter(probe.ask(&questions)?.iter().map(|answer| answer.in_space)), expected);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_boat_whose_hull_is_removed_is_gone_from_every_answer() {
+    on_gpu(|gpu| {
+        let mut probe = Probe::new(gpu, Glsl, DVec3::Y)?;
+        let hull = probe.mask.add_hull(CABIN.clone())?;
+        let push_down = Some(PushDown { depth: 1.0, ..PushDown::default() });
+        probe.mask.set_boats([0.0; 3], [Boat { push_down, ..Boat::new(hull, at([0.0; 3])) }])?;
+        probe.mask.remove_hull(hull)?;
+        probe.mask.add_hull(POD.clone())?;
+        let answer = probe.ask(&[Question::new([0.0; 3], [0.0, 4.0, 0.0])])?[0];
+        assert!(!answer.dry && !answer.dry_seen && !answer.dry_hinted && !answer.in_space, "{answer:?}");
+        assert_eq!((answer.sea_samples, answer.push_down, answer.wet_length), (15, 0.0, 4.0));
         Ok(())
     });
 }

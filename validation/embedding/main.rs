@@ -6,18 +6,23 @@
 pub mod engine;
 
 mod bakes;
+mod bindings;
 mod c_api;
+mod compilers;
 mod faults;
 mod fleet;
 mod frames;
+mod growth;
 mod hosts;
 mod hulls;
 mod include;
+mod languages;
 mod manual;
 mod probe;
 mod programs;
 #[cfg(feature = "cli")]
 mod sdk;
+mod seen;
 mod shaders;
 mod spy;
 mod stage;

@@ -9,7 +9,7 @@ use crate::engine::compile;
 const PRELUDE: &str = r#"#version 450
 #include "dryhull.glsl"
 vec3 position, eye, start, end, color, fog;
-float density;
+float density, hint, reach;
 uint boat, space;
 "#;
 
@@ -20,7 +20,10 @@ fn every_glsl_listing_compiles() {
         assert!(!listings.is_empty());
         for listing in listings {
             // The include's guard leaves nothing of a listing's own `#include`.
-            let source = format!("{PRELUDE}void main() {{\n{listing}}}\n");
+            let source = match listing.starts_with("#extension") {
+                true => format!("#version 450\n{listing}void main() {{}}\n"),
+                false => format!("{PRELUDE}void main() {{\n{listing}}}\n"),
+            };
             compile(&source, ShaderKind::Fragment, SourceLanguage::GLSL, &[("dryhull.glsl", SHADER_INCLUDE)])
                 .unwrap_or_else(|error| panic!("{listing}{error}"));
         }

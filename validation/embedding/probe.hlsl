@@ -1,13 +1,25 @@
+// A host that shares code with GLSL has some of these names, in one way or another.
+#define vec3 float3
+#define mix(a, b, t) lerp(a, b, t)
+typedef float4 vec4;
+
 #define DRYHULL_BINDING 3
+#ifdef __hlsl_dx_compiler
+#define DRYHULL_NEXT_BINDING 4
+#endif
 #include "dryhull.glsl"
 
-struct Question { float4 at; float4 other; float4 truths; float4 lengths; };
+struct Question { vec4 at; vec4 other; vec4 dx; vec4 dy; vec4 truths; vec4 lengths; };
 [[vk::binding(0, 0)]] RWStructuredBuffer<Question> questions;
 
 [numthreads(8, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) {
-    float3 at = questions[id.x].at.xyz, other = questions[id.x].other.xyz;
-    bool in_space = dryhull_in_space(uint(questions[id.x].at.w), uint(questions[id.x].other.w), at, other);
-    questions[id.x].truths = float4(dryhull_dry(at), dryhull_dry_seen(at, other), in_space, 0.0);
-    questions[id.x].lengths = float4(dryhull_wet_length(at, other), dryhull_push_down(at), 0.0, 0.0);
+    Question asked = questions[id.x];
+    vec3 at = asked.at.xyz, other = mix(asked.other.xyz, asked.other.xyz, 0.0);
+    bool in_space = dryhull_in_space(uint(asked.at.w), uint(asked.other.w), at, other);
+    float hint = dryhull_hint(at, other, length(asked.dx.xyz));
+    bool hinted = dryhull_dry_hinted(at + asked.dx.xyz, other, hint);
+    uint samples = dryhull_sea_samples(at, asked.dx.xyz, asked.dy.xyz, other, 4u);
+    questions[id.x].truths = float4(dryhull_dry(at), dryhull_dry_seen(at, other), in_space, hinted);
+    questions[id.x].lengths = float4(dryhull_wet_length(at, other), dryhull_push_down(at), hint, samples);
 }

@@ -49,6 +49,11 @@ fn the_examples_need_only_the_public_api_and_none_of_it_is_hidden() {
 }
 
 #[test]
+fn embed_bindless() {
+    check_example(&mut Command::new(example("embed_bindless")), &["bindless.png"]);
+}
+
+#[test]
 fn embed_lids() {
     check_example(&mut Command::new(example("embed_lids")), &["depth_lid.png", "stencil_lid.png"]);
 }

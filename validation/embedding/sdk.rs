@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use crate::compilers::python;
 use crate::programs::{ROOT, check_example, run};
 
 const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
@@ -117,6 +118,30 @@ fn embed_cpp_adds_the_folder_with_no_vulkan_loader_and_installs_nothing_of_ours(
     check_example(&mut Command::new(folder.join("embed_cpp")), &["volume.bmp", "depth_lid.bmp", "stencil_lid.bmp"]);
     run(Command::new("cmake").arg("--install").arg(&folder).arg("--prefix").arg(&installed));
     assert_eq!(fs::read_dir(installed).unwrap().count(), 0);
+}
+
+#[test]
+fn a_game_with_no_vulkan_headers_finds_the_package() {
+    let folder = empty_folder("no-vulkan");
+    let project = "cmake_minimum_required(VERSION 3.21)\nproject(game C)\nfind_package(dryhull REQUIRED)\n\
+        add_executable(game game.c)\ntarget_link_libraries(game dryhull::shared)\n";
+    // The typedef would clash with Vulkan's.
+    let game = "#include <dryhull.h>\ntypedef int VkResult;\nint main(void) { return !dryhull_layout_version(); }\n";
+    fs::write(folder.join("CMakeLists.txt"), project).unwrap();
+    fs::write(folder.join("game.c"), game).unwrap();
+    let mut cmake = Command::new("cmake");
+    run(cmake
+        .current_dir(&folder)
+        .args([".", "-DDRYHULL_NO_VULKAN=ON"])
+        .arg(format!("-DCMAKE_PREFIX_PATH={}", SDK.display())));
+    assert!(!fs::read_to_string(folder.join("CMakeCache.txt")).unwrap().contains("Vulkan_INCLUDE_DIR"));
+    build(&folder);
+}
+
+#[test]
+fn embed_wgpu() {
+    let script = Path::new(ROOT).join("examples/embed_wgpu/main.py");
+    check_example(python().arg(script).arg(SDK.join("lib/libdryhull.so")), &["wgpu.ppm"]);
 }
 
 /// `echo` stands in for Cargo, since the machine has no other target's standard library.

@@ -2,11 +2,15 @@
 
 use dryhull::mask::Boat;
 use glam::{DMat4, DQuat, DVec3, dvec3};
-use shaderc::SourceLanguage::{GLSL, HLSL};
 
+use crate::compilers::Language::{Glsl, GlslangHlsl};
 use crate::hulls::{CABIN, CABIN_HALF, POD, TWO_CABINS, at, scatter};
 use crate::on_gpu;
 use crate::probe::{Probe, Question};
+
+/// The error allowed in a length that ends squarely on flat walls, and in any other.
+const FLAT: f64 = 0.01;
+const CURVED: f64 = 0.06;
 
 /// The ray's length outside all cabins, and how many it meets.
 fn exact(poses: &[DMat4], ray: &Question) -> (f64, usize) {
@@ -27,9 +31,9 @@ fn exact(poses: &[DMat4], ray: &Question) -> (f64, usize) {
 #[test]
 fn the_wet_length_is_right_through_one_two_and_three_hulls() {
     on_gpu(|gpu| {
-        for language in [GLSL, HLSL] {
+        for language in [Glsl, GlslangHlsl] {
             let mut probe = Probe::new(gpu, language, DVec3::Y)?;
-            let (hull, cell) = (probe.mask.add_hull(CABIN.clone())?, f64::from(CABIN.volume().cell()));
+            let hull = probe.mask.add_hull(CABIN.clone())?;
             let random = &mut fastrand::Rng::with_seed(6);
             let mut rays_through = [0; 4];
             for round in 0..24 {
@@ -49,7 +53,11 @@ fn the_wet_length_is_right_through_one_two_and_three_hulls() {
                 for (ray, answer) in rays.iter().zip(probe.ask(&rays)?) {
                     let (expected, hulls) = exact(&poses, ray);
                     let error = (answer.wet_length - expected).abs();
-                    assert!(error <= cell.max(0.02 * expected), "round {round}: {} for {expected}", answer.wet_length);
+                    assert!(
+                        error <= CURVED.max(0.02 * expected),
+                        "round {round}: {} for {expected}",
+                        answer.wet_length
+                    );
                     rays_through[hulls] += 1;
                 }
             }
@@ -62,8 +70,8 @@ fn the_wet_length_is_right_through_one_two_and_three_hulls() {
 #[test]
 fn the_wet_length_is_right_through_curved_hulls() {
     on_gpu(|gpu| {
-        let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
-        let (hull, cell) = (probe.mask.add_hull(POD.clone())?, f64::from(POD.volume().cell()));
+        let mut probe = Probe::new(gpu, Glsl, DVec3::Y)?;
+        let hull = probe.mask.add_hull(POD.clone())?;
         let random = &mut fastrand::Rng::with_seed(8);
         for count in 1..=3 {
             let pose = |index| {
@@ -83,7 +91,7 @@ fn the_wet_length_is_right_through_curved_hulls() {
                 };
                 let expected = ray.point.distance(ray.other) * (1.0 - poses.iter().map(share).sum::<f64>());
                 let error = (answer.wet_length - expected).abs();
-                assert!(error <= cell.max(0.02 * expected), "{count} hulls: {} for {expected}", answer.wet_length);
+                assert!(error <= CURVED.max(0.02 * expected), "{count} hulls: {} for {expected}", answer.wet_length);
             }
         }
         Ok(())
@@ -93,7 +101,7 @@ fn the_wet_length_is_right_through_curved_hulls() {
 #[test]
 fn a_ray_through_dry_air_alone_has_no_wet_length_at_all() {
     on_gpu(|gpu| {
-        let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
+        let mut probe = Probe::new(gpu, Glsl, DVec3::Y)?;
         let (hull, half) = (probe.mask.add_hull(CABIN.clone())?, CABIN_HALF.as_dvec3());
         let outside = [Question::new([0.0, 5.0, 0.0], [0.0, 5.0, 7.0]), Question::default()];
         assert_eq!(probe.ask(&outside)?.iter().map(|answer| answer.wet_length).collect::<Vec<_>>(), [7.0, 0.0]);
@@ -116,7 +124,7 @@ fn a_ray_through_dry_air_alone_has_no_wet_length_at_all() {
 #[test]
 fn flooded_parts_of_a_hull_stay_wet() {
     on_gpu(|gpu| {
-        let mut probe = Probe::new(gpu, GLSL, DVec3::Y)?;
+        let mut probe = Probe::new(gpu, Glsl, DVec3::Y)?;
         let hull = probe.mask.add_hull(TWO_CABINS.clone())?;
         probe.mask.set_boats([0.0; 3], [Boat { flood: &[-0.25, f64::INFINITY], ..Boat::new(hull, at([0.0; 3])) }])?;
         let expected = [
@@ -127,7 +135,7 @@ fn flooded_parts_of_a_hull_stay_wet() {
             (Question::new([-1.0, 0.5, 0.0], [-1.0, -0.5, 0.0]), 0.25),
         ];
         for ((ray, expected), answer) in expected.iter().zip(probe.ask(&expected.map(|(ray, _)| ray))?) {
-            assert!((answer.wet_length - expected).abs() < TWO_CABINS.volume().cell().into(), "{ray:?}: {answer:?}");
+            assert!((answer.wet_length - expected).abs() < FLAT, "{ray:?}: {answer:?}");
         }
         Ok(())
     });

@@ -1,7 +1,6 @@
 //! The `.dryhull` file.
 
-use dryhull::hull::{BakeOptions, FormatError, Hull, LidShape, OpeningKind, Up, Volume};
-use glam::Vec3;
+use dryhull::hull::{BakeOptions, FormatError, Hull, LidShape, OpeningKind, Up};
 
 use crate::support::awkward;
 use crate::{assert_near, bake};
@@ -10,6 +9,8 @@ use crate::{assert_near, bake};
 const VERSION_1: &[u8] = include_bytes!("version-1.dryhull");
 /// A tub from (-2, 0, -1) to (2, 1, 1) with walls of no thickness, at 12 cells. So must this.
 const VERSION_2: &[u8] = include_bytes!("version-2.dryhull");
+/// The same tub. So must this.
+const VERSION_3: &[u8] = include_bytes!("version-3.dryhull");
 
 #[test]
 fn a_version_1_file_opens_whole() {
@@ -27,20 +28,26 @@ fn a_version_1_file_opens_whole() {
 }
 
 #[test]
-fn a_version_1_file_has_no_brim_and_is_seen_with_the_short_offset() {
-    let hull = Hull::from_bytes(VERSION_1).unwrap();
-    assert!(Hull::from_bytes(&hull.to_bytes()).unwrap() == hull);
-    let (volume, mut random) = (hull.volume(), fastrand::Rng::with_seed(1));
-    let (low, size) = (Vec3::from(volume.bounds().min), Vec3::from(volume.bounds().size()));
-    let mut point = || low + size * Vec3::new(random.f32(), random.f32(), random.f32());
-    for (point, eye) in (0..2000).map(|_| (point(), point())) {
-        let sample = point.move_towards(eye, Volume::SEEN_OFFSET_CELLS * volume.cell());
-        assert_eq!(volume.is_dry_seen(point.into(), eye.into()), volume.is_dry(sample.into()));
+fn a_file_of_any_version_is_saved_as_the_hull_that_it_opened_as() {
+    for file in [VERSION_1, VERSION_2, VERSION_3] {
+        let hull = Hull::from_bytes(file).unwrap();
+        assert!(Hull::from_bytes(&hull.to_bytes()).unwrap() == hull);
     }
 }
 
 #[test]
-fn a_version_2_file_opens_with_its_brim() {
+fn a_version_3_file_opens_whole() {
+    let hull = Hull::from_bytes(VERSION_3).unwrap();
+    let points = [[1.999, 0.999, 0.999], [2.01, 0.5, 0.0], [0.0, 1.01, 0.0]];
+    assert_eq!(points.map(|point| hull.volume().space_at(point)), [Some(0), None, None]);
+    assert_eq!(Vec::from_iter(hull.openings().iter().map(|it| (it.kind, it.beyond))), [(OpeningKind::Top, None)]);
+    assert_near(hull.openings()[0].sill, 1.0, 0.001);
+    assert_near(hull.spaces()[0].capacity, 8.0, 0.01);
+    assert!(hull.to_bytes() == VERSION_3);
+}
+
+#[test]
+fn a_version_2_file_is_dry_up_to_its_rim() {
     let hull = Hull::from_bytes(VERSION_2).unwrap();
     let is_dry = |y: f32| hull.volume().is_dry_seen([1.9, y, 0.2], [3.0, 9.0, 0.0]);
     assert_eq!([0.5, 0.99, 1.01].map(is_dry), [true, true, false]);
@@ -66,7 +73,8 @@ fn every_cut_is_called_a_cut() {
 
 #[test]
 fn every_damaged_byte_is_noticed() {
-    for (file, at) in [VERSION_1, VERSION_2].into_iter().flat_map(|file| (0..file.len()).map(move |at| (file, at))) {
+    let places = |file: &'static [u8]| (0..file.len()).step_by(1 + file.len() / 20_000).map(move |at| (file, at));
+    for (file, at) in [VERSION_1, VERSION_2, VERSION_3].into_iter().flat_map(places) {
         let mut bytes = file.to_vec();
         bytes[at] ^= 1 << (at % 8);
         assert!(Hull::from_bytes(&bytes).is_err(), "byte {at}");

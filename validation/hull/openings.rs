@@ -72,7 +72,8 @@ fn gaps_between_planks_are_not_openings() {
 #[test]
 fn each_opening_has_its_own_lid() {
     let hull = bake(&awkward::catamaran());
-    assert_eq!(kinds(&hull), [OpeningKind::Top; 2]);
+    // Two beams lie across each rim.
+    assert_eq!((hull.spaces().len(), kinds(&hull)), (2, vec![OpeningKind::Top; 6]));
     assert!(hull.lid(LidShape::Flat).corners().all(|[a, b, c]| a[2] * b[2] > 0.0 && a[2] * c[2] > 0.0));
 }
 

@@ -63,21 +63,24 @@ fn the_export_lines_up_with_the_model() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("hull.glb"), hull.to_glb()).unwrap();
     let export = dryhull::import::load(folder.path().join("hull.glb")).unwrap();
-    assert_eq!(Vec::from_iter(export.nodes.iter().map(|node| &node.name)), ["flat lid", "sheer lid", "dry volume"]);
+    assert_eq!(
+        Vec::from_iter(export.nodes.iter().map(|node| &node.name)),
+        ["flat lid", "sheer lid", "dry volume", "space 0", "opening 0: top, space 0 to the sea"]
+    );
     let [found, expected] = [&export.mesh, &model].map(|mesh| mesh.bounds().unwrap());
     for (found, expected) in [found.min, found.max].concat().into_iter().zip([expected.min, expected.max].concat()) {
-        assert_near(found, expected, hull.volume().cell());
+        assert_near(found, expected, 0.02);
     }
 }
 
 #[test]
-fn an_edge_that_is_no_wall_is_seen_with_the_short_offset() {
+fn an_edge_that_is_no_wall_is_dry_up_to_itself() {
     let dry_mesh = BakeOptions { dry_mesh: Some(cuboid([-2.0, 0.0, -1.0], [2.0, 0.5, 1.0], true)), ..coarse() };
     let well = ball(false, [0.0, 0.8, 0.0], 0.3);
     for options in [dry_mesh, BakeOptions { shapes: vec![well], ..coarse() }] {
         let hull = Hull::bake(&tub(), &options).unwrap();
         // Both end at y = 0.5, in open air.
-        let under_edge = [0.0, 0.5 - 0.5 * hull.volume().cell(), 0.0];
+        let under_edge = [0.0, 0.48, 0.0];
         assert!(hull.volume().is_dry_seen(under_edge, [0.0, 9.0, 0.0]), "{:?}", options.shapes);
     }
 }

@@ -21,7 +21,7 @@ fn malformed_input_names_its_fault() {
     for bad in [f32::NAN, f32::INFINITY, 1e30] {
         assert_refused(&awkward::moved(&tub, [bad, 0.0, 0.0]), &coarse(), "not finite or is beyond");
     }
-    assert_refused(&tub, &BakeOptions { cells: Some(4000), ..coarse() }, "from 8 to 246");
+    assert_refused(&tub, &BakeOptions { cells: Some(5000), ..coarse() }, "from 8 to 4096");
     assert_refused(&tub, &BakeOptions { translucent: vec![10], ..coarse() }, "triangle 10");
     assert_refused(&tub, &BakeOptions { lid: Some(Mesh::default()), ..coarse() }, "the lid has no triangles");
     let shapes = vec![Shape { dry: true, centre: [0.0; 3], form: Form::Sphere { radius: -1.0 } }];

@@ -1,22 +1,22 @@
 //! Generated ships against their bakes, with the mask's own answers on the CPU in place of a GPU.
 //!
-//! The grid is too coarse for nearly all of them. This measures by how much, and lists every fault with its seed.
+//! Every failure is listed, with its seed. To see one drawn, give that seed to the test of this name in `render`.
 
 use std::sync::Arc;
 
 use dryhull::hull::{self, Hull, OpeningKind};
+use dryhull::mask::{Boat, Fleet};
 use dryhull::reference::{Reference, Verdict};
 use dryhull::scene::{Asset, World};
-use glam::{DVec3, Vec3};
+use glam::{DMat4, DVec3, Vec3};
 use rayon::prelude::*;
 
 use crate::support::ship_trial::{self, Construction};
 use crate::support::ships::{CAP_ALLOWANCE, Kind, Opening, Ship};
 
 const SIZE: [u32; 2] = [96, 54];
-const USUAL_SHIPS: u64 = 40;
-/// The most wrong pixels in those. The aim is none. Lower it when the bake earns it, and never raise it.
-const PINNED: usize = 46_315;
+/// Seeds beyond the usual ones that have ever failed.
+const ONCE_FAILED: [u64; 0] = [];
 /// How far a volume or an area may be off, besides what its caps may add or take.
 const TOLERANCE: f64 = 0.03;
 
@@ -29,8 +29,8 @@ struct Report {
 }
 
 #[test]
-fn generated_ships_have_no_more_wrong_pixels_than_are_pinned() {
-    let seeds: Vec<u64> = ship_trial::seeds(USUAL_SHIPS).collect();
+fn generated_ships_have_no_wrong_pixel_and_the_right_spaces_and_openings() {
+    let seeds: Vec<u64> = ship_trial::seeds(40).chain(ONCE_FAILED).collect();
     let reports: Vec<Report> = seeds.par_iter().map(|&seed| trial(seed)).collect();
     let verdict: Verdict = reports.iter().map(|report| report.verdict).sum();
     let at_stake: usize = reports.iter().map(|report| report.at_stake).sum();
@@ -42,11 +42,7 @@ fn generated_ships_have_no_more_wrong_pixels_than_are_pinned() {
         seeds.len()
     );
     println!("{summary}");
-    let usual = seeds.iter().zip(&reports).filter(|&(&seed, _)| seed < USUAL_SHIPS);
-    assert!(
-        usual.map(|(_, report)| report.verdict.wrong()).sum::<usize>() <= PINNED && at_stake > 1000 * seeds.len(),
-        "{summary}"
-    );
+    assert!(failed == [0; 3] && at_stake > 1000 * seeds.len(), "{summary}");
 }
 
 /// Prints a ship's row of the table if it fails.
@@ -74,12 +70,15 @@ fn trial(seed: u64) -> Report {
     report
 }
 
-fn judge_pixels(ship: &Arc<Ship>, asset: &Arc<Asset>, hull: &Hull, seed: u64, report: &mut Report) {
+fn judge_pixels(ship: &Arc<Ship>, asset: &Arc<Asset>, hull: &Arc<Hull>, seed: u64, report: &mut Report) {
+    let mut fleet = Fleet::new([0.0, 1.0, 0.0]).unwrap();
+    let hull = fleet.add_hull(Arc::clone(hull));
     for (name, world) in ship_trial::views(ship, asset, seed) {
         let reference = Reference::with_truth(&world, SIZE, Arc::new(Construction(Arc::clone(ship))));
         let to_model = ship_trial::to_model(&world);
+        fleet.set_boats([0.0; 3], [Boat::new(hull, DMat4::from(to_model.inverse()).to_cols_array_2d())]).unwrap();
         let place = |point: [f64; 3]| to_model.transform_point3(point.into()).as_vec3().to_array();
-        let picture = reference.draw(|point| hull.volume().is_dry_seen(place(point), place(world.camera.eye)));
+        let picture = reference.draw(|point| fleet.is_dry_seen(point, world.camera.eye));
         let mut paint = vec![0; picture.len()];
         let verdict @ Verdict { leaks, holes, gaps } = reference.paint(&picture, &mut paint);
         (report.verdict, report.at_stake) =
@@ -151,9 +150,12 @@ fn compare_openings(ship: &Ship, hull: &Hull, spaces: &[Option<usize>]) -> Vec<S
 fn is_same(ship: &Ship, spaces: &[Option<usize>], parts: &[&Opening], baked: &hull::Opening) -> bool {
     let (first, allowance) = (parts[0], CAP_ALLOWANCE / ship.metres_per_unit);
     let is_kind = match baked.kind {
-        OpeningKind::Top => [Kind::Top, Kind::End, Kind::Bottom].contains(&first.kind),
-        OpeningKind::Window => [Kind::Window, Kind::End, Kind::Bottom].contains(&first.kind),
+        OpeningKind::Top => parts.iter().any(|part| part.kind == Kind::Top),
+        OpeningKind::Window => first.kind == Kind::Window,
+        OpeningKind::End => [Kind::End, Kind::Bottom].contains(&first.kind),
+        OpeningKind::Doorway => first.kind == Kind::Doorway,
         OpeningKind::Glass => first.kind == Kind::Glass,
+        OpeningKind::Door(_) => false,
     };
     let (near, far) = (spaces[first.sides.0], first.sides.1.and_then(|space| spaces[space]));
     let is_between = [(near, far), (far, near)].contains(&sides(baked));
@@ -170,11 +172,14 @@ fn is_same(ship: &Ship, spaces: &[Option<usize>], parts: &[&Opening], baked: &hu
     let is_placed =
         centre.distance(Vec3::from(baked.centre).into()) <= first.depth / 2.0 + allowance + 0.1 * area.sqrt();
     let sill = parts.iter().map(|part| part.sill).fold(f64::INFINITY, f64::min);
-    let baked_sill = baked.rim.iter().map(|point| f64::from(point[1])).fold(f64::INFINITY, f64::min);
-    is_kind && is_between && is_size && is_placed && (baked_sill - sill).abs() <= first.depth / 2.0 + allowance
+    is_kind
+        && is_between
+        && is_size
+        && is_placed
+        && (f64::from(baked.sill) - sill).abs() <= first.depth / 2.0 + allowance
 }
 
 /// The spaces on the two sides of a baked opening. The sea is none.
 fn sides(baked: &hull::Opening) -> (Option<usize>, Option<usize>) {
-    (Some(baked.space as usize), None)
+    (Some(baked.space as usize), baked.beyond.map(|space| space as usize))
 }

@@ -8,20 +8,22 @@ use crate::support::awkward;
 use crate::support::hulls::{Lines, cuboid, mangle};
 use crate::{assert_near, bake, coarse};
 
-/// Wherever the rule insists, the volume agrees to within a cell.
+/// Wherever the rule insists, the volume agrees to within a two-hundredth of the hull's length.
 fn assert_follows_rule(name: &str, mesh: &Mesh, hull: &Hull, random: &mut fastrand::Rng) {
     let (rule, volume) = (Rule::new(mesh), hull.volume());
-    let bounds = hull.figures().bounds.padded(2.0 * volume.cell());
+    let allowance = hull.figures().bounds.length() / 200.0;
+    let bounds = hull.figures().bounds.padded(5.0 * allowance);
     let (mut dry, mut sea) = (0, 0);
     for _ in 0..200 {
         let point = Vec3::from(bounds.min) + Vec3::from(bounds.size()) * vec3(random.f32(), random.f32(), random.f32());
-        let cells = volume.distance(point.into()) / volume.cell();
+        let near = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z];
+        let is_dry = near.map(|way| volume.is_dry((point + way * allowance).into()));
         let verdict = rule.insists_on_dry(point.into());
         if verdict == Some(true) {
-            assert!(cells < 1.0, "{name}: {point} must be dry, but is {cells} cells outside");
+            assert!(is_dry.contains(&true), "{name}: {point} must be dry");
             dry += 1;
         } else if verdict == Some(false) {
-            assert!(cells > -1.0, "{name}: {point} must be sea, but is {cells} cells inside");
+            assert!(is_dry.contains(&false), "{name}: {point} must be sea");
             sea += 1;
         }
     }
@@ -66,19 +68,18 @@ fn two_hulls_are_two_spaces_with_sea_between() {
 }
 
 #[test]
-fn the_grid_fits_the_hull_and_not_its_rig() {
+fn a_rig_costs_the_hull_nothing() {
     let [bare, rigged] = [Lines::ROWBOAT.mesh(4.0), awkward::rigged()]
         .map(|mesh| Hull::bake(&mesh, &BakeOptions::default()).expect("it bakes"));
-    assert!(rigged.volume().cell() < 1.25 * bare.volume().cell());
-    assert!(bare.volume().cell() <= 4.0 / 128.0);
-    assert!(bare.gpu_bytes().max(rigged.gpu_bytes()) <= 512 << 10);
+    assert_near(rigged.figures().enclosed_volume / bare.figures().enclosed_volume, 1.0, 0.03);
+    assert!(bare.gpu_bytes().max(rigged.gpu_bytes()) <= 256 << 10);
 }
 
 #[test]
 fn a_boat_is_found_beside_a_huge_plane() {
     let floor = cuboid([-2000.0, -30.0, -2000.0], [2000.0, -30.0, 2000.0], true);
     let hull = bake(&awkward::joined([Lines::ROWBOAT.mesh(4.0), floor]));
-    assert!(hull.volume().cell() < 0.1, "the cell is {}", hull.volume().cell());
+    assert_near(hull.figures().bounds.length(), 4.0, 0.1);
     assert!(hull.volume().is_dry([0.0, 0.2, 0.0]) && !hull.volume().is_dry([0.0, 0.2, 1.0]));
 }
 

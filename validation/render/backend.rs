@@ -3,6 +3,7 @@
 use ash::vk;
 use dryhull::gpu::{Gpu, GpuOptions};
 use dryhull::hull::BakeOptions;
+use dryhull::mask::MaskOptions;
 use dryhull::render::{Quality, RenderError, Renderer, Settings};
 use dryhull::scene::{Camera, Technique, World};
 
@@ -85,12 +86,15 @@ fn memory_stays_flat_as_models_and_sizes_come_and_go() {
 }
 
 #[test]
-fn the_atlas_grows_for_more_hulls_than_it_first_holds() {
+fn the_mask_grows_for_more_hulls_than_it_first_holds() {
     let tub = |at: u32| {
         let asset = awkward::asset(cuboid([-0.5, 0.0, -0.5], [0.5, 0.9, 0.5], false), BakeOptions::default());
         moored(&asset, [1.2 * f64::from(at % 6) - 3.0, -0.6, 1.2 * f64::from(at / 6) - 1.8])
     };
     let world = World::new(Camera::new([0.1, 7.0, 0.5], [0.0; 3]), (0..24).map(tub).collect());
-    assert!(world.assets().map(|asset| asset.hull().unwrap().gpu_bytes()).sum::<usize>() > 8 << 20);
+    assert!(
+        world.assets().map(|asset| asset.hull().unwrap().gpu_bytes()).sum::<usize>()
+            > MaskOptions::default().atlas_bytes as usize
+    );
     assert!(assert_exact("many hulls", &world, &ids(Technique::Volume)) > 8000);
 }

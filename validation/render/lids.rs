@@ -1,5 +1,6 @@
 //! The lids and the volume: what each gets right, and what each is known to get wrong.
 
+use dryhull::reference::hard_views;
 use dryhull::render::{Draw, Id, Mistakes, Settings};
 use dryhull::scene::Technique::{self, BlendLid, DepthLid, StencilLid, Volume};
 
@@ -8,9 +9,9 @@ use crate::studio::*;
 const LIDS: [Technique; 3] = [DepthLid, BlendLid, StencilLid];
 
 #[test]
-fn volume_has_no_wrong_pixel_while_no_sea_laps_the_rim() {
+fn volume_has_no_wrong_pixel_in_any_hard_view() {
     let at_stake: usize =
-        views_before_awash(&ROWBOAT).iter().map(|view| assert_exact(view.name, &view.world, &ids(Volume))).sum();
+        hard_views(&ROWBOAT).iter().map(|view| assert_exact(view.name, &view.world, &ids(Volume))).sum();
     assert!(at_stake > 30_000, "{at_stake}");
 }
 

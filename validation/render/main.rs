@@ -6,6 +6,8 @@ mod faults;
 mod lids;
 mod rooms;
 mod sea;
+mod shapes;
+mod ships;
 mod steps;
 mod studio;
 #[path = "../support/mod.rs"]

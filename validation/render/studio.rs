@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use dryhull::gpu::{Gpu, GpuOptions};
 use dryhull::hull::BakeOptions;
-use dryhull::reference::{HardView, Reference, Verdict, hard_views};
+use dryhull::reference::{Reference, Verdict, hard_views};
 use dryhull::render::{Id, Picture, Renderer, Settings, View};
 use dryhull::scene::{Asset, Boat, Camera, Pose, Technique, World};
 use glam::DVec3;
@@ -107,11 +107,6 @@ pub fn moored(asset: &Arc<Asset>, position: [f64; 3]) -> Boat {
 /// The rowboat with 25 cm of sea in it.
 pub fn rowboat_from(eye: [f64; 3]) -> World {
     World::new(Camera::new(eye, [0.0; 3]), vec![moored(&ROWBOAT, [0.0, -0.25, 0.0])])
-}
-
-/// The hard views of a small boat in which the sea does not lap a rim. `volume` closes no gap.
-pub fn views_before_awash(asset: &Arc<Asset>) -> Vec<HardView> {
-    hard_views(asset).into_iter().take_while(|view| view.name != "awash").collect()
 }
 
 /// The rowboat in the one of [`hard_views`] with this name.

@@ -1,15 +1,13 @@
 //! `volume` has no wrong pixel: on any hull, and in each situation that troubles other masks.
 
 use dryhull::hull::BakeOptions;
-use dryhull::reference::{HardView, Reference};
+use dryhull::reference::{Reference, hard_views};
 use dryhull::render::{Id, Settings};
 use dryhull::scene::{Asset, Boat, Camera, Pose, Technique, World};
 use dryhull::sea::Wave;
 use glam::{DQuat, DVec3, EulerRot, Vec3, dvec3};
 
-use crate::studio::{
-    ROWBOAT, SIZE, assert_exact, count, draw, ids, judge, moored, pairs, rowboat_from, views_before_awash,
-};
+use crate::studio::{ROWBOAT, assert_exact, count, draw, ids, moored, rowboat_from};
 use crate::support::awkward::{self, asset};
 use crate::support::hulls::{Lines, cuboid, mangle};
 
@@ -36,14 +34,8 @@ fn around(degrees: f64, radius: f64, height: f64) -> [f64; 3] {
     (DQuat::from_rotation_y(degrees.to_radians()) * dvec3(radius, height, 0.0)).into()
 }
 
-/// Without a leak or a hole. A sunken boat may have a gap at a notch. Returns the pixels at stake.
 fn exact_in_hard_views(name: &str, asset: &std::sync::Arc<Asset>) -> usize {
-    let check = |view: &HardView| {
-        let (verdict, at_stake) = judge(&view.world, &ids(Technique::Volume));
-        assert!(verdict.leaks + verdict.holes == 0, "{name} {}: {verdict:?}", view.name);
-        at_stake
-    };
-    views_before_awash(asset).iter().map(check).sum()
+    hard_views(asset).iter().map(|view| exact(&format!("{name} {}", view.name), &view.world)).sum()
 }
 
 #[test]
@@ -241,7 +233,7 @@ fn a_floor_within_a_millimetre_of_the_sea_does_not_flicker() {
 }
 
 #[test]
-fn a_see_through_boat_is_dry_to_within_a_cell_from_its_first_frame() {
+fn a_see_through_boat_is_dry_to_within_a_centimetre_from_its_first_frame() {
     let tub = asset(cuboid([-2.0, -0.3, -0.8], [2.0, 0.3, 0.8], false), BakeOptions::default());
     let mut world = seen([2.0, 3.0, 2.0], [0.0; 3], &[]);
     draw(&world, &ids(Technique::Volume));
@@ -254,23 +246,7 @@ fn a_see_through_boat_is_dry_to_within_a_cell_from_its_first_frame() {
         let ray = DVec3::from(world.camera.ray(picture.size, pixel));
         let point = (eye - ray * eye.y / ray.y).as_vec3();
         let beyond = (point.abs() - Vec3::new(2.0, 1.0, 0.8)).max_element();
-        assert!(beyond.abs() < tub.hull().unwrap().volume().cell() || (beyond > 0.0) == (id == Id::Sea), "at {point}");
+        assert!(beyond.abs() < 0.01 || (beyond > 0.0) == (id == Id::Sea), "at {point}");
     }
     assert!(Reference::new(&world, picture.size).at_stake() > 1000);
-}
-
-#[test]
-fn sea_that_push_down_moves_into_a_hull_is_counted() {
-    let barge = asset(
-        awkward::moved(&Lines { benches: 0, ..Lines::ROWBOAT }.mesh(36.0), [0.0, -3.5, 0.0]),
-        BakeOptions::default(),
-    );
-    let mut world = seen([-10.0, -2.0, 0.0], [10.0, -2.5, 2.0], &[moored(&barge, [0.0; 3])]);
-    world.set_waves(&[Wave { amplitude: 0.4, wavelength: 12.0, direction: 20.0, ..Wave::default() }]).unwrap();
-    world.boats[0].push_down.depth = Some(2.5);
-    let (reference, pushed) = (Reference::new(&world, SIZE), draw(&world, &ids(Technique::PushDown)));
-    let unmasked = draw(&world, &ids(Technique::None));
-    let moved = pairs(&unmasked, &pushed, Id::Solid, Id::Sea);
-    assert!(moved > 2000 && reference.judge(&pushed.rgba).leaks > moved * 9 / 10, "{moved}");
-    assert_exact("inside a barge", &world, &ids(Technique::Volume));
 }

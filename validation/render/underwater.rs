@@ -202,3 +202,59 @@ fn a_dry_boat_seen_from_above_the_sea_has_none_of_these_draws() {
     let draws = with_renderer(|it| it.render(&situation("above"), &settings).map(|_| it.draws().to_vec())).unwrap();
     assert_eq!(draws, [Draw::Shadows, Draw::Reflection, Draw::Sky, Draw::Solids, Draw::Refraction, Draw::Sea]);
 }
+
+#[test]
+fn an_eye_in_flood_water_sees_fog_and_the_surface_from_below() {
+    let room = awkward::asset(cuboid([-4.0, 0.0, -2.0], [4.0, 3.0, 2.0], true), BakeOptions::default());
+    // Far above the sea, across its surface, and far under it.
+    for height in [20.0, -1.3, -20.0] {
+        let camera = Camera::new([-3.5, height + 1.5, 0.0], [4.0, height + 1.5, 0.0]);
+        let with = |share| World::new(camera, vec![Boat { flood: vec![share], ..moored(&room, [0.0, height, 0.0]) }]);
+        let [dry, flooded] = [0.0, 0.7].map(|share| draw(&with(share), &lit(Volume)));
+        assert!(!is_watery(pixel(&dry, [160, 90])) && is_watery(pixel(&flooded, [160, 90])), "at {height}");
+        // At a grazing angle the surface mirrors the deep, and never the sky.
+        let overhead = pixel(&flooded, [160, 40]);
+        assert!(is_watery(overhead) && overhead[0] < 90, "at {height}: {overhead:?}");
+        assert_eq!(draw(&with(0.7), &ids(Volume)).ids().nth(160 + 40 * 320), Some(Id::Sea));
+    }
+}
+
+#[test]
+fn flood_water_stays_out_of_a_boat_that_floats_in_it() {
+    let pool = awkward::asset(cuboid([-8.0, -2.0, -4.0], [8.0, 2.0, 4.0], false), BakeOptions::default());
+    let middle = |share: f64| {
+        let dinghy = Boat { flood: vec![share], ..moored(&ROWBOAT, [0.0, 0.75, 0.0]) };
+        let boats = vec![Boat { flood: vec![0.75], ..moored(&pool, [0.0; 3]) }, dinghy];
+        let picture = draw(&World::new(Camera::new([0.6, 6.0, 0.01], [0.6, 0.0, 0.0]), boats), &ids(Volume));
+        assert!(count(&picture, Id::Sea) > 20_000);
+        picture.ids().nth(160 + 90 * 320)
+    };
+    // Its own water is drawn, whether that stands below the pool's or above.
+    assert_eq!([0.0, 0.1, 0.8].map(middle), [Id::Solid, Id::Sea, Id::Sea].map(Some));
+}
+
+#[test]
+fn a_diving_bell_has_a_surface_under_its_air() {
+    let bell = awkward::asset(cuboid([-2.0, -2.0, -2.0], [2.0, 0.0, 2.0], false), BakeOptions::default());
+    let pose = Pose { position: [0.0, -10.0, 0.0], rotation: [1.0, 0.0, 0.0, 0.0], scale: 1.0 };
+    let world = World::new(Camera::new([0.0, -8.2, 0.0], [0.1, -10.0, 0.0]), vec![Boat::fixed(&bell, pose)]);
+    // Two metres of air under ten of water, less what has risen into it.
+    let air = (-18.077 + f64::sqrt(18.077f64.powi(2) + 8.0 * 10.077)) / 2.0;
+    assert!((points(&world, &ids(Volume))[160 + 90 * 320].y - (-8.0 - air)).abs() < 0.02);
+}
+
+#[test]
+fn water_that_pours_through_an_open_door_is_seen_and_the_door_is_not() {
+    // The wall at +X is the door.
+    let options = BakeOptions { doors: vec![vec![2, 3]], ..BakeOptions::default() };
+    let room = awkward::asset(cuboid([-2.0, 0.0, -1.0], [2.0, 2.0, 1.0], true), options);
+    let mut world = World::new(Camera::new([-1.5, 0.9, 0.0], [2.0, 0.0, 0.0]), vec![moored(&room, [0.0, -0.6, 0.0])]);
+    let shut = draw(&world, &ids(Volume));
+    world.boats[0].set_door(0, 1.0);
+    world.step(0.05);
+    assert!(count(&shut, Id::Solid) == 320 * 180 && count(&draw(&world, &ids(Volume)), Id::Solid) < 300 * 180);
+    let without = Settings { skip: vec![Draw::Spray], ..lit(Volume) };
+    let poured =
+        changes(&draw(&world, &lit(Volume)), &draw(&world, &without)).into_iter().filter(|&by| by > 20).count();
+    assert!(poured > 1000, "{poured}");
+}

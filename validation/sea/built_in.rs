@@ -112,8 +112,46 @@ fn the_ferry_floats_dry_and_can_be_walked_from_a_cabin_under_the_sea_to_the_brid
 }
 
 #[test]
+fn each_cabin_of_the_ferry_is_a_space_with_a_glazed_port_and_its_tender_is_dry() {
+    let ferry = Asset::built_in("ferry").unwrap();
+    let hull = ferry.hull().unwrap();
+    let rows = [-2.45, 0.15].into_iter().flat_map(|y| [(y, -1.0), (y, 1.0)]);
+    let ports =
+        rows.flat_map(|(y, side)| (0..16).map(move |cabin| glam::vec3(3.0 * cabin as f32 - 22.5, y, side * 8.125)));
+    let mut cabins = std::collections::HashSet::new();
+    for port in ports {
+        let mut panes = hull.openings().iter().filter(|opening| opening.kind == OpeningKind::Glass);
+        assert!(panes.any(|pane| port.distance(pane.centre.into()) < 0.1), "no glass at {port}");
+        cabins.extend(hull.volume().space_at(port.with_z(port.z / 2.0).into()));
+    }
+    assert_eq!(cabins.len(), 64);
+    assert!(hull.volume().is_dry([-39.0, 7.4, 9.8]));
+    assert!(["ramp", "tender"].iter().all(|name| ferry.model().nodes.iter().any(|node| node.name == *name)));
+}
+
+#[test]
+fn the_holed_ferry_floods_room_by_room() {
+    let mut world = load("holed-ferry");
+    let wet = [0.0, 20.0, 100.0].map(|seconds| {
+        world.step(seconds);
+        world.floods(&world.boats[0]).len()
+    });
+    assert!(wet[0] >= 1 && wet[0] < wet[1] && wet[1] < wet[2], "{wet:?}");
+    assert!(!world.boats[0].flooding.jets().is_empty());
+    assert!(world.boats[0].asset.hull().unwrap().openings().iter().any(|it| it.kind == OpeningKind::Door(0)));
+}
+
+#[test]
+fn the_capsized_boat_floats_on_its_air() {
+    let mut world = load("capsized");
+    world.step(120.0);
+    let (boat, floods) = (&world.boats[0], world.floods(&world.boats[0]));
+    assert!(tilt(boat) > 160.0 && boat.pose.position[1] > -0.5 && !floods[0].swamped, "{:?} {floods:?}", boat.pose);
+}
+
+#[test]
 fn an_unknown_name_lists_the_known_ones() {
     let message = Asset::built_in("yacht").unwrap_err().to_string();
     assert!(Asset::built_in_names().all(|name| message.contains(name)));
-    assert!(Scene::built_in("yacht").is_none() && Scene::built_in_names().count() == 9);
+    assert!(Scene::built_in("yacht").is_none() && Scene::built_in_names().count() == 11);
 }

@@ -45,13 +45,14 @@ fn a_box_floats_at_the_draught_that_archimedes_gives() {
 #[test]
 fn a_round_hull_floats_at_the_draught_of_its_volume() {
     let hull = ROWBOAT.hull().unwrap();
-    let (volume, cell) = (hull.volume(), f64::from(hull.volume().cell()));
     for draught in [0.1, 0.2, 0.35] {
-        let under = |node| (0.5 + (draught - f64::from(volume.position(node)[1])) / cell).clamp(0.0, 1.0);
-        let displacement: f64 =
-            volume.nodes().map(|node| f64::from(volume.fill(node)) * under(node) * cell.powi(3)).sum();
-        // The sum over nodes blurs a shallow keel by a part of a cell.
-        assert_within(f64::max(0.02, 0.1 * cell / draught), Trim::displacing(hull, displacement).waterline, draught);
+        let mut displacement = 0.0;
+        for (x, z) in (0..420).flat_map(|x| (0..160).map(move |z| (x as f32 * 0.01 - 2.095, z as f32 * 0.01 - 0.795))) {
+            hull.volume().trace([x, 0.0, z], [0.0, 1.0, 0.0], draught, |_, span| {
+                displacement += 1e-4 * f64::from(span.end - span.start)
+            });
+        }
+        assert_within(0.02, Trim::displacing(hull, displacement).waterline, draught.into());
     }
 }
 

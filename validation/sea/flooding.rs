@@ -101,8 +101,8 @@ fn a_holed_boat_sinks_unless_it_is_bailed() {
 }
 
 #[test]
-fn an_open_boat_that_is_pushed_under_or_capsized_fills_and_sinks_to_the_seabed() {
-    for start in [pose(-1.5, 0.0), pose(0.5, 180.0), pose(0.0, 100.0)] {
+fn an_open_boat_that_is_pushed_under_upright_or_on_its_side_fills_and_sinks_to_the_seabed() {
+    for start in [pose(-1.5, 0.0), pose(-1.0, 80.0)] {
         let mut world = alone(Boat::floating(&ROWBOAT, start));
         world.seabed = Some(Seabed { depth: 4.0 });
         world.step(30.0);

@@ -3,13 +3,17 @@
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod built_in;
+mod closed_forms;
+mod defaults;
 mod files;
 mod floating;
 mod flooding;
+mod flow;
 mod fuzz;
 #[expect(missing_docs, reason = "it is public only because part of it is used here")]
 #[path = "../import/mutate.rs"]
 pub mod mutate;
+mod rooms;
 mod simulation;
 #[path = "../support/mod.rs"]
 pub mod support;

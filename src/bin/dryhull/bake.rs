@@ -1,10 +1,11 @@
 //! `dryhull bake`.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dryhull::hull::{Hull, LidShape, OpeningKind};
+use dryhull::hull::{Hull, LidShape};
 use serde::Serialize;
 
 use crate::input::{self, Overrides};
@@ -18,7 +19,7 @@ pub struct Args {
     /// The .dryhull file to write
     #[arg(short, long, value_name = "FILE", required_unless_present = "export", value_parser = output::path("dryhull"))]
     output: Option<PathBuf>,
-    /// Write the lids, the windows and the dry volume's surface as a GLB file
+    /// Write the lids, the dry volume's surface, the spaces and the openings as a GLB file
     #[arg(long, value_name = "FILE", value_parser = output::path("glb"))]
     export: Option<PathBuf>,
     /// Print the report as JSON
@@ -100,19 +101,18 @@ struct Space {
 struct Opening {
     kind: &'static str,
     space: u32,
+    /// The space on its other side, or null for the sea.
+    beyond: Option<u32>,
     area: f32,
+    sill: f32,
     centre: [f32; 3],
 }
 
 impl Findings {
     pub fn of(hull: &Hull) -> Self {
         let opening = |opening: &dryhull::hull::Opening| {
-            let kind = match opening.kind {
-                OpeningKind::Top => "top",
-                OpeningKind::Window => "window",
-                OpeningKind::Glass => "glass",
-            };
-            Opening { kind, space: opening.space, area: opening.area, centre: opening.centre }
+            let &dryhull::hull::Opening { kind, space, beyond, area, sill, centre, .. } = opening;
+            Opening { kind: kind.name(), space, beyond, area, sill, centre }
         };
         let figures = hull.figures();
         Self {
@@ -138,24 +138,43 @@ impl Findings {
 
 impl fmt::Display for Findings {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        const LISTED: usize = 8;
         writeln!(out, "  hull size        {}, in the model's units, with {} up", list(self.size, " x "), self.up)?;
         writeln!(out, "  rim height       {}", short(self.rim_height))?;
         writeln!(out, "  floor height     {}", short(self.floor_height))?;
         writeln!(out, "  enclosed volume  {}", short(self.enclosed_volume))?;
         writeln!(out, "  dry spaces       {}", self.spaces.len())?;
-        writeln!(out, "  openings         {}", self.openings.len())?;
-        for Opening { kind, space, area, centre } in self.openings.iter().take(LISTED) {
-            writeln!(out, "    {kind:14} area {} at ({}), into space {space}", short(*area), list(*centre, ", "))?;
-        }
-        if self.openings.len() > LISTED {
-            writeln!(out, "    and {} smaller ones", self.openings.len() - LISTED)?;
-        }
+        let space = |index, Space { capacity, centre }: &Space| {
+            format!("{:14} capacity {} at ({})", format!("space {index}"), short(*capacity), list(*centre, ", "))
+        };
+        write_largest(out, &self.spaces, space)?;
+        writeln!(out, "  openings         {}{}", self.openings.len(), tally(&self.openings))?;
+        write_largest(out, &self.openings, |_, Opening { kind, space, beyond, area, sill, centre }| {
+            let beyond = beyond.map_or("the sea".into(), |beyond| format!("space {beyond}"));
+            let (area, sill, centre) = (short(*area), short(*sill), list(*centre, ", "));
+            format!("{kind:14} space {space} to {beyond}, area {area}, sill {sill}, at ({centre})")
+        })?;
         writeln!(out, "  lid triangles    {} flat, {} sheer", self.flat_lid_triangles, self.sheer_lid_triangles)?;
         let [x, y, z] = self.grid;
-        writeln!(out, "  volume grid      {x} x {y} x {z}, {} apart", short(self.cell))?;
+        writeln!(out, "  index grid       {x} x {y} x {z} cells of {}", short(self.cell))?;
         writeln!(out, "  size on the GPU  {} KiB", self.gpu_bytes.div_ceil(1024))
     }
+}
+
+/// A ship has hundreds of spaces and openings. `--json` has them all.
+const LISTED: usize = 8;
+
+/// A line for each of the first few items.
+fn write_largest<T>(out: &mut fmt::Formatter, items: &[T], line: impl Fn(usize, &T) -> String) -> fmt::Result {
+    items.iter().take(LISTED).enumerate().try_for_each(|(index, item)| writeln!(out, "    {}", line(index, item)))?;
+    if items.len() > LISTED { writeln!(out, "    and {} smaller ones", items.len() - LISTED) } else { Ok(()) }
+}
+
+/// How many there are of each kind, if they are too many to list.
+fn tally(openings: &[Opening]) -> String {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    openings.iter().for_each(|opening| *counts.entry(opening.kind).or_default() += 1);
+    let counts = Vec::from_iter(counts.iter().map(|(kind, count)| format!("{kind} {count}")));
+    if openings.len() > LISTED { format!(": {}", counts.join(", ")) } else { String::new() }
 }
 
 /// Four significant digits, since a model may be in any unit.

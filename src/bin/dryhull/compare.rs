@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dryhull::hull::OpeningKind;
 use dryhull::scene::{Technique, World};
 
 use crate::output::{self, Output};
@@ -42,5 +41,5 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn has_windows(world: &World) -> bool {
     let hulls = world.assets().filter_map(|asset| asset.hull());
-    hulls.flat_map(|hull| hull.openings()).any(|opening| opening.kind != OpeningKind::Top)
+    hulls.flat_map(|hull| hull.openings()).any(|opening| opening.kind.is_window())
 }

@@ -28,6 +28,9 @@ pub struct Overrides {
     /// Keep a collision mesh, a lower level of detail or a hidden node, with all under it
     #[arg(long, value_name = "NODE")]
     keep: Vec<String>,
+    /// Make a node a door, a hatch or a ramp, which can be opened at run time
+    #[arg(long, value_name = "NODE")]
+    door: Vec<String>,
     /// Use this model as the lid
     #[arg(long, value_name = "MODEL")]
     lid_mesh: Option<PathBuf>,
@@ -62,6 +65,7 @@ impl Overrides {
             hull: hull.map(PathBuf::from),
             ignore: nodes(&self.ignore),
             keep: nodes(&self.keep),
+            doors: nodes(&self.door),
             lid_mesh: self.lid_mesh.clone(),
             dry_mesh: self.dry_mesh.clone(),
             cells: self.cells,

@@ -13,6 +13,7 @@ mod output;
 mod picture;
 mod render;
 mod sheet;
+mod simulate;
 mod stage;
 mod terminal;
 mod trial;
@@ -45,6 +46,8 @@ enum Command {
     Check(check::Args),
     /// Draw techniques against situations on one labelled sheet
     Compare(compare::Args),
+    /// Float and flood a scene's boats with no picture, and say where they and their water are
+    Simulate(simulate::Args),
     /// Time the techniques, and the methods that other engines use
     Bench(bench::Args),
     /// List the devices and what this machine lacks, or describe a model or a hull
@@ -63,6 +66,7 @@ fn main() -> ExitCode {
         Command::Bake(args) => bake::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Compare(args) => compare::run(&args),
+        Command::Simulate(args) => simulate::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Info(args) => info::run(&args),
     };

@@ -75,6 +75,9 @@ impl Stage {
 
     pub fn apply(&self, world: &mut World) -> Result<()> {
         world.size = self.size.unwrap_or(world.size);
+        if let Some(speed) = self.wind {
+            world.restart_in(Some(Wind { speed, ..world.wind().unwrap_or_default() })).context("--wind")?;
+        }
         for boat in &mut world.boats {
             if self.pitch.is_some() || self.sink.is_some() {
                 hold(boat, self.pitch.unwrap_or(0.0), self.sink.unwrap_or(0.0));
@@ -83,9 +86,6 @@ impl Stage {
             boat.push_down.depth = self.push_depth.or(boat.push_down.depth);
             boat.push_down.softness = self.push_softness.or(boat.push_down.softness);
             self.flood.iter().for_each(|&share| boat.set_flood(share));
-        }
-        if let Some(speed) = self.wind {
-            world.set_wind(Some(Wind { speed, ..world.wind().unwrap_or_default() })).context("--wind")?;
         }
         if let Some(time) = self.time {
             world.seek(time);

@@ -27,6 +27,9 @@ pub enum BakeError {
     /// An option is out of range.
     #[error("{0}")]
     BadOption(String),
+    /// The model is past one of the format's limits.
+    #[error("the model has {0}")]
+    TooComplex(String),
     /// The progress callback asked to stop.
     #[error("the bake was cancelled")]
     Cancelled,
@@ -51,6 +54,10 @@ pub(super) fn check(mesh: &Mesh, options: &BakeOptions) -> Result<(), BakeError>
         format!("the number of cells must be from {least} to {most}, not {cells}")
     } else if let Some(index) = options.translucent.iter().find(|&&index| index as usize >= mesh.triangles.len()) {
         format!("triangle {index} is marked translucent, but the model has {}", mesh.triangles.len())
+    } else if let Some(index) = options.doors.iter().flatten().find(|&&index| index as usize >= mesh.triangles.len()) {
+        format!("triangle {index} is listed in a door, but the model has {}", mesh.triangles.len())
+    } else if options.doors.len() > Hull::MAX_DOORS {
+        format!("there are {} doors, and the limit is {}", options.doors.len(), Hull::MAX_DOORS)
     } else if options.shapes.len() > MOST_SHAPES {
         format!("there are {} shapes, and the limit is {MOST_SHAPES}", options.shapes.len())
     } else if let Some(index) = options.shapes.iter().position(|shape| !is_sound(shape)) {

@@ -1,76 +1,62 @@
-//! Volumes, centres and heights of what is enclosed.
+//! Volumes, centres and boxes of the spaces, and the triangles around each cabin.
 
 use glam::{DVec3, Vec3};
 
-use super::region::Region;
-use crate::hull::{Bounds, Figures, Space};
+use super::enclosure::Model;
+use super::partition::Cell;
+use super::tolerance::Tolerance;
+use crate::hull::{BakeOptions, Bounds, Content, Opening, OpeningKind, Space, Volume};
 
-/// Sums over cells, in grid points.
-#[derive(Clone, Copy)]
-struct Moments {
-    volume: f64,
-    weighted: DVec3,
-    min: Vec3,
-    max: Vec3,
-}
-
-impl Moments {
-    const EMPTY: Self = Self { volume: 0.0, weighted: DVec3::ZERO, min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
-
-    fn add(&mut self, point: Vec3, volume: f32) {
-        self.volume += f64::from(volume);
-        self.weighted += (point * volume).as_dvec3();
-    }
-
-    fn cover(&mut self, point: Vec3) {
-        (self.min, self.max) = (self.min.min(point), self.max.max(point));
-    }
-
-    fn to_space(self, region: &Region) -> Space {
-        // A film of a space may cover no node at all.
-        let mean = (self.weighted / self.volume.max(f64::MIN_POSITIVE)).as_vec3();
-        let (min, max) = if self.min.is_finite() { (self.min, self.max) } else { (mean, mean) };
-        let finite = |point: Vec3| region.to_upright(point.clamp(Vec3::ZERO, region.grid.size.as_vec3()));
-        Space {
-            capacity: self.volume.max(0.0) as f32 * region.cell().powi(3),
-            centroid: finite(mean.min(max).max(min)),
-            bounds: Bounds { min: finite(min), max: finite(max) },
-            surround: Vec::new(),
-        }
+/// The space that some cells make up, in the upright frame.
+pub(super) fn space<'a>(cells: impl Iterator<Item = &'a Cell> + Clone, model: Model) -> Space {
+    let (volume, moment) = cells.clone().fold((0.0, DVec3::ZERO), |(volume, moment), Cell { measures, .. }| {
+        (volume + f64::from(measures.volume), moment + measures.centroid.as_dvec3() * f64::from(measures.volume))
+    });
+    let frame = model.caster.frame();
+    let corners =
+        cells.flat_map(|cell| cell.shape.vertices()).map(|corner| frame.transform_point3(corner.as_dvec3()).as_vec3());
+    Space {
+        capacity: (volume * model.caster.scale().powi(3)) as f32,
+        centroid: model.caster.to_upright((moment / volume.max(f64::MIN_POSITIVE)).as_vec3()).into(),
+        bounds: Bounds::around(corners).unwrap_or_default(),
+        surround: Vec::new(),
     }
 }
 
-/// The spaces, and the figures of a hull with no open top.
-pub(super) fn measure(region: &Region) -> (Vec<Space>, Figures) {
-    let (grid, field) = (&region.grid, &region.field);
-    let mut spaces = vec![Moments::EMPTY; region.space_count];
-    let mut whole = Moments::EMPTY;
-    let mut update = |label: u8, change: &dyn Fn(&mut Moments)| {
-        change(&mut whole);
-        spaces.get_mut(usize::from(label)).into_iter().for_each(change);
-    };
-
-    for node in grid.nodes().filter(|&node| field[node] < 0.5) {
-        let (point, fill) = (grid.point(node), (0.5 - field[node]).min(1.0));
-        update(region.labels[node], &|moments| moments.add(point, fill));
-        if field[node] < 0.0 {
-            update(region.labels[node], &|moments| moments.cover(point));
+/// Lists, for each space that has a window, the opaque triangles that bound it or the wall that it is in.
+pub(super) fn surround(
+    spaces: &mut [Space],
+    openings: &[Opening],
+    volume: &Volume,
+    options: &BakeOptions,
+    model: Model,
+    tolerance: &Tolerance,
+) {
+    let mut has_window = vec![false; spaces.len()];
+    let windows = openings.iter().filter(|it| matches!(it.kind, OpeningKind::Window | OpeningKind::Glass));
+    windows.for_each(|window| has_window[window.space as usize] = true);
+    if !has_window.contains(&true) {
+        return;
+    }
+    let glass: foldhash::HashSet<u32> = options.translucent.iter().copied().collect();
+    let (caster, frame) = (model.caster, model.caster.frame());
+    for triangle in caster.triangles().iter().filter(|triangle| !glass.contains(&triangle.source)) {
+        let (corners, normal) = (triangle.corners(), triangle.normal(Vec3::Y));
+        let middle = corners.iter().sum::<Vec3>() / 3.0;
+        let step = normal * 2.0 * tolerance.facet(true, model.survey.scale_at(middle));
+        let is_small = tolerance.is_small(triangle.double_area_normal().length(), model.survey.scale_at(middle));
+        let points = [middle].into_iter().chain(corners.map(|corner| corner.lerp(middle, 0.1))).take(if is_small {
+            1
+        } else {
+            4
+        });
+        for point in points.flat_map(|point| [point + step, point - step]) {
+            if let Content::Space(space) = volume.content(frame.transform_point3(point.into()).as_vec3().into())
+                && has_window[space]
+                && spaces[space].surround.last() != Some(&triangle.source)
+            {
+                spaces[space].surround.push(triangle.source);
+            }
         }
     }
-    // The raised part of a top keeps the sea's fragments out, but holds and displaces nothing.
-    for top in &region.tops {
-        let middle = top.point + Vec3::Y * top.raise / 2.0;
-        update(region.labels[grid.nearest(top.point)], &|moments| moments.add(middle, -top.raise));
-    }
-    let dry: Vec<bool> = field.iter().map(|&distance| distance < 0.0).collect();
-    for edge in grid.edges_between(&dry) {
-        let (low, high) = (edge.low, grid.high(edge));
-        let point = grid.point(low) + Vec3::AXES[edge.axis] * field[low] / (field[low] - field[high]);
-        update(region.labels[if dry[low] { low } else { high }], &|moments| moments.cover(point));
-    }
-
-    let Space { capacity, centroid, bounds, .. } = whole.to_space(region);
-    let figures =
-        Figures { bounds, enclosed_volume: capacity, centroid, rim_height: bounds.max[1], floor_height: bounds.min[1] };
-    (spaces.into_iter().map(|moments| moments.to_space(region)).collect(), figures)
 }

@@ -1,109 +1,87 @@
-//! Closed loops in grid points: tracing them from a slice, thinning them and spanning them.
+//! Outlines of sets of polygons, and the triangles that span them.
 
-use std::collections::BTreeMap;
-
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec2, Vec3};
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::float::simplify::SimplifyShape;
 use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
 
-use super::grid::{Grid, flood};
 use crate::hull::Mesh;
+use crate::hull::bsp::Polygon;
 
-/// A point on a loop.
-#[derive(Clone, Copy)]
-pub(super) struct Station {
-    pub point: Vec3,
-    /// Level, and toward the sea.
-    pub outward: Vec3,
-}
+/// A closed line.
+pub(super) type Loop = Vec<Vec3>;
 
-/// A connected dry part of a level slice through the field.
-pub(super) struct Slice {
-    height: f32,
-    size: IVec2,
-    distances: Vec<f32>,
-    member: Vec<bool>,
-}
-
-impl Slice {
-    /// The parts at `height` that hold any of the columns of `seeds`.
-    pub fn new(grid: &Grid, field: &[f32], height: f32, seeds: impl Iterator<Item = Vec3>) -> Self {
-        let size = grid.size.xz().as_ivec2();
-        let layer = (height as u32).min(grid.size.y - 2);
-        let (row, above) = (size.x as usize, (height - layer as f32).clamp(0.0, 1.0));
-        let mut distances = Vec::with_capacity(size.element_product() as usize);
-        for z in 0..grid.size.z {
-            let (low, high) = field[grid.node([0, layer, z].into())..][..2 * row].split_at(row);
-            distances.extend(low.iter().zip(high).map(|(low, high)| low + (high - low) * above));
+/// The loops around each connected part of some polygons, as seen along `normal`. A part's first loop is its outer
+/// edge, and the part with the most area comes first. Gaps narrower than `seam` are closed.
+pub(super) fn around<'a>(polygons: impl Iterator<Item = &'a Polygon>, normal: Vec3, seam: f32) -> Vec<Vec<Loop>> {
+    let (u, v) = normal.any_orthonormal_pair();
+    let flatten = |point: &Vec3| Vec2::new(point.dot(u), point.dot(v)).as_dvec2();
+    let polygons: Vec<&Polygon> =
+        polygons.filter(|it| it.area_normal().dot(normal).abs() > seam * seam && it.width() > seam).collect();
+    // Each is grown by a small square, which is the convex hull of its corners' copies.
+    let grown = |polygon: &&Polygon| {
+        let mut corners: Vec<DVec2> = polygon.0.iter().map(flatten).collect();
+        if polygon.area_normal().dot(u.cross(v)) < 0.0 {
+            corners.reverse();
         }
-        let mut member = vec![false; distances.len()];
-        let mut claim = |column: usize| distances[column] < 0.0 && !std::mem::replace(&mut member[column], true);
-        let seeds = seeds.map(|seed| seed.x as usize + row * seed.z as usize).filter(|&seed| claim(seed)).collect();
-        flood(seeds, |column| [column - 1, column + 1, column - row, column + row], |_, to| claim(to));
-        Self { height, size, distances, member }
-    }
+        let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+        let moved = sides.flat_map(|(a, b)| {
+            [a, b].map(|end| (end - (b - a).normalize_or_zero().perp() * f64::from(seam)).to_array())
+        });
+        moved.collect::<Vec<[f64; 2]>>()
+    };
+    let mut parts = union(&mut polygons.iter().map(grown).collect::<Vec<_>>());
+    let area = |line: &[[f64; 2]]| sides(line).map(|(&a, &b)| DVec2::from(a).perp_dot(b.into())).sum::<f64>().abs();
+    parts.sort_by(|a, b| area(&b[0]).total_cmp(&area(&a[0])));
 
-    pub fn holds(&self, point: Vec3) -> bool {
-        self.member[self.index(point.xz().as_ivec2())]
-    }
-
-    fn index(&self, column: IVec2) -> usize {
-        (column.x + self.size.x * column.y) as usize
-    }
-
-    /// The boundary, by marching squares.
-    pub fn loops(&self) -> Vec<Vec<Station>> {
-        let is_member = |column: IVec2| self.member[self.index(column)];
-        let columns = (0..self.size.y).flat_map(|z| (0..self.size.x).map(move |x| IVec2::new(x, z)));
-        let exits = columns
-            .filter(|&column| is_member(column))
-            .flat_map(|column| [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|out| (column, out)))
-            .filter(|&(column, out)| !is_member(column + out));
-        let key = |(column, out): (IVec2, IVec2)| (column.to_array(), out.to_array());
-        let mut remaining: BTreeMap<_, _> = exits.map(|exit| (key(exit), exit)).collect();
-
-        let mut loops = Vec::new();
-        while let Some((_, mut exit)) = remaining.pop_first() {
-            let mut points = Vec::new();
-            loop {
-                let (column, out) = exit;
-                let [inner, outer] = [column, column + out].map(|column| self.distances[self.index(column)]);
-                points.push(column.as_vec2() + out.as_vec2() * (inner / (inner - outer)).clamp(0.01, 0.99));
-                let along = out.perp();
-                exit = match (is_member(column + along), is_member(column + along + out)) {
-                    (false, _) => (column, along),
-                    (true, false) => (column + along, out),
-                    (true, true) => (column + along + out, -along),
-                };
-                if remaining.remove(&key(exit)).is_none() {
-                    break;
-                }
-            }
-            let count = points.len();
-            let station = |index: usize| {
-                let outward = -(points[(index + 2) % count] - points[(index + count - 2) % count]).perp();
-                let outward = outward.normalize_or(Vec2::X);
-                Station { point: points[index].extend(self.height).xzy(), outward: outward.extend(0.0).xzy() }
-            };
-            loops.push((0..count).map(station).collect());
-        }
-        loops
-    }
+    // Every corner of the union lies by a corner of one of the polygons, which gives it its third coordinate.
+    let mut corners: Vec<(DVec2, Vec3)> = polygons.iter().flat_map(|it| &it.0).map(|at| (flatten(at), *at)).collect();
+    corners.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+    let reach = 2.0 * f64::from(seam);
+    let lift = |point: &[f64; 2]| {
+        let point = DVec2::from(*point);
+        let near = corners[corners.partition_point(|it| it.0.x < point.x - reach)..].iter();
+        let near = near.take_while(|it| it.0.x <= point.x + reach).filter(|it| it.0.distance(point) <= reach);
+        near.map(|it| it.1).max_by(|a, b| a.dot(normal).total_cmp(&b.dot(normal)))
+    };
+    let lifted = |line: &Vec<[f64; 2]>| {
+        let mut line: Loop = line.iter().filter_map(lift).collect();
+        line.dedup();
+        line
+    };
+    let lines = |part: &Vec<Vec<[f64; 2]>>| part.iter().map(lifted).collect::<Vec<Loop>>();
+    parts.iter().map(lines).filter(|part| part[0].len() >= 3).collect()
 }
 
-/// Thins loops to at most `budget` points in all, with the smallest tolerance that does it. They
-/// first move inward by that tolerance, so no chord passes outside the originals.
-pub(super) fn thin(loops: &[Vec<Station>], budget: usize) -> Vec<Vec<Vec3>> {
-    let mut tolerance = 0.002;
+/// By halves, so that the edges within are gone before they are tested against the rest.
+fn union(polygons: &mut [Vec<[f64; 2]>]) -> Vec<Vec<Vec<[f64; 2]>>> {
+    const FEW: usize = 12;
+    if polygons.len() <= FEW {
+        return polygons.simplify_shape(FillRule::Positive);
+    }
+    let spread = |axis: usize| {
+        polygons.iter().map(|it| it[0][axis]).fold([f64::MAX, f64::MIN], |[low, high], at| [low.min(at), high.max(at)])
+    };
+    let axis = usize::from(spread(1)[1] - spread(1)[0] > spread(0)[1] - spread(0)[0]);
+    polygons.select_nth_unstable_by(polygons.len() / 2, |a, b| a[0][axis].total_cmp(&b[0][axis]));
+    let (low, high) = polygons.split_at_mut(polygons.len() / 2);
+    [union(low), union(high)].concat().simplify_shape(FillRule::Positive)
+}
+
+/// Thins loops to at most `budget` points in all, with the smallest tolerance from `least` up that does it.
+pub(super) fn thin(loops: &[Loop], budget: usize, least: f32) -> Vec<Loop> {
+    let mut tolerance = least;
     loop {
-        let thin_one = |stations: &Vec<Station>| {
-            let mut points: Vec<Vec3> = stations.iter().map(|at| at.point - at.outward * tolerance).collect();
-            points.extend(points.first().copied());
+        let thin_one = |line: &Loop| {
+            // From a corner, which is kept anyway.
+            let far = |at: &usize| line[*at].distance_squared(line[0]);
+            let start = (0..line.len()).max_by(|a, b| far(a).total_cmp(&far(b))).unwrap_or(0);
             let mut kept = Vec::new();
-            douglas_peucker(&points, tolerance, &mut kept);
+            douglas_peucker(&[&line[start..], &line[..(start + 1).min(line.len())]].concat(), tolerance, &mut kept);
             kept
         };
-        let thinned: Vec<Vec<Vec3>> = loops.iter().map(thin_one).filter(|points| points.len() >= 3).collect();
-        if thinned.iter().map(Vec::len).sum::<usize>() <= budget || tolerance > 16.0 {
+        let thinned: Vec<Loop> = loops.iter().map(thin_one).filter(|points| points.len() >= 3).collect();
+        if thinned.iter().map(Vec::len).sum::<usize>() <= budget {
             return thinned;
         }
         tolerance *= 1.5;
@@ -137,9 +115,9 @@ impl HasPosition for Vertex {
     }
 }
 
-/// Spans loops with upward triangles. Delaunay triangles run across a long boat, so a lid that
-/// follows the sheer keeps its curve.
-pub(super) fn span(loops: &[Vec<Vec3>]) -> Mesh {
+/// Spans loops with upward triangles. Delaunay triangles run across a long boat, so a lid that follows the sheer keeps
+/// its curve.
+pub(super) fn span(loops: &[Loop]) -> Mesh {
     let mut triangulation = ConstrainedDelaunayTriangulation::<Vertex>::new();
     let handles: Vec<Vec<_>> = loops
         .iter()
@@ -148,39 +126,22 @@ pub(super) fn span(loops: &[Vec<Vec3>]) -> Mesh {
     for (&from, &to) in handles.iter().flat_map(|handles| sides(handles)) {
         triangulation.try_add_constraint(from, to);
     }
-
-    let is_inside = |at: Vec2| {
+    let is_inside = |at: Vec3| {
         let crosses = |&(a, b): &(&Vec3, &Vec3)| {
-            (a.z > at.y) != (b.z > at.y) && at.x < a.x + (b.x - a.x) * (at.y - a.z) / (b.z - a.z)
+            (a.z > at.z) != (b.z > at.z) && at.x < a.x + (b.x - a.x) * (at.z - a.z) / (b.z - a.z)
         };
         loops.iter().flat_map(|points| sides(points)).filter(crosses).count() % 2 == 1
     };
     let triangles = triangulation
         .inner_faces()
         .map(|face| face.vertices())
-        .filter(|corners| is_inside(corners.iter().map(|corner| corner.data().0.xz()).sum::<Vec2>() / 3.0))
+        .filter(|corners| is_inside(corners.iter().map(|corner| corner.data().0).sum::<Vec3>() / 3.0))
         .map(|[a, b, c]| [a, c, b].map(|corner| corner.index() as u32))
         .collect();
     Mesh { positions: triangulation.vertices().map(|vertex| vertex.data().0.into()).collect(), triangles }
 }
 
 /// Each item of a loop with the one after it.
-pub(super) fn sides<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
+fn sides<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
     items.iter().zip(items.iter().cycle().skip(1))
-}
-
-/// The convex outline of points seen along `normal`, on the plane through `origin`.
-pub(super) fn convex(points: impl Iterator<Item = Vec3>, origin: Vec3, normal: Vec3) -> Vec<Vec3> {
-    let (u, v) = normal.any_orthonormal_pair();
-    let flat = points.map(|point| Vertex(Vec3::new((point - origin).dot(u), 0.0, (point - origin).dot(v))));
-    let Ok(triangulation) = spade::DelaunayTriangulation::<Vertex>::bulk_load(flat.collect()) else {
-        return Vec::new();
-    };
-    let mut points: Vec<Vec3> =
-        triangulation.convex_hull().map(|edge| edge.from().data().0).map(|at| origin + u * at.x + v * at.z).collect();
-    points.reverse();
-    points.extend(points.first().copied());
-    let mut kept = Vec::new();
-    douglas_peucker(&points, 0.02, &mut kept);
-    kept
 }

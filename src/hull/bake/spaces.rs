@@ -1,119 +1,229 @@
-//! Splits the enclosed region into the spaces that walls keep apart.
+//! Says what each dry region is: a space, a solid, or a speck in the rigging that the sea may have.
+//!
+//! Only size and shape tell a closed hull from the inside of a plank, so each region is measured against the roomiest.
 
-use super::field::steps_to;
-use super::grid::{Edge, Grid, Node, flood};
-use super::sides::Top;
-use crate::hull::{Hull, Volume};
+use glam::Vec3;
 
-/// A pocket smaller than this share of the largest is a nook of its neighbour.
-const LEAST_SHARE: f32 = 0.004;
-/// An open pocket of this many nodes is a space however small its share, so that water on a deck
-/// does not count as water in the hull under it.
-const LEAST_OPEN_NODES: usize = 100;
-/// A sealed pocket with less than this share of its nodes clear of triangles is the inside of a wall.
-const LEAST_CLEAR_SHARE: f32 = 0.3;
+use super::enclosure::{Enclosure, Model};
+use super::glass::Glazing;
+use super::holes::Hole;
+use super::partition::Partition;
+use super::regions::{Region, Regions};
+use crate::hull::bsp::NodeId;
+use crate::hull::{Bounds, Content};
 
-/// A solid node within this many steps of air is part of a wall.
-const WALL_STEPS: u8 = 4;
+/// A closed region this thick, as a share of the thickest in its boat, is a space whatever its shape.
+const ROOMY_SHARE: f32 = 0.4;
+/// With the first share it is one unless it is the inside of a closed mesh. With the second it must be shaped like a
+/// room too. A deck of a liner has 0.15 and a cabin 0.06, and the thickest planks 0.1.
+const DECK_SHARE: f32 = 0.11;
+const CABIN_SHARE: f32 = 0.05;
+/// No region is a space that is thinner than this share of the thickest of all. A dinghy has 0.02 of a liner's hold.
+const LEAST_SHARE: f32 = 0.008;
+/// A room is at least this thick, as a share of its longest side. A cube has 0.33, and a double bottom 0.03.
+const ROOM_ASPECT: f32 = 0.06;
+/// So is a closed boat that lies apart from the rest. A kayak has 0.05, and an oar 0.01.
+const BOAT_ASPECT: f32 = 0.035;
+/// The inside of a closed mesh has this share of back faces or more, even if a quarter of them are flipped.
+const BACK_FACE_SHARE: f32 = 0.68;
+/// A region with a hole is a space if it is this thick, as a share of the local scale. A cabin or a tender has 0.07,
+/// and the inside of a wall that lacks a face 0.01.
+const OPEN_THICKNESS: f32 = 0.022;
+/// A shallow basin is a space if its opening is as large as a square with this share of the scale as its side.
+const BASIN_SIDE: f32 = 0.06;
+/// It must be this thick too, or it is the dish of a deck.
+const BASIN_DEPTH: f32 = 0.002;
+/// On a curved model, a region with less volume than a cube with this share of the scale as its side is a crevice
+/// between fittings. It stays dry, as a solid.
+const LEAST_SIDE: f32 = 0.05;
+/// A solid that touches no space is kept if it has this share of all volume, and touches a solid that is kept.
+const BULKY_SHARE: f32 = 0.001;
+/// A wall reaches this many times its thickness from the spaces that it bounds.
+const WALL_REACH: f32 = 1.5;
 
-/// Enclosed nodes that are connected with no triangle in between.
-pub(super) struct Pocket {
-    pub nodes: Vec<Node>,
-    /// Whether it has an open top.
-    pub is_open: bool,
-    /// Open or roomy: air, and not the inside of a plank.
-    pub is_air: bool,
+#[derive(Clone, Default)]
+struct Evidence {
+    /// It has a pane, or a chain of holes leads from it to the sea or to a room.
+    is_open: bool,
+    has_glass: bool,
+    /// The area of its holes to the sea.
+    open_area: f32,
+    /// The area of its largest hole that is no slit.
+    door_area: f32,
+    wall_area: f32,
+    back_face_area: f32,
+    /// The regions on the other side of its walls.
+    neighbours: Vec<u32>,
 }
 
-/// Largest first.
-pub(super) fn pockets(grid: &Grid, inside: &[bool], tops: &[Top]) -> Vec<Pocket> {
-    let mut under_top = vec![false; inside.len()];
-    tops.iter().for_each(|top| under_top[top.edge.low] = top.floor < top.point.y.floor());
-    let pocket = |nodes: Vec<Node>| {
-        let clear = nodes.iter().filter(|&&node| grid.is_clear(node)).count();
-        let is_open = nodes.iter().any(|&node| under_top[node]);
-        Pocket { is_air: is_open || clear as f32 > LEAST_CLEAR_SHARE * nodes.len() as f32, is_open, nodes }
+/// What each region and each cell holds.
+pub(super) struct Contents {
+    pub of_region: Vec<Content>,
+    of_cell: Vec<Content>,
+    pub spaces: usize,
+}
+
+impl Contents {
+    pub fn of_cell(&self, cell: NodeId) -> Content {
+        self.of_cell[cell as usize]
+    }
+}
+
+/// What each region holds. Spaces are numbered from the largest.
+pub(super) fn classify(
+    partition: &Partition,
+    regions: &Regions,
+    holes: &[Hole],
+    glazing: &Glazing,
+    model: Model,
+) -> Contents {
+    let (list, survey) = (&regions.list, model.survey);
+    let thickest = list.iter().map(Region::thickness).fold(0.0, f32::max);
+    let evidence = gather(partition, regions, holes, glazing, DECK_SHARE * thickest);
+    let roomy: Vec<&Region> = list.iter().filter(|region| region.thickness() >= ROOMY_SHARE * thickest).collect();
+    let aspect = |region: &Region| region.thickness() / Vec3::from(region.bounds.size()).max_element();
+    // A tender is measured against its own roomiest part, and all that is aboard against the ship's.
+    let is_tender = |region: &Region| {
+        let [x, _, z] = region.bounds.centre();
+        aspect(region) >= BOAT_ASPECT
+            && !roomy.iter().any(|it| it.bounds.padded(0.02 * it.bounds.length()).holds([x, it.bounds.min[1], z]))
     };
-    let mut pockets: Vec<Pocket> = components(grid, inside.to_vec()).map(pocket).collect();
-    pockets.sort_by_key(|pocket| std::cmp::Reverse(pocket.nodes.len()));
-    pockets
-}
-
-/// Whether each node is in a pocket of air.
-pub(super) fn air(grid: &Grid, pockets: &[Pocket]) -> Vec<bool> {
-    let mut air = vec![false; grid.nodes().len()];
-    pockets.iter().filter(|pocket| pocket.is_air).flat_map(|pocket| &pocket.nodes).for_each(|&node| air[node] = true);
-    air
-}
-
-/// Takes the insides of rails, spars and oars out of `inside`. Nobody sees into them, and they are
-/// too thin for the grid, so they would only put specks in the sea around them.
-pub(super) fn drop_spars(grid: &Grid, pockets: &[Pocket], air: &[bool], inside: &mut [bool]) {
-    let steps = steps_to(grid, air.iter().copied());
-    let is_spar = |node: Node| steps[node] > WALL_STEPS;
-    let solids = pockets.iter().filter(|pocket| !pocket.is_air).flat_map(|pocket| pocket.nodes.iter().copied());
-    let exposed: Vec<Node> =
-        solids.filter(|&node| is_spar(node) && grid.neighbours(node).any(|other| !inside[other])).collect();
-    exposed.iter().for_each(|&node| inside[node] = false);
-    flood(exposed, |node| grid.neighbours(node), |_, to| is_spar(to) && std::mem::take(&mut inside[to]));
-}
-
-/// Gives each raised node to the pocket under it. Those over a tray too shallow to hold a node
-/// become a pocket of their own.
-pub(super) fn add_raised(grid: &Grid, pockets: &mut Vec<Pocket>, mut raised: Vec<bool>) {
-    for pocket in pockets.iter_mut() {
-        let above =
-            |low: Node| Some(Edge { low, axis: 1 }).filter(|&edge| !grid.is_cut(edge)).map(|edge| grid.high(edge));
-        pocket.nodes = flood(std::mem::take(&mut pocket.nodes), above, |_, to| std::mem::take(&mut raised[to]));
-    }
-    let trays = components(grid, raised).map(|nodes| Pocket { nodes, is_air: true, is_open: true });
-    pockets.extend(trays);
-    pockets.sort_by_key(|pocket| std::cmp::Reverse(pocket.nodes.len()));
-}
-
-fn components(grid: &Grid, mut unvisited: Vec<bool>) -> impl Iterator<Item = Vec<Node>> {
-    grid.nodes().filter_map(move |node| {
-        let is_new = std::mem::take(&mut unvisited[node]);
-        is_new.then(|| flood(vec![node], |node| grid.passages(node), |_, to| std::mem::take(&mut unvisited[to])))
-    })
-}
-
-/// For each node, the index of the space that it is in, if any; and the number of spaces.
-pub(super) fn members(grid: &Grid, pockets: &[Pocket]) -> (Vec<u8>, usize) {
-    let largest = pockets.first().map_or(0, |pocket| pocket.nodes.len());
-    let is_space = |pocket: &&Pocket| {
-        let nodes = pocket.nodes.len();
-        pocket.is_air && nodes as f32 >= LEAST_SHARE * largest as f32 || pocket.is_open && nodes >= LEAST_OPEN_NODES
+    // The deck within a bulwark is as shallow as a wall is thin, but much of it is open.
+    let is_basin = |region: &Region, it: &Evidence| {
+        it.open_area > (0.2 * region.area).max((BASIN_SIDE * survey.scale).powi(2))
+            && region.thickness() > BASIN_DEPTH * survey.scale
     };
-    let mut spaces: Vec<&Pocket> = pockets.iter().filter(is_space).take(Hull::MAX_SPACES).collect();
-    if spaces.is_empty() {
-        spaces.extend(pockets.first());
-    }
-    let mut members = vec![Volume::NO_SPACE; grid.nodes().len()];
-    for (label, space) in (0..).zip(&spaces) {
-        space.nodes.iter().for_each(|&node| members[node] = label);
-    }
-    (members, spaces.len().max(1))
-}
+    let roomiest = roomiest_of_group(list, &evidence);
 
-/// Spreads the spaces' indices to every node in or near the dry region.
-pub(super) fn label(grid: &Grid, members: &[u8], field: &[f32]) -> Vec<u8> {
-    let mut labels = members.to_vec();
-    let at_wall = |node: &Node| !grid.is_clear(*node) || field[*node] > -2.0;
-    let seeds = grid.nodes().filter(|&node| members[node] != Volume::NO_SPACE).filter(at_wall).collect();
-    let claim = |from: Node, to: Node| {
-        let free = labels[to] == Volume::NO_SPACE && field[to] < Volume::NEAR_CELLS;
-        if free {
-            labels[to] = labels[from];
+    let mut rule = Enclosure::new(model.unplugged());
+    let mut content = |index: usize| {
+        let (region, evidence, roomiest) = (&list[index], &evidence[index], &list[roomiest[index]]);
+        let core = partition.bsp.leaf(region.core.0).map_or(Vec3::ZERO, |cell| cell.measures.centroid);
+        let share = region.thickness() / if is_tender(roomiest) { roomiest.thickness() } else { thickest };
+        let is_space = match evidence.is_open {
+            _ if glazing.recesses.contains(&(index as u32)) => return Content::Sea,
+            _ if model.shapes.verdict(core) == Some(true) || region.thickness() >= ROOMY_SHARE * thickest => true,
+            true if !rule.rays.is_sheltered(core) => return Content::Sea,
+            true if region.thickness() < LEAST_SHARE * thickest => {
+                return if rule.rays.is_sealed(core) { Content::Solid } else { Content::Sea };
+            }
+            true if share >= ROOMY_SHARE || is_basin(region, evidence) => true,
+            true if evidence.has_glass && region.thickness() >= OPEN_THICKNESS / 1.5 * survey.scale_at(core) => true,
+            true if survey.is_flat()
+                && share >= CABIN_SHARE
+                && evidence.door_area >= 0.3 * region.thickness().powi(2) =>
+            {
+                true
+            }
+            true if share >= DECK_SHARE || region.thickness() >= OPEN_THICKNESS * survey.scale_at(core) => {
+                survey.is_flat() || !rule.is_buried(core)
+            }
+            true => return if rule.rays.is_sealed(core) { Content::Solid } else { Content::Sea },
+            _ if region.thickness() < LEAST_SHARE * thickest => false,
+            _ if share >= ROOMY_SHARE => true,
+            _ if evidence.back_face_area >= BACK_FACE_SHARE * evidence.wall_area => false,
+            _ => {
+                share >= DECK_SHARE && survey.is_flat()
+                    || share >= survey.blend([CABIN_SHARE, DECK_SHARE]) && aspect(region) >= ROOM_ASPECT
+            }
+        };
+        let is_crevice =
+            !survey.is_flat() && share < ROOMY_SHARE && region.volume < (LEAST_SIDE * survey.scale_at(core)).powi(3);
+        if is_space && !is_crevice { Content::Space(0) } else { Content::Solid }
+    };
+    let mut contents: Vec<Content> = (0..list.len()).map(&mut content).collect();
+
+    // Nobody sees into a spar or a rail, so the sea may run through it, and it costs no memory.
+    let mut spaces: Vec<usize> = (0..list.len()).filter(|&at| matches!(contents[at], Content::Space(_))).collect();
+    let bulky = BULKY_SHARE * list.iter().map(|region| region.volume).sum::<f32>();
+    let mut is_kept: Vec<bool> =
+        (0..list.len()).map(|at| contents[at] != Content::Solid || evidence[at].is_open).collect();
+    let mut pending = spaces.clone();
+    while let Some(at) = pending.pop() {
+        for &other in evidence[at].neighbours.iter().chain(list[at].passages.keys()) {
+            let is_wall = contents[at] != Content::Solid || list[other as usize].volume >= bulky;
+            if is_wall && !std::mem::replace(&mut is_kept[other as usize], true) {
+                pending.push(other as usize);
+            }
         }
-        free
+    }
+    contents.iter_mut().zip(is_kept).filter(|(_, is_kept)| !is_kept).for_each(|(content, _)| *content = Content::Sea);
+
+    spaces.sort_by(|&a, &b| list[b].volume.total_cmp(&list[a].volume));
+    spaces.iter().enumerate().for_each(|(index, &region)| contents[region] = Content::Space(index));
+
+    // The same goes for the part of a mast or an oar that stands out of the boat.
+    let reach = |solid: usize| {
+        let beside =
+            evidence[solid].neighbours.iter().filter(|&&other| matches!(contents[other as usize], Content::Space(_)));
+        let around = beside.map(|&space| list[space as usize].bounds).reduce(Bounds::union)?;
+        Some(around.padded(WALL_REACH * list[solid].thickness())).filter(|_| !evidence[solid].is_open)
     };
-    flood(seeds, |node| grid.neighbours(node), claim);
-    // Crumbs that touch no space count with the largest.
-    for (label, _) in labels.iter_mut().zip(field).filter(|&(_, &distance)| distance < Volume::NEAR_CELLS) {
-        if *label == Volume::NO_SPACE {
-            *label = 0;
+    let reaches: Vec<Option<Bounds>> =
+        (0..list.len()).map(|at| reach(at).filter(|_| contents[at] == Content::Solid)).collect();
+    let of_cell = (0..).zip(&regions.of_cell).map(|(id, region)| {
+        let Some((region, cell)) = region.zip(partition.bsp.leaf(id)) else { return Content::Sea };
+        let is_far = reaches[region as usize].is_some_and(|reach| !reach.meets(&cell.shape.bounds()));
+        if is_far { Content::Sea } else { contents[region as usize] }
+    });
+    Contents { of_cell: of_cell.collect(), of_region: contents, spaces: spaces.len() }
+}
+
+/// For each region, the thickest of those that it is joined to by any chain of walls and passages.
+fn roomiest_of_group(list: &[Region], evidence: &[Evidence]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..list.len()).collect();
+    order.sort_by(|&a, &b| list[b].thickness().total_cmp(&list[a].thickness()));
+    let mut roomiest = vec![usize::MAX; list.len()];
+    for first in order {
+        let mut pending = vec![first];
+        while let Some(at) = pending.pop() {
+            if roomiest[at] == usize::MAX {
+                roomiest[at] = first;
+                pending.extend(
+                    evidence[at].neighbours.iter().chain(list[at].passages.keys()).map(|&other| other as usize),
+                );
+            }
         }
     }
-    labels
+    roomiest
+}
+
+/// A region that is `room` thick is taken for a room.
+fn gather(partition: &Partition, regions: &Regions, holes: &[Hole], glazing: &Glazing, room: f32) -> Vec<Evidence> {
+    let mut evidence = vec![Evidence::default(); regions.list.len()];
+    let (mut beyond, mut pending) =
+        (vec![Vec::new(); evidence.len()], Vec::from_iter(glazing.panes.iter().map(|pane| pane.region)));
+    for &Hole { inner, outer, .. } in holes {
+        let is_room = |region: u32| regions.list[region as usize].thickness() >= room;
+        pending.extend((outer.is_none_or(is_room) || is_room(inner)).then_some(inner));
+        if let Some(outer) = outer {
+            beyond[inner as usize].push(outer);
+            beyond[outer as usize].push(inner);
+        }
+    }
+    while let Some(region) = pending.pop() {
+        evidence[region as usize].is_open = true;
+        pending.append(&mut beyond[region as usize]);
+    }
+    glazing.panes.iter().for_each(|pane| evidence[pane.region as usize].has_glass = true);
+    for hole in holes {
+        evidence[hole.inner as usize].open_area += if hole.outer.is_none() { hole.area() } else { 0.0 };
+        let is_compact = hole.portals.iter().any(|portal| portal.polygon.width() > 0.1 * hole.area().sqrt());
+        for region in [Some(hole.inner), hole.outer].into_iter().flatten().filter(|_| is_compact) {
+            evidence[region as usize].door_area = evidence[region as usize].door_area.max(hole.area());
+        }
+    }
+    for face in &partition.faces {
+        let Some(sides) = partition.beside(face).map(|cells| cells.map(|cell| regions.of_cell[cell as usize])) else {
+            continue;
+        };
+        for (side, region) in sides.iter().enumerate().filter(|_| sides[0] != sides[1]) {
+            if let Some(evidence) = region.map(|region| &mut evidence[region as usize]) {
+                evidence.wall_area += face.area;
+                evidence.back_face_area += if side == 0 { face.area } else { 0.0 };
+                evidence.neighbours.extend(sides[1 - side]);
+            }
+        }
+    }
+    evidence
 }

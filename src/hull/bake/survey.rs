@@ -1,91 +1,225 @@
-//! Finds roughly where a model encloses anything, so that the grid fits the hull and not its
-//! masts, oars or stray planes.
+//! Estimates where a model encloses anything and how large those places are, from points beside its triangles.
+//!
+//! A model has no unit that can be trusted. Every tolerance of the bake is a share of the *scale* found here: about
+//! the length of a small boat, or four times the width of a room. So a dinghy is as exact beside a liner as alone.
 
-use glam::Vec3;
+use foldhash::HashMap;
+use glam::{IVec3, Vec3};
+use rayon::prelude::*;
 
+use super::enclosure::Rays;
 use crate::hull::Bounds;
 use crate::hull::caster::{Caster, Triangle};
-use crate::hull::escape::{Escape, level_directions};
 
-/// Samples taken by area, and as many again by triangle, which finds a boat beside a huge plane.
-const SAMPLES: usize = 768;
-/// A sealed pocket narrower than this share of the widest is the inside of a spar or a plank.
-const SOLID_SHARE: f32 = 0.15;
-/// How much a small pocket that can be seen into, such as a crow's nest, may enlarge the grid.
-const MOST_GROWTH: f32 = 4.0;
+/// Samples taken by area, and at least as many again by triangle, which finds a boat beside a huge plane.
+const LEAST_SAMPLES: usize = 384;
+/// A larger mesh gets a sample for this many triangles, so that none of its cabins or tenders is passed over.
+const TRIANGLES_PER_SAMPLE: usize = 64;
+/// A place's scale, in its widths.
+const SCALE_IN_WIDTHS: f32 = 4.0;
+/// A place narrower than this share of the widest is not part of the main hull.
+const MAIN_SHARE: f32 = 0.15;
+/// Nor is one narrower than this share a room or a boat. A dinghy has 2% of a liner's beam. The second is for a
+/// curved model, whose fittings are full of such places.
+const LEAST_SHARE: [f32; 2] = [0.008, 0.045];
+/// A closed place needs this share, or the inside of a wall would pass for a room.
+const LEAST_ROOM_SHARE: f32 = 0.035;
+/// A model is curved if its small facets that lie along no axis have much of its area, and face many ways. It turns so
+/// between these shares of the area, and these numbers of directions. A ship of flat plates has under 50 directions.
+const CURVED_SHARES: [f32; 2] = [0.04, 0.12];
+const CURVED_DIRECTIONS: [f32; 2] = [50.0, 80.0];
+/// The directions count for more in a mesh with more triangles than this, since following it exactly costs more.
+const USUAL_TRIANGLES: f32 = 2000.0;
+/// Such a facet has less area than a square with this share of the scale as its side.
+const CURVED_FACET: f32 = 1.0 / 25.0;
+/// Enough triangles to measure that.
+const COUNTED_TRIANGLES: usize = 20_000;
+/// No side of a room is less than this share of another. The inside of a plank is flatter, and that of a rail longer.
+const ROOM_ASPECT: f32 = 0.25;
+
+pub(super) struct Survey {
+    /// The box that the bake partitions. It leaves out only what is far from anything enclosed.
+    pub bounds: Bounds,
+    /// The scale of the main hull.
+    pub scale: f32,
+    /// The unit direction across the beam: X or Z.
+    pub across: Vec3,
+    /// From 0 for a model of flat plates to 1 for one of small facets at all angles.
+    pub curvedness: f32,
+    /// The scale of each small room or boat, on a sparse grid for each power of two.
+    finer: Vec<(f32, HashMap<IVec3, f32>)>,
+}
 
 /// An enclosed point, and what can be seen from it.
 struct Pocket {
     bounds: Bounds,
     width: f32,
-    open_to_sky: bool,
+    /// Whether someone could look into it: it is open to the sky, or a room.
+    is_air: bool,
+    has_roof: bool,
 }
 
-/// The box, in the caster's frame, around the enclosed regions that matter.
-pub(super) fn enclosed_bounds(caster: &Caster) -> Option<Bounds> {
-    let points = points_beside_triangles(caster);
-    let mut pockets: Vec<Pocket> =
-        Escape::map(caster, &points, |escape, &point| pocket_at(caster, escape, point)).into_iter().flatten().collect();
-    pockets.sort_by(|a, b| b.width.total_cmp(&a.width));
-    let widest = pockets.first()?.width;
-    let (large, small) = pockets.split_at(pockets.partition_point(|pocket| pocket.width >= SOLID_SHARE * widest));
-
-    let hull = large.iter().map(|pocket| pocket.bounds).reduce(Bounds::union)?;
-    let volume = |bounds: Bounds| (Vec3::from(bounds.size()) + 0.05 * hull.length()).element_product();
-    let visible = small.iter().filter(|pocket| pocket.open_to_sky && pocket.width > 0.005 * hull.length());
-    let all = visible.fold(hull, |bounds, pocket| {
-        let grown = bounds.union(pocket.bounds);
-        if volume(grown) <= MOST_GROWTH * volume(hull) { grown } else { bounds }
-    });
-    (all.length() > 0.0).then_some(all)
+struct Sample {
+    point: Vec3,
+    /// The side of the triangle that it is on.
+    normal: Vec3,
 }
 
-fn points_beside_triangles(caster: &Caster) -> Vec<Vec3> {
-    let triangles = caster.triangles();
-    let area = |triangle: &Triangle| triangle.double_area_normal().as_dvec3().length();
-    let running_area: Vec<f64> = triangles
-        .iter()
-        .scan(0.0, |sum, triangle| {
-            *sum += area(triangle);
-            Some(*sum)
-        })
-        .collect();
-    let Some(total) = running_area.last() else { return Vec::new() };
+impl Survey {
+    /// `shapes` are the boxes around the user's dry shapes. `None` if nothing is enclosed.
+    pub fn new(caster: &Caster, shapes: &[Bounds]) -> Option<Self> {
+        let (samples, by_area) = samples(caster);
+        let found: Vec<Option<Pocket>> = (samples.par_chunks(128))
+            .flat_map_iter(|chunk| {
+                let mut rays = Rays::new(caster);
+                chunk.iter().map(move |sample| Pocket::at(caster, &mut rays, sample.point))
+            })
+            .collect();
+        // Seen from outside, a boat's sides are larger than its ends, whatever bulkheads it has.
+        let outside = samples.iter().zip(&found).take(by_area).filter(|(_, pocket)| pocket.is_none());
+        let facing: Vec3 = outside.map(|(sample, _)| sample.normal.abs()).sum();
 
-    let mut random = fastrand::Rng::with_seed(1);
-    let shares = (0..SAMPLES).map(|sample| (sample as f64 + 0.5) / SAMPLES as f64);
-    let by_area = shares.clone().map(|share| running_area.partition_point(|&sum| sum < share * total));
-    let by_count = shares.map(|share| (share * triangles.len() as f64) as usize);
-    let beside = |index: usize| {
-        let triangle = &triangles[index];
-        let [a, b, c] = triangle.corners();
-        let point = a.lerp(b.lerp(c, random.f32()), random.f32().sqrt());
-        let lift = triangle.normal(Vec3::Y) * (0.01 * area(triangle).sqrt() as f32).clamp(2e-6, 2e-4);
-        [point + lift, point - lift]
-    };
-    by_area.chain(by_count).flat_map(beside).collect()
-}
+        let shapes =
+            shapes.iter().map(|&bounds| Pocket { bounds, width: bounds.length(), is_air: true, has_roof: false });
+        let pockets: Vec<Pocket> = found.into_iter().flatten().chain(shapes).collect();
+        let widest = pockets.iter().map(|pocket| pocket.width).reduce(f32::max)?;
+        let around = |share: f32| {
+            let wide = pockets.iter().filter(|pocket| pocket.width >= share * widest);
+            wide.map(|pocket| pocket.bounds).reduce(Bounds::union)
+        };
+        let (main, all) = (around(MAIN_SHARE)?, around(LEAST_SHARE[0])?);
+        let scale = main.length().min(SCALE_IN_WIDTHS * widest);
+        if !scale.is_normal() {
+            return None;
+        }
 
-fn pocket_at(caster: &Caster, escape: &mut Escape, point: Vec3) -> Option<Pocket> {
-    if !escape.is_enclosed(point) {
-        return None;
+        let mut survey = Self {
+            bounds: all.padded(2.0 * all.length()).intersection(caster.bounds().union(all)).padded(0.01 * scale),
+            scale,
+            across: if facing.x > facing.z { Vec3::X } else { Vec3::Z },
+            curvedness: curvedness(caster, scale),
+            finer: Vec::new(),
+        };
+        let least =
+            |pocket: &Pocket| survey.blend(LEAST_SHARE).max(if pocket.has_roof { LEAST_ROOM_SHARE } else { 0.0 });
+        let is_small =
+            |pocket: &&Pocket| (least(pocket) * widest..scale / SCALE_IN_WIDTHS / 3.0).contains(&pocket.width);
+        let small: Vec<&Pocket> = pockets.iter().filter(|pocket| pocket.is_air).filter(is_small).collect();
+        small.into_iter().for_each(|pocket| survey.add_finer(pocket));
+        Some(survey)
     }
-    let reach = |direction: Vec3| Some(direction * caster.first_hit(point, direction, f32::INFINITY)?.distance);
-    let mut walls: Vec<Vec3> = level_directions().take(8).filter_map(reach).collect();
-    walls.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
-    // The longest ray may have slipped through a gap, or run along the inside of an oar.
-    let width = walls.get(2)?.length();
 
-    let roof = reach(Vec3::Y);
-    let vertical = [roof, reach(Vec3::NEG_Y)].into_iter().flatten().filter(|offset| offset.length() < 4.0 * width);
-    let ends = walls.into_iter().filter(|offset| offset.length() < 4.0 * width).chain(vertical);
-    let mut bounds = Bounds::around([point])?;
-    for end in ends.map(|offset| point + 0.99 * offset) {
-        let grown = bounds.union(Bounds::around([end])?);
-        // Under a boom or a sail, the ray has left the hull long before it hits.
-        if end.y <= point.y || escape.is_enclosed(end) {
-            bounds = grown;
+    pub fn is_flat(&self) -> bool {
+        self.curvedness < 0.5
+    }
+
+    /// Between a value for a flat model and one for a curved model.
+    pub fn blend(&self, [flat, curved]: [f32; 2]) -> f32 {
+        flat * (curved / flat).powf(self.curvedness)
+    }
+
+    /// The scale of the smallest room or boat near a point.
+    pub fn scale_at(&self, point: Vec3) -> f32 {
+        let scales = self.finer.iter().filter_map(|(cell, scales)| scales.get(&(point / cell).floor().as_ivec3()));
+        scales.fold(self.scale, |least, &scale| least.min(scale))
+    }
+
+    fn add_finer(&mut self, pocket: &Pocket) {
+        let cell = pocket.width.log2().round().exp2();
+        let level = self.finer.iter().position(|&(other, _)| other == cell).unwrap_or_else(|| {
+            self.finer.push((cell, HashMap::default()));
+            self.finer.len() - 1
+        });
+        let Bounds { min, max } = pocket.bounds.padded(pocket.width / 4.0);
+        let [min, max] = [min, max].map(|corner| (Vec3::from(corner) / cell).floor().as_ivec3());
+        for (x, y) in (min.x..=max.x).flat_map(|x| (min.y..=max.y).map(move |y| (x, y))) {
+            for z in min.z..=max.z {
+                let scale = self.finer[level].1.entry(IVec3::new(x, y, z)).or_insert(0.0);
+                *scale = scale.max(SCALE_IN_WIDTHS * pocket.width);
+            }
         }
     }
-    Some(Pocket { bounds, width, open_to_sky: roof.is_none() })
+}
+
+fn curvedness(caster: &Caster, scale: f32) -> f32 {
+    let (mut areas, mut total) = (HashMap::<IVec3, f32>::default(), 0.0);
+    for triangle in caster.triangles().iter().step_by(caster.triangles().len().div_ceil(COUNTED_TRIANGLES).max(1)) {
+        let (normal, double_area) = triangle.double_area_normal().normalize_and_length();
+        // A sail or a stray plane of sea must not outweigh the hull.
+        total += double_area.min(scale * scale / 8.0);
+        if double_area < 2.0 * (CURVED_FACET * scale).powi(2) && normal.abs().min_element() > 0.005 {
+            // Mirror images count once.
+            *areas.entry((normal.abs() * 100.0).round().as_ivec3()).or_default() += double_area;
+        }
+    }
+    let mut areas: Vec<f32> = areas.into_values().collect();
+    areas.sort_by(f32::total_cmp);
+    // The number of equal shares that would be as evenly spread: the inverse of Simpson's index.
+    let curved: f32 = areas.iter().sum();
+    let directions = areas.iter().map(|area| (area / curved).powi(2)).sum::<f32>().max(1e-6).recip();
+    let directions = directions * (caster.triangles().len() as f32 / USUAL_TRIANGLES).powf(0.25);
+    let ramp = |value: f32, [low, high]: [f32; 2]| ((value - low) / (high - low)).clamp(0.0, 1.0);
+    ramp(curved / total.max(f32::MIN_POSITIVE), CURVED_SHARES).min(ramp(directions, CURVED_DIRECTIONS))
+}
+
+/// A point on each side of some triangles, and how many of them, from the first, were chosen by area.
+fn samples(caster: &Caster) -> (Vec<Sample>, usize) {
+    let triangles = caster.triangles();
+    let area = |triangle: &Triangle| triangle.double_area_normal().as_dvec3().length();
+    let total: f64 = triangles.iter().map(area).sum();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut chosen = Vec::new();
+    let mut passed = 0.0;
+    for triangle in triangles {
+        passed += area(triangle);
+        while (chosen.len() as f64 + 0.5) * total < passed * LEAST_SAMPLES as f64 {
+            chosen.push(triangle);
+        }
+    }
+    let by_area = 2 * chosen.len();
+    let count = LEAST_SAMPLES.max(triangles.len() / TRIANGLES_PER_SAMPLE).min(triangles.len());
+    let stride = triangles.len() as f64 / count as f64;
+    chosen.extend((0..count).filter_map(|at| triangles.get(((at as f64 + random.f64()) * stride) as usize)));
+
+    let beside = |triangle: &Triangle| {
+        let [a, b, c] = triangle.corners();
+        let point = a.lerp(b.lerp(c, random.f32()), random.f32().sqrt());
+        let (normal, lift) = (triangle.normal(Vec3::Y), (0.01 * area(triangle).sqrt() as f32).clamp(2e-6, 5e-5));
+        [normal, -normal].map(|normal| Sample { point: point + normal * lift, normal })
+    };
+    (chosen.into_iter().flat_map(beside).collect(), by_area)
+}
+
+impl Pocket {
+    fn at(caster: &Caster, rays: &mut Rays, point: Vec3) -> Option<Self> {
+        if !rays.is_sheltered(point) {
+            return None;
+        }
+        let mut back_faces = 0;
+        let mut reach = |direction: Vec3| {
+            let hit = caster.first_hit(point, direction, f32::INFINITY)?;
+            back_faces +=
+                u32::from(caster.triangles()[hit.triangle as usize].double_area_normal().dot(direction) > 0.0);
+            Some(hit.distance)
+        };
+        // The point is beside a wall, so it takes both ends of a line to measure the place.
+        let ends = Vec3::AXES.map(|axis| [reach(-axis), reach(axis)]);
+        let [x, height, z] = ends.map(|[low, high]| Some(low? + high?));
+        let width = x.into_iter().chain(z).reduce(f32::min)?;
+        let extent = |side: usize| Vec3::from_array(ends.map(|ends| ends[side].unwrap_or(0.0).min(8.0 * width)));
+        let bounds = Bounds { min: (point - extent(0)).into(), max: (point + extent(1)).into() };
+        let is_air = match height {
+            // A groove between two ribs is open to the sky too, but is only a corner of something larger.
+            None => x.zip(z).is_some() && !rays.is_sheltered(point + Vec3::Y * 2.0 * width),
+            Some(height) => {
+                back_faces < 6
+                    && [x, z]
+                        .iter()
+                        .flatten()
+                        .chain([&height])
+                        .all(|side| (ROOM_ASPECT..1.0 / ROOM_ASPECT).contains(&(side / width)))
+            }
+        };
+        Some(Self { bounds, width, is_air, has_roof: height.is_some() })
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::gpu::Access;
-use crate::hull::{Hull, Volume};
+use crate::hull::Hull;
 use crate::render::Draw;
 use crate::render::assets::Assets;
 use crate::render::cast::Actor;
@@ -28,12 +28,18 @@ fn spacing(hull: &Hull) -> f32 {
 
 /// Evenly spread points on the hull's walls, in the upright frame.
 pub fn skin(hull: &Hull) -> Vec<Vec3> {
-    let (volume, mut taken) = (hull.volume(), HashSet::new());
-    let is_on_skin = |(_, code): &(_, &u8)| Volume::decode(f32::from(**code)).abs() < 0.5;
-    let is_wall = |point: &Vec3| volume.distance((*point + Vec3::NEG_Y * volume.cell()).into()) > -0.7 * volume.cell();
-    let points =
-        volume.nodes().zip(volume.codes()).filter(is_on_skin).map(|(node, _)| Vec3::from(volume.position(node)));
-    points.filter(is_wall).filter(|point| taken.insert((point / spacing(hull)).floor().as_ivec3())).collect()
+    let (mut taken, mut points) = (HashSet::new(), Vec::new());
+    for [a, b, c] in hull.volume().surface().corners().map(|corners| corners.map(Vec3::from)) {
+        let steps = ((b - a).length().max((c - a).length()) / spacing(hull)).ceil() as u32 + 1;
+        let shares = (0..steps)
+            .flat_map(|u| (0..steps - u).map(move |v| (Vec2::new(u as f32, v as f32) + 1.0 / 3.0) / steps as f32));
+        // An open top or a deck is no wall.
+        if (b - a).cross(c - a).normalize_or(Vec3::Y).y < 0.7 {
+            let spread = shares.map(|share| a + (b - a) * share.x + (c - a) * share.y);
+            points.extend(spread.filter(|point| taken.insert((point / spacing(hull)).floor().as_ivec3())));
+        }
+    }
+    points
 }
 
 pub struct FoamMap {

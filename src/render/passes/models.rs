@@ -42,11 +42,13 @@ pub fn draw<'a>(
     }
     painter.bind_instances(&instances)?;
     let (assets, mut first, mut bound) = (painter.assets, 0, None);
-    for alike in kinds.chunk_by(|a, b| (key(&a.0.boat.asset), a.1) == (key(&b.0.boat.asset), b.1)) {
+    let look = |&(actor, part): &(&'a Actor<'a>, Part)| (key(&actor.boat.asset), part, &actor.boat.flooding.doors);
+    for alike in kinds.chunk_by(|a, b| look(a) == look(b)) {
         let (resident, copies) = (assets.of(alike[0].0), first..first + alike.len() as u32);
         first = copies.end;
         let selection = bind(painter, resident, alike[0].1);
-        for (run, pipeline) in selection.runs.iter().filter_map(|run| Some((run, choose(&run.material)?))) {
+        let shown = selection.runs.iter().filter(|run| !run.door.is_some_and(|door| alike[0].0.boat.is_open(door)));
+        for (run, pipeline) in shown.filter_map(|run| Some((run, choose(&run.material)?))) {
             if bound.replace(pipeline) != Some(pipeline) {
                 painter.bind(pipeline)?;
             }

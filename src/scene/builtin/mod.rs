@@ -16,7 +16,6 @@ mod ship;
 use std::path::Path;
 
 use super::{Asset, Scene};
-use crate::hull::BakeOptions;
 use crate::import::Model;
 
 /// What a built-in model's name starts with, where a path could stand.
@@ -47,11 +46,6 @@ const MODELS: [(&str, Role, Maker); 10] = [
 /// The name of the built-in model that `path` stands for, if it stands for one.
 pub(super) fn name(path: &Path) -> Option<&str> {
     path.to_str()?.strip_prefix(PREFIX)
-}
-
-/// The cells that a built-in model is baked with, if not the default. The ferry's cabins need the finest grid.
-pub(super) fn cells(path: &Path) -> Option<u32> {
-    (name(path)? == "ferry").then_some(*BakeOptions::CELLS.end())
 }
 
 pub(super) fn find(name: &str) -> Result<(Role, Maker), String> {

@@ -3,12 +3,13 @@
 use glam::{DQuat, EulerRot};
 
 use super::PREFIX;
+use crate::import::NodeRef;
 use crate::scene::{BoatEntry, Camera, CameraEntry, Fill, Motion, Recipe, Scene, Seabed, Sky, Technique};
-use crate::sea::{Wave, Wind};
+use crate::sea::{Breach, Wave, Wind};
 
 type Maker = fn() -> Scene;
 
-pub const SCENES: [(&str, Maker); 9] = [
+pub const SCENES: [(&str, Maker); 11] = [
     ("rowboat", rowboat),
     ("storm", storm),
     ("ship", ship),
@@ -18,6 +19,8 @@ pub const SCENES: [(&str, Maker); 9] = [
     ("submarine", submarine),
     ("swamped", swamped),
     ("ferry", ferry),
+    ("holed-ferry", holed_ferry),
+    ("capsized", capsized),
 ];
 
 const STORMY: Sky = Sky { sun_direction: 150.0, sun_elevation: 25.0, overcast: 0.9 };
@@ -165,5 +168,29 @@ fn ferry() -> Scene {
         camera: following([82.0, 19.0, 68.0], [15.0, 3.0, 0.0], 38.0),
         boats: vec![boat("ferry"), alongside],
         ..windy(4.5, 200.0, 6e3)
+    }
+}
+
+/// From inside a cabin of the lower deck, facing the hole in its side.
+fn holed_ferry() -> Scene {
+    let breaches = vec![Breach { position: [10.6, -2.0, 8.2], area: 0.6 }];
+    Scene {
+        warm_up: 4.0,
+        camera: Some(CameraEntry { ride: Some(0), ..camera([11.3, -2.1, 1.7], [10.3, -2.7, 8.0], 66.0) }),
+        boats: vec![BoatEntry { doors: vec![NodeRef::Name("ramp".into())], breaches, ..boat("ferry") }],
+        ..ferry()
+    }
+}
+
+/// From under the water, looking up into the pocket of air that the boat floats on.
+fn capsized() -> Scene {
+    let boat =
+        BoatEntry { position: [0.0, 0.15, 0.0], rotation: turned(15.0, 0.0, 180.0), afloat: None, ..boat("rowboat") };
+    Scene {
+        warm_up: 3.0,
+        seabed: Some(Seabed { depth: 5.0 }),
+        camera: following([-0.7, -2.9, 1.0], [0.0, -0.2, 0.0], 56.0),
+        boats: vec![boat],
+        ..windy(2.5, 200.0, 2e3)
     }
 }

@@ -19,7 +19,7 @@ void main() {
     for (uint at = 0u; at < count.x; at++) {
         vec2 offset = position.xz - circles[at].centre;
         if (dot(offset, offset) < circles[at].radius_squared) {
-            if (dh_keeps_sea_out(circles[at].boat, position, eye)) dry = true;
+            if (dh_mask(dh_boat(circles[at].boat), 1.0, position, eye) < 0.0) dry = true;
         }
     }
     if (dry) discard;

@@ -24,6 +24,7 @@ bool same_hulls(const DryhullHull *first, const DryhullHull *second);
 DryhullBoat boat_at(DryhullHullId hull, double x);
 
 void test_bakes(void);
+void test_bytes(void);
 void test_hulls(void);
 void test_masks(void);
 void test_sea(void);

@@ -54,7 +54,7 @@ static void a_hull_is_measured_saved_and_loaded(void) {
     OK(dryhull_hull_info(loaded, &info));
     CHECK(info.struct_size == sizeof info && info.space_count == 1 && info.opening_count == 1);
     NEAR(info.enclosed_volume, 8, 0.4);
-    NEAR(info.rim_height, 0.5, info.cell);
+    NEAR(info.rim_height, 0.5, 0.01);
     DryhullSpaceInfo space = {sizeof space};
     OK(dryhull_hull_space(loaded, 0, &space));
     NEAR(space.capacity, 8, 0.4);

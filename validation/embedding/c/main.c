@@ -49,6 +49,7 @@ int main(void) {
     feclearexcept(FE_ALL_EXCEPT);
     const bool has_traps = feenableexcept(traps) != -1; // Most Arm processors have none.
     test_bakes();
+    test_bytes();
     test_hulls();
     test_sea();
 #ifdef __x86_64__

@@ -68,6 +68,7 @@ void test_masks(void) {
     REFUSED(host.device = NULL, "device is null");
     REFUSED(host.get_instance_proc_addr = NULL, "get_instance_proc_addr is null");
     REFUSED(host.flags = 8, "unknown bits");
+    REFUSED(host.flags = DRYHULL_HOST_DEVICE_ADDRESS, "vkGetBufferDeviceAddress");
     REFUSED(host.allocate_memory = allocate, "both");
 
     struct Heap heap = {good.device, 0, 0};
@@ -81,8 +82,8 @@ void test_masks(void) {
     DryhullHull *hull = bake_tub();
     DryhullHullId id, another;
     OK(dryhull_mask_add_hull(mask, hull, &id));
-    while (dryhull_mask_add_hull(mask, hull, &another) == DRYHULL_OK) CHECK(another != id);
-    FAILS(dryhull_mask_add_hull(mask, hull, &another), ATLAS_FULL, "atlas_bytes");
+    for (int more = 0; more < 100; more++) OK(dryhull_mask_add_hull(mask, hull, &another));
+    CHECK(another != id);
     OK(dryhull_mask_remove_hull(mask, another));
     OK(dryhull_mask_add_hull(mask, hull, &another));
     dryhull_hull_destroy(hull);
@@ -109,6 +110,10 @@ void test_masks(void) {
     FAILS(dryhull_mask_prepare(mask, VK_NULL_HANDLE, 0, NULL), ARGUMENT, "null");
     FAILS(dryhull_mask_draw_lids(mask, VK_NULL_HANDLE, 0, NULL, NULL), ARGUMENT, "null");
     FAILS(dryhull_mask_write_descriptors(mask, 0, VK_NULL_HANDLE), ARGUMENT, "null");
+    VkDescriptorBufferInfo buffers[DRYHULL_BINDINGS];
+    uint64_t addresses[DRYHULL_BINDINGS];
+    FAILS(dryhull_mask_buffers(mask, 0, buffers), ARGUMENT, "not prepared");
+    FAILS(dryhull_mask_addresses(mask, 0, addresses), ARGUMENT, "not prepared");
     FAILS(dryhull_mask_abandon(mask, 0), ARGUMENT, "not prepared");
     FAILS(dryhull_mask_release(mask, DRYHULL_SLOTS), ARGUMENT, "slot");
 

@@ -92,7 +92,72 @@ static void a_breach_fills_a_tub_to_the_sea_and_bailing_empties_it(const Dryhull
     FAILS(dryhull_afloat_flood(&afloat, NULL, 1, &fill), ARGUMENT, "from 0 to 1");
 }
 
+// The tub with a lid, which is a door.
+static DryhullHull *bake_lidded_tub(void) {
+    float corners[8][3];
+    for (int at = 0; at < 8; at++) {
+        corners[at][0] = at & 1 ? 2 : -2, corners[at][1] = at & 2 ? 0.5f : -0.5f, corners[at][2] = at & 4 ? 1 : -1;
+    }
+    const uint32_t indices[] = {2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5,
+                                0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4};
+    const uint32_t lid[] = {0, 1};
+    DryhullMesh mesh = {sizeof mesh, corners, 8, 0, indices, 36};
+    DryhullDoor door = {sizeof door, lid, 2};
+    DryhullBakeOptions options = {.struct_size = sizeof options, .doors = &door, .door_count = 1};
+    DryhullHull *hull;
+    OK(dryhull_hull_bake(&mesh, &options, &hull));
+    return hull;
+}
+
+static void an_airtight_box_keeps_the_sea_out_until_its_door_opens(void) {
+    DryhullHull *hull = bake_lidded_tub();
+    DryhullOpeningInfo opening = {sizeof opening};
+    OK(dryhull_hull_opening(hull, 0, &opening));
+    CHECK(opening.kind == DRYHULL_OPENING_DOOR && opening.door == 0 && opening.beyond == DRYHULL_SEA);
+    FAILS(dryhull_hull_opening(hull, 1, &opening), ARGUMENT, "no opening 1");
+
+    DryhullFloodingOptions options = {.struct_size = sizeof options, .airtight = 1};
+    DryhullFlooding *flooding;
+    OK(dryhull_flooding_create(hull, &options, &flooding));
+    const float breach[4] = {0, -0.5f, 0, 0.05f};
+    double fill = 0, pascals;
+    DryhullAfloat afloat = tub_afloat(hull, 0);
+    afloat.fill = &fill, afloat.fill_count = 1;
+    DryhullLeaks leaks = {.struct_size = sizeof leaks, .breaches = breach, .breach_count = 1};
+    OK(dryhull_flooding_step(flooding, &afloat, &leaks, 0, &fill));
+    DryhullFlow flow = {sizeof flow};
+    DryhullJet jet = {sizeof jet};
+    size_t count;
+    OK(dryhull_flooding_flows(flooding, &flow, 1, &count));
+    CHECK(count == 1 && flow.is_breach && flow.velocity[1] > 3);
+    NEAR(flow.rate, 0.6 * 0.05 * sqrt(9.81), 1e-3);
+    OK(dryhull_flooding_jets(flooding, &jet, 1, &count));
+    CHECK(count == 1 && jet.space == 0 && jet.rate == flow.rate);
+
+    for (int step = 0; step < 100; step++) OK(dryhull_flooding_step(flooding, &afloat, &leaks, 1, &fill));
+    OK(dryhull_flooding_pressure(flooding, 0, &pascals));
+    NEAR(pascals, 1025 * 9.81 * (0.5 - fill), 20);
+    CHECK(fill < 0.05);
+    OK(dryhull_flooding_set_door(flooding, 0, 1));
+    for (int step = 0; step < 200; step++) OK(dryhull_flooding_step(flooding, &afloat, &leaks, 1, &fill));
+    NEAR(fill, 0.5, 0.01);
+
+    double before = fill;
+    FAILS(dryhull_flooding_step(flooding, &afloat, &leaks, NAN, &fill), ARGUMENT, "seconds");
+    FAILS(dryhull_flooding_set_door(flooding, 1, 1), ARGUMENT, "door 1");
+    FAILS(dryhull_flooding_set_door(flooding, 0, 2), ARGUMENT, "from 0 to 1");
+    FAILS(dryhull_flooding_set_pump(flooding, 1, 1), ARGUMENT, "no space 1");
+    FAILS(dryhull_flooding_set_pressure(flooding, 0, -1), ARGUMENT, "negative");
+    CHECK(fill == before);
+    OK(dryhull_flooding_set_pump(flooding, 0, 5));
+    OK(dryhull_flooding_step(flooding, &afloat, NULL, 1, &fill));
+    CHECK(fill == 0);
+    dryhull_flooding_destroy(flooding);
+    dryhull_hull_destroy(hull);
+}
+
 void test_sea(void) {
+    an_airtight_box_keeps_the_sea_out_until_its_door_opens();
     waves_follow_their_formula();
     DryhullHull *hull = bake_tub();
     a_tub_settles_at_the_draught_of_archimedes_on_the_hosts_sea(hull);

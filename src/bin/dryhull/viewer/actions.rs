@@ -61,6 +61,8 @@ pub const BINDINGS: &[Binding] = &[
     bind("R", "restart", &[Key::R], |state, _, _| state.restart()),
     bind("C", "camera", &[Key::C], |state, _, _| state.set_camera(after(&Mode::ALL, state.camera))),
     list("Drag, wheel", "look"),
+    list("Click", "a door"),
+    list("Shift click", "breach"),
     list("WASDQE", "move"),
     list("Arrows", "steer"),
     list("Drop", "a model"),

@@ -2,6 +2,7 @@
 
 mod actions;
 mod camera;
+mod clicks;
 mod gui;
 mod judge;
 mod loading;

@@ -6,6 +6,7 @@ use egui::{
 };
 
 use super::actions;
+use super::clicks;
 use super::judge::Judge;
 use super::spaces;
 use super::state::State;
@@ -24,7 +25,8 @@ pub fn show(ui: &mut Ui, state: &mut State, judge: &Judge, warnings: &[String]) 
         let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         ui.painter().image(finding.paint.id(), free, whole, Color32::WHITE);
     }
-    let area = ui.interact(free, Id::new("picture"), Sense::DRAG);
+    let area = ui.interact(free, Id::new("picture"), Sense::CLICK | Sense::DRAG);
+    clicks::act(state, &area);
     let scroll = if area.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };
     state.camera.point(&mut state.world.camera, &area, scroll);
     if let Some(boat) = state.world.boats.get(state.boat).filter(|_| state.shows_spaces) {

@@ -5,10 +5,12 @@ use dryhull::scene::{Boat, Camera};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, vec2};
 use glam::{DMat3, DVec3};
 
-pub const LEGEND: &str = "spaces are white, open tops orange, windows green, glass blue, doorways pink";
+pub const LEGEND: &str =
+    "spaces are white, open tops orange, open ends yellow, windows green, glass blue, doorways pink";
 
-const RIMS: [(OpeningKind, Color32); 3] = [
+const RIMS: [(OpeningKind, Color32); 4] = [
     (OpeningKind::Top, Color32::from_rgb(255, 160, 40)),
+    (OpeningKind::End, Color32::from_rgb(255, 240, 90)),
     (OpeningKind::Window, Color32::from_rgb(110, 255, 130)),
     (OpeningKind::Glass, Color32::from_rgb(90, 200, 255)),
 ];
@@ -26,15 +28,6 @@ pub fn show(painter: &Painter, picture: Rect, camera: &Camera, boat: &Boat) {
         Some(_) => (1.0 - view.to_eye(point).length() / REACH_INSIDE).max(0.0) as f32,
         None => 1.0,
     };
-    for opening in hull.openings() {
-        let colour = RIMS.iter().find(|rim| rim.0 == opening.kind).map_or(DOORWAY, |rim| rim.1);
-        let stroke = Stroke::new(2.0, colour.gamma_multiply(strength(opening.centre)));
-        opening
-            .rim
-            .iter()
-            .zip(opening.rim.iter().cycle().skip(1))
-            .for_each(|(&from, &to)| view.line([from, to], stroke));
-    }
     for (index, space) in hull.spaces().iter().enumerate() {
         let is_around_eye = around_eye == Some(index);
         let colour = Color32::WHITE.gamma_multiply(if is_around_eye { 1.0 } else { strength(space.centroid) });
@@ -54,6 +47,16 @@ pub fn show(painter: &Painter, picture: Rect, camera: &Camera, boat: &Boat) {
                 }
             }
         }
+    }
+    // Last, since a straight rim lies on the edge of its space's box.
+    for opening in hull.openings() {
+        let colour = RIMS.iter().find(|rim| rim.0 == opening.kind).map_or(DOORWAY, |rim| rim.1);
+        let stroke = Stroke::new(2.0, colour.gamma_multiply(strength(opening.centre)));
+        opening
+            .rim
+            .iter()
+            .zip(opening.rim.iter().cycle().skip(1))
+            .for_each(|(&from, &to)| view.line([from, to], stroke));
     }
 }
 

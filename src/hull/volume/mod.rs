@@ -1,0 +1,229 @@
+//! The dry volume: a coarse grid, with a small tree of planes in each cell that a wall or a cap passes through.
+//!
+//! Most points are settled by the one record of their cell. The planes are the model's own, so a flat wall, a corner
+//! and a rim are exact whatever the size of the ship. Each function here has a twin in `shaders/dryhull.glsl`.
+
+mod pack;
+mod record;
+mod surface;
+
+use std::fmt;
+
+use glam::{DAffine3, DMat3, DVec3, UVec3, Vec3};
+
+use super::Bounds;
+pub use record::Content;
+pub(crate) use record::{Child, Record};
+
+/// Says what any point of a hull lies in. Points are in the upright frame.
+#[derive(Clone, PartialEq)]
+pub struct Volume {
+    pub(super) origin: [f32; 3],
+    /// The turn about the vertical, in radians, from the upright frame to the grid, which lies along the keel.
+    pub(super) heading: f32,
+    pub(super) cell: f32,
+    pub(super) size: [u32; 3],
+    /// The box around the caps that may open a gap, in cells. It is inside out if there are none.
+    pub(crate) caps: Bounds,
+    /// One for each cell, with x fastest, then y, then z. The rest of the trees follow.
+    pub(crate) records: Vec<Record>,
+}
+
+impl fmt::Debug for Volume {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { origin, cell, size, .. } = self;
+        formatter
+            .debug_struct("Volume")
+            .field("origin", origin)
+            .field("cell", cell)
+            .field("size", size)
+            .finish_non_exhaustive()
+    }
+}
+
+/// What a ray learns at one point.
+struct Step {
+    label: Content,
+    /// How far it goes on before the label may change, in multiples of its direction.
+    exit: f32,
+    /// Whether it has just come through a cap.
+    is_past_cap: bool,
+}
+
+impl Volume {
+    /// A ray that leaves a leaf is looked up again this many cells further on.
+    pub(crate) const STEP_PAST: f32 = 1e-3;
+    /// The most leaves that a ray is followed through in search of a cap.
+    pub(crate) const MOST_GAP_STEPS: usize = 96;
+    /// Two hulls that meet mouth to mouth may be this many cells apart.
+    pub(crate) const JOINT: f32 = 0.05;
+
+    /// The position of the grid's first corner.
+    pub fn origin(&self) -> [f32; 3] {
+        self.origin
+    }
+
+    /// The side of a cell of the grid, in the model's units. It sets the speed of a lookup, and not its accuracy.
+    pub fn cell(&self) -> f32 {
+        self.cell
+    }
+
+    /// The number of cells along each of the grid's axes.
+    pub fn size(&self) -> [u32; 3] {
+        self.size
+    }
+
+    /// The box around the grid. All outside it is sea.
+    pub fn bounds(&self) -> Bounds {
+        let (from_grid, grid) =
+            (self.to_grid().inverse(), Bounds { min: [0.0; 3], max: self.size.map(|side| side as f32) });
+        let corners = grid.corners().map(|corner| from_grid.transform_point3(Vec3::from(corner).into()).as_vec3());
+        Bounds::around(corners).unwrap_or_default()
+    }
+
+    /// What a point lies in.
+    pub fn content(&self, point: [f32; 3]) -> Content {
+        self.label(self.grid_point(point), Vec3::ZERO)
+    }
+
+    /// Whether a point is in a space or a solid. The answer does not depend on any view.
+    pub fn is_dry(&self, point: [f32; 3]) -> bool {
+        self.content(point) != Content::Sea
+    }
+
+    /// The index of the space that holds a point.
+    pub fn space_at(&self, point: [f32; 3]) -> Option<usize> {
+        if let Content::Space(index) = self.content(point) { Some(index) } else { None }
+    }
+
+    /// Whether a fragment of sea at `point`, seen from `eye`, is discarded from a boat that floats upright.
+    /// [`Fleet::is_dry_seen`](crate::mask::Fleet::is_dry_seen) asks the same of boats in any pose.
+    pub fn is_dry_seen(&self, point: [f32; 3], eye: [f32; 3]) -> bool {
+        let (at, to_eye) = (self.grid_point(point), self.grid_point(eye) - self.grid_point(point));
+        let label = self.label(at, to_eye);
+        label != Content::Sea && !(eye[1] > point[1] && self.distance_to_cap(at, to_eye, true).is_some())
+    }
+
+    /// Calls `visit` with each stretch of the ray `from + t * direction` that lies in one space or solid, nearest first,
+    /// for `t` from 0 to `reach`.
+    pub fn trace(
+        &self,
+        from: [f32; 3],
+        direction: [f32; 3],
+        reach: f32,
+        mut visit: impl FnMut(Content, std::ops::Range<f32>),
+    ) {
+        let (from, way) =
+            (self.grid_point(from), self.to_grid().transform_vector3(Vec3::from(direction).into()).as_vec3());
+        let [near, far] = [Vec3::ZERO, self.extent()].map(|corner| (corner - from) * reciprocal(way));
+        let (mut t, stop) = (near.min(far).max_element().max(0.0), near.max(far).min_element().min(reach));
+        let (mut content, mut since, past) = (Content::Sea, t, Self::STEP_PAST / way.length());
+        while t < stop && past.is_finite() {
+            let Step { label, exit, .. } = self.step(from + way * (t + past), way, Vec3::ZERO);
+            if label != content {
+                if content != Content::Sea {
+                    visit(content, since..t);
+                }
+                (content, since) = (label, t);
+            }
+            t = (t + past + exit).max(t.next_up());
+        }
+        if content != Content::Sea {
+            visit(content, since..stop);
+        }
+    }
+
+    /// From the upright frame to the grid, in cells.
+    pub(crate) fn to_grid(&self) -> DAffine3 {
+        let axes = DMat3::from_rotation_y(self.heading.into()) / f64::from(self.cell);
+        DAffine3::from_mat3_translation(axes, -axes * DVec3::from(Vec3::from(self.origin)))
+    }
+
+    /// The label at a point of the grid. Within a wall's tolerance, the point is on the side that it is seen from: no
+    /// opaque wall stands between a visible fragment and the eye.
+    pub(crate) fn label(&self, at: Vec3, to_eye: Vec3) -> Content {
+        self.descend(at, to_eye, |_, _| {})
+    }
+
+    /// Follows the ray from the eye past a dry point of the grid. If it leaves for the sea by a cap before it meets the
+    /// boat, this is how far past the point it does so, in multiples of the way from the eye.
+    pub(crate) fn distance_to_cap(&self, at: Vec3, to_eye: Vec3, is_opaque: bool) -> Option<f32> {
+        let (way, mut cells, mut last) = (-to_eye.try_normalize()?, 0.0, None);
+        for _ in 0..Self::MOST_GAP_STEPS {
+            let Step { label, exit, is_past_cap } = self.step(at + way * cells, way, to_eye * f32::from(is_opaque));
+            let is_under_caps = way.y <= 0.0 && at.y + way.y * cells < self.caps.min[1];
+            match label {
+                _ if last.is_some_and(|last| last != label) && !is_past_cap => break,
+                Content::Sea => return Some((cells + Self::JOINT) / to_eye.length()),
+                Content::Space(_) if !is_under_caps => (cells, last) = (cells + exit + Self::STEP_PAST, Some(label)),
+                _ => break,
+            }
+        }
+        None
+    }
+
+    fn step(&self, at: Vec3, way: Vec3, to_eye: Vec3) -> Step {
+        let (mut clear, mut exit, mut is_past_cap) = (0.0, f32::MAX, false);
+        let label = self.descend(at, to_eye, |record, distance| {
+            clear = record.as_uniform().map_or(clear, |(_, cells)| cells.into());
+            let ahead = -distance / record.plane().normal.dot(way);
+            exit = if ahead > 0.0 { exit.min(ahead) } else { exit };
+            is_past_cap |= record.is_cap() && ahead.abs() <= 2.0 * Self::STEP_PAST;
+        });
+        let faces = at.floor() + 0.5 + Vec3::splat(0.5 + clear).copysign(way);
+        Step { label, exit: exit.min(((faces - at) * reciprocal(way)).min_element()), is_past_cap }
+    }
+
+    #[inline]
+    fn descend(&self, at: Vec3, to_eye: Vec3, mut pass: impl FnMut(&Record, f32)) -> Content {
+        if !(at.cmpge(Vec3::ZERO).all() && at.cmplt(self.extent()).all()) {
+            return Content::Sea;
+        }
+        let mut index = self.index(at.as_uvec3());
+        loop {
+            let record = &self.records[index];
+            let plane = record.plane();
+            let distance = plane.distance(at) + plane.normal.dot(to_eye).clamp(-record.tolerance(), record.tolerance());
+            pass(record, distance);
+            match record.child(distance >= 0.0) {
+                Child::Leaf(label) => return label,
+                Child::Record(next) => index = next as usize,
+            }
+        }
+    }
+
+    pub(crate) fn index(&self, cell: UVec3) -> usize {
+        (cell.x + self.size[0] * (cell.y + self.size[1] * cell.z)) as usize
+    }
+
+    /// Every cell, in storage order.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = UVec3> + use<> {
+        let [width, height, depth] = self.size;
+        (0..depth).flat_map(move |z| (0..height).flat_map(move |y| (0..width).map(move |x| UVec3::new(x, y, z))))
+    }
+
+    /// Calls `visit` with each label in the tree under a record.
+    pub(crate) fn labels_under(&self, record: usize, visit: &mut impl FnMut(Content)) {
+        let record = &self.records[record];
+        for is_in_front in [true, false].into_iter().take(if record.as_uniform().is_some() { 1 } else { 2 }) {
+            match record.child(is_in_front) {
+                Child::Leaf(label) => visit(label),
+                Child::Record(next) => self.labels_under(next as usize, visit),
+            }
+        }
+    }
+
+    pub(crate) fn extent(&self) -> Vec3 {
+        UVec3::from(self.size).as_vec3()
+    }
+
+    fn grid_point(&self, point: [f32; 3]) -> Vec3 {
+        let offset = (Vec3::from(point) - Vec3::from(self.origin)) / self.cell;
+        if self.heading == 0.0 { offset } else { offset.rotate_y(self.heading) }
+    }
+}
+
+/// Finite, so that a ray that lies in a plane gives no NaN.
+fn reciprocal(way: Vec3) -> Vec3 {
+    way.abs().max(Vec3::splat(1e-12)).recip().copysign(way)
+}

@@ -1,0 +1,164 @@
+//! A boat as the host describes it, and as it is kept once checked.
+
+use std::ops::Range;
+
+use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4, Vec3};
+
+use super::hulls::{Held, HullId};
+use super::layout::Link;
+use crate::hull::LidShape;
+
+/// One boat in one frame. The techniques are independent: a boat may use any mix of them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Boat<'a> {
+    /// Its hull.
+    pub hull: HullId,
+    /// The model-to-world matrix that the boat is drawn with, as four columns. It may be any
+    /// affine map that has an inverse.
+    pub transform: [[f64; 4]; 4],
+    /// Whether the include's questions, and their twins in [`Fleet`](super::Fleet), see this boat.
+    pub volume: bool,
+    /// Set this if the sea can be seen through the boat's walls. The mask is then the same from any side,
+    /// and does not hide the error of a curved wall behind it.
+    pub see_through: bool,
+    /// The lid that [`Mask::draw_lids`](crate::mask::Mask::draw_lids) draws for it.
+    pub lid: Option<Lid>,
+    /// How `dryhull_push_down` lowers the sea under it.
+    pub push_down: Option<PushDown>,
+    /// The world height of the water in each of [`Hull::spaces`](crate::hull::Hull::spaces). Spaces past the end are empty, as
+    /// is one at minus infinity. One at plus infinity is open to the sea, and is not masked at all.
+    pub flood: &'a [f64],
+}
+
+impl Boat<'_> {
+    /// A dry boat that is masked by its volume.
+    pub fn new(hull: HullId, transform: [[f64; 4]; 4]) -> Self {
+        Self { hull, transform, volume: true, see_through: false, lid: None, push_down: None, flood: &[] }
+    }
+}
+
+/// An invisible cover over a boat's openings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Lid {
+    /// How it keeps the sea from being drawn.
+    pub kind: LidKind,
+    /// Flat, or along the rim.
+    pub shape: LidShape,
+}
+
+impl From<LidKind> for Lid {
+    fn from(kind: LidKind) -> Self {
+        Self { kind, shape: LidShape::default() }
+    }
+}
+
+/// The ways in which a [`Lid`] hides the sea.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum LidKind {
+    /// It writes depth and no colour.
+    #[default]
+    Depth,
+    /// It writes depth, and blends a colour of alpha 0.
+    Blend,
+    /// It writes stencil bits and nothing else. The sea is drawn with [`Stencil::sea`](crate::mask::Stencil::sea).
+    Stencil,
+}
+
+/// How a boat lowers the sea's vertices. Lengths are in world units.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PushDown {
+    /// How far the sea sinks under the middle of the hull.
+    pub depth: f32,
+    /// The width of the slope, which runs inward from the hull's outline.
+    pub soft_edge: f32,
+    /// How far that outline is moved outward.
+    pub spread: f32,
+}
+
+/// A boat that passed its checks. Positions are relative to the fleet's origin.
+#[derive(Clone, Debug)]
+pub(super) struct Placed {
+    pub hull: HullId,
+    /// From the hull's upright frame.
+    pub to_world: DAffine3,
+    /// To the grid of the hull's volume.
+    pub to_grid: DAffine3,
+    /// The middle and the half sides of the box within which the boat matters.
+    pub centre: DVec3,
+    pub half_sides: DMat3,
+    pub volume: bool,
+    pub see_through: bool,
+    pub lid: Option<Lid>,
+    pub push_down: Option<PushDown>,
+    /// Its part of the fleet's water levels: one for each space, or none.
+    pub levels: Range<usize>,
+}
+
+impl Placed {
+    pub fn new(boat: &Boat, held: &Held, origin: DVec3) -> Result<Self, &'static str> {
+        let matrix = DMat4::from_cols_array_2d(&boat.transform);
+        if !matrix.is_finite() {
+            return Err("its transform is not finite");
+        }
+        if !matrix.row(3).abs_diff_eq(DVec4::W, 1e-5) {
+            return Err("its transform is not affine, or is given as rows and not as columns");
+        }
+        if boat.flood.len() > held.hull.spaces().len() {
+            return Err("it has more flood levels than its hull has spaces");
+        }
+        if boat.flood.iter().any(|level| level.is_nan()) {
+            return Err("a flood level is not a number");
+        }
+        let PushDown { depth, soft_edge, spread } = boat.push_down.unwrap_or_default();
+        if ![depth, soft_edge, spread].iter().all(|length| length.is_finite() && *length >= 0.0) {
+            return Err("a push-down length is negative or not finite");
+        }
+
+        let axes = DMat3::from_mat4(matrix) * held.to_model;
+        let lengths = DVec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
+        if axes.determinant().abs() <= 1e-6 * lengths.element_product() {
+            return Err("its transform is singular");
+        }
+        let to_world = DAffine3::from_mat3_translation(axes, matrix.w_axis.truncate() - origin);
+        let (volume, from_grid) = (held.hull.volume(), to_world * held.from_grid);
+        let cell = f64::from(volume.cell());
+        let to_grid = from_grid.inverse();
+        let is_moderate =
+            |map: &DAffine3| (map.matrix3.abs() * DVec3::ONE + map.translation.abs()).element_sum() < 1e18;
+        if !is_moderate(&to_world) || !is_moderate(&to_grid) {
+            return Err("its transform is too large or too small");
+        }
+
+        let middle = volume.extent().as_dvec3() / 2.0;
+        // Push-down measures its level lengths by the mean of the two level scales.
+        let spread = f64::from(spread) / (cell * (lengths.x * lengths.z).sqrt());
+        let pushed = DVec3::new(spread, f64::from(depth) / (cell * lengths.y), spread);
+        let half_sides = from_grid.matrix3 * DMat3::from_diagonal(middle + pushed);
+        Ok(Self {
+            hull: boat.hull,
+            to_world,
+            to_grid,
+            centre: from_grid.transform_point3(middle),
+            half_sides,
+            volume: boat.volume,
+            see_through: boat.see_through,
+            lid: boat.lid,
+            push_down: boat.push_down.filter(|push| push.depth > 0.0),
+            levels: 0..0,
+        })
+    }
+
+    /// A height, above the origin, that none of the caps that may open a gap is under.
+    pub fn lowest_cap(&self, held: &Held, up: DVec3) -> f64 {
+        let caps = held.hull.volume().caps;
+        let rise = held.from_grid.matrix3.transpose() * (self.to_world.matrix3.transpose() * up);
+        let [low, high] = [caps.min, caps.max].map(|corner| rise * Vec3::from(corner).as_dvec3());
+        let base = self.to_world.transform_point3(held.from_grid.translation).dot(up);
+        if caps.min[1] <= caps.max[1] { base + low.min(high).element_sum() } else { f64::INFINITY }
+    }
+
+    /// What the include uses the boat for, as a mask on [`Link::squares`].
+    pub fn uses(&self) -> u32 {
+        (u32::from(self.volume) * Link::VOLUME) | (u32::from(self.push_down.is_some()) * Link::PUSH_DOWN)
+    }
+}
