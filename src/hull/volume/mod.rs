@@ -46,8 +46,11 @@ struct Step {
     label: Content,
     /// How far it goes on before the label may change, in multiples of its direction.
     exit: f32,
-    /// Whether it has just come through a cap.
-    is_past_cap: bool,
+    /// Whether a cap is in this cell, or beside it.
+    is_at_cap: bool,
+    /// Whether it has just come through a wall, and whether that was far from any cap.
+    is_past_wall: bool,
+    is_past_plain_wall: bool,
 }
 
 impl Volume {
@@ -55,6 +58,8 @@ impl Volume {
     pub(crate) const STEP_PAST: f32 = 1e-3;
     /// The most leaves that a ray is followed through in search of a cap.
     pub(crate) const MOST_GAP_STEPS: usize = 96;
+    /// The same when the ray goes on through solids.
+    pub(crate) const MOST_DEPTH_STEPS: usize = 256;
     /// Two hulls that meet mouth to mouth may be this many cells apart.
     pub(crate) const JOINT: f32 = 0.05;
 
@@ -148,30 +153,59 @@ impl Volume {
     /// Follows the ray from the eye past a dry point of the grid. If it leaves for the sea by a cap before it meets the
     /// boat, this is how far past the point it does so, in multiples of the way from the eye.
     pub(crate) fn distance_to_cap(&self, at: Vec3, to_eye: Vec3, is_opaque: bool) -> Option<f32> {
-        let (way, mut cells, mut last) = (-to_eye.try_normalize()?, 0.0, None);
+        let (way, mut cells, mut last, mut was_at_cap) = (-to_eye.try_normalize()?, 0.0, None, false);
         for _ in 0..Self::MOST_GAP_STEPS {
-            let Step { label, exit, is_past_cap } = self.step(at + way * cells, way, to_eye * f32::from(is_opaque));
-            let is_under_caps = way.y <= 0.0 && at.y + way.y * cells < self.caps.min[1];
-            match label {
-                _ if last.is_some_and(|last| last != label) && !is_past_cap => break,
+            let step = self.step(at + way * cells, way, to_eye * f32::from(is_opaque));
+            let is_open = (was_at_cap || step.is_at_cap) && !step.is_past_wall;
+            match step.label {
+                _ if last.is_some_and(|last| last != step.label) && !is_open => break,
                 Content::Sea => return Some((cells + Self::JOINT) / to_eye.length()),
-                Content::Space(_) if !is_under_caps => (cells, last) = (cells + exit + Self::STEP_PAST, Some(label)),
+                Content::Space(_) if !self.is_under_caps(at + way * cells, way) => {}
                 _ => break,
             }
+            (cells, last, was_at_cap) = (cells + step.exit + Self::STEP_PAST, Some(step.label), step.is_at_cap);
         }
         None
     }
 
+    /// The same for a host that moves the fragment's depth to that place, so that its depth test finds what the ray
+    /// meets on the way. The ray goes through all that is dry.
+    pub(crate) fn distance_to_sea(&self, at: Vec3, to_eye: Vec3) -> Option<f32> {
+        let (way, mut cells, mut was_at_cap) = (-to_eye.try_normalize()?, 0.0, false);
+        for _ in 0..Self::MOST_DEPTH_STEPS {
+            // With the tolerance toward the eye, a ray leaves a wall's far side only once it is through the wall.
+            let step = self.step(at + way * cells, way, to_eye);
+            if step.label == Content::Sea {
+                let is_open = (was_at_cap || step.is_at_cap) && !step.is_past_plain_wall;
+                return is_open.then(|| (cells + Self::JOINT) / to_eye.length());
+            }
+            if self.is_under_caps(at + way * cells, way) {
+                break;
+            }
+            (cells, was_at_cap) = (cells + step.exit + Self::STEP_PAST, step.is_at_cap);
+        }
+        None
+    }
+
+    fn is_under_caps(&self, at: Vec3, way: Vec3) -> bool {
+        way.y <= 0.0 && at.y < self.caps.min[1]
+    }
+
     fn step(&self, at: Vec3, way: Vec3, to_eye: Vec3) -> Step {
-        let (mut clear, mut exit, mut is_past_cap) = (0.0, f32::MAX, false);
+        let (mut clear, mut exit, mut met) = (0.0, f32::MAX, 0);
+        let (mut is_past_wall, mut is_past_plain_wall) = (false, false);
         let label = self.descend(at, to_eye, |record, distance| {
             clear = record.as_uniform().map_or(clear, |(_, cells)| cells.into());
             let ahead = -distance / record.plane().normal.dot(way);
             exit = if ahead > 0.0 { exit.min(ahead) } else { exit };
-            is_past_cap |= record.is_cap() && ahead.abs() <= 2.0 * Self::STEP_PAST;
+            met |= record.flags();
+            let passed = if ahead.abs() <= 2.0 * Self::STEP_PAST { record.flags() } else { 0 };
+            is_past_wall |= passed & Record::WALL != 0;
+            is_past_plain_wall |= passed == Record::WALL;
         });
         let faces = at.floor() + 0.5 + Vec3::splat(0.5 + clear).copysign(way);
-        Step { label, exit: exit.min(((faces - at) * reciprocal(way)).min_element()), is_past_cap }
+        let exit = exit.min(((faces - at) * reciprocal(way)).min_element());
+        Step { label, exit, is_at_cap: met & Record::AT_CAP != 0, is_past_wall, is_past_plain_wall }
     }
 
     #[inline]

@@ -204,7 +204,8 @@ impl Draft {
             records.push(Record([0; 4]));
         }
         let is_cap = split.cap.is_some_and(|cap| cap.padded(0.5).holds(centre.into()));
-        records[index] = Record::split(split.plane, centre, split.tolerance, is_cap, placed);
+        let flags = if is_cap { Record::AT_CAP } else { Record::WALL * u32::from(split.tolerance > 0.0) };
+        records[index] = Record::split(split.plane, centre, split.tolerance, flags, placed);
         for (child, place) in children.into_iter().zip(placed) {
             if let Child::Record(place) = place {
                 self.emit(child, place as usize, centre, records);

@@ -52,7 +52,7 @@ pub enum Child {
 /// | 0 | 16: the normal's x | 16: its y |
 /// | 1 | 16: its z | 16: the label behind, or all set for the record after the one in front |
 /// | 2 | The plane's offset, as `f32` | |
-/// | 3 | 1: whether it is a cap; 7: its tolerance, as a small float | 24: the label in front, or 65,536 more than a record's index |
+/// | 3 | 2: its [flags](Record::AT_CAP); 6: its tolerance, as a small float | 24: the label in front, or 65,536 more than a record's index |
 ///
 /// A whole cell has a normal of 0 and an offset of 1, so all of it is in front. In place of the label behind, it has
 /// the number of cells in every direction that are the same.
@@ -67,7 +67,11 @@ impl Record {
     pub const FIRST_RECORD: u32 = 1 << 16;
     pub const MOST: usize = (1 << 24) - Self::FIRST_RECORD as usize;
     const NEXT_RECORD: u32 = 0xffff;
-    /// The tolerance is the bits 20 to 27 of an `f32`, over those of this least one: 2 to the power of -12.
+    /// The flag of a plane that is a cap, or lies in a cell beside one.
+    pub const AT_CAP: u32 = 1;
+    /// The flag of a plane that stands for triangles.
+    pub const WALL: u32 = 2;
+    /// The tolerance is the bits 22 to 27 of an `f32`, over those of this least one: 2 to the power of -12.
     pub const LEAST_TOLERANCE: u32 = (127 - 12) << 23;
 
     pub fn uniform(content: Content, clear_cells: u16) -> Self {
@@ -80,7 +84,7 @@ impl Record {
         mut plane: Plane,
         centre: Vec3,
         tolerance: f32,
-        is_cap: bool,
+        flags: u32,
         [mut back, mut front]: [Child; 2],
     ) -> Self {
         if let (Child::Record(_), Child::Leaf(_)) = (back, front) {
@@ -89,8 +93,7 @@ impl Record {
         let (normal, exact) = ((plane.normal * Self::UNIT).round(), centre - plane.normal * plane.distance(centre));
         let [x, y, z] = normal.to_array().map(|part| u32::from(part as i16 as u16));
         let tolerance =
-            (tolerance * Self::UNIT).to_bits().saturating_sub(Self::LEAST_TOLERANCE).div_ceil(2 << 20).min(0x7f) << 1
-                | u32::from(is_cap);
+            (tolerance * Self::UNIT).to_bits().saturating_sub(Self::LEAST_TOLERANCE).div_ceil(1 << 22).min(0x3f) << 2;
         let back = if let Child::Leaf(label) = back { label.label() } else { Self::NEXT_RECORD };
         let front = match front {
             Child::Leaf(label) => label.label(),
@@ -100,7 +103,7 @@ impl Record {
             x | y << 16,
             z | back << 16,
             (-normal.as_dvec3().dot(exact.into()) as f32).to_bits(),
-            tolerance | front << 8,
+            flags | tolerance | front << 8,
         ])
     }
 
@@ -114,12 +117,12 @@ impl Record {
 
     #[inline]
     pub fn tolerance(&self) -> f32 {
-        f32::from_bits(((self.0[3] & 0xff) << 20) + Self::LEAST_TOLERANCE)
+        f32::from_bits(((self.0[3] & 0xfc) << 20) + Self::LEAST_TOLERANCE)
     }
 
     #[inline]
-    pub fn is_cap(&self) -> bool {
-        self.0[3] & 1 != 0
+    pub fn flags(&self) -> u32 {
+        self.0[3] & (Self::AT_CAP | Self::WALL)
     }
 
     #[inline]
