@@ -240,7 +240,7 @@ fn outward(volume: &Volume, probe: &Probe) -> Vec3 {
     let (mut sum, mut weights) = (Vec3::ZERO, 0.0);
     for level in (0..DIRECTIONS).map(|index| Vec2::from_angle(f32::from(index) * TAU / f32::from(DIRECTIONS))) {
         let direction = Vec3::new(level.x, 0.0, level.y);
-        let share = volume.distance_to_sea(probe.centre, (direction * reach).into(), 1.0);
+        let share = volume.dry_length(probe.centre, (direction * reach).into(), 1.0);
         let weight = if share < 1.0 { share.max(0.01).powi(-6) } else { 0.0 };
         (sum, weights) = (sum + direction * weight, weights + weight);
     }
@@ -249,7 +249,7 @@ fn outward(volume: &Volume, probe: &Probe) -> Vec3 {
 
 impl Volume {
     /// How many times `direction` a ray goes before it first meets the sea, up to `reach`.
-    pub(crate) fn distance_to_sea(&self, from: [f32; 3], direction: [f32; 3], reach: f32) -> f32 {
+    pub(crate) fn dry_length(&self, from: [f32; 3], direction: [f32; 3], reach: f32) -> f32 {
         let mut dry_until = 0.0;
         self.trace(from, direction, reach, |_, span| {
             dry_until = if span.start <= dry_until { span.end } else { dry_until }

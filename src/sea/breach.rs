@@ -99,7 +99,7 @@ fn sightings(hull: &Hull, from: [f32; 3]) -> Vec<Sighting> {
         });
         seen.push(Sighting {
             space: None,
-            distance: hull.volume().distance_to_sea(from, direction.into(), f32::MAX),
+            distance: hull.volume().dry_length(from, direction.into(), f32::MAX),
             direction,
         });
     }
