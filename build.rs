@@ -57,6 +57,7 @@ mod glsl {
         // A folder's shaders are only built with the feature that uses them.
         if cfg!(feature = "render") {
             compile_folder(&compiler, &options, "shaders/render", "render")?;
+            translate_constants("shaders/render/constants.glsl", &out_folder("render")?.join("constants.rs"))?;
         }
         if cfg!(feature = "cli") {
             compile_folder(&compiler, &options, BENCH_SHADERS, "bench")?;
@@ -101,6 +102,20 @@ mod glsl {
         let source = fs::read_to_string(path)?;
         let spirv = compiler.compile_into_spirv(&source, kind, &path.to_string_lossy(), "main", Some(options))?;
         Ok(fs::write(out.with_added_extension("spv"), spirv.as_binary_u8())?)
+    }
+
+    /// Writes each line `const uint NAME = 1;` or `const float NAME = 1.0;` of a GLSL file as a Rust constant.
+    fn translate_constants(glsl: &str, out: &Path) -> Result<()> {
+        let mut rust = String::new();
+        for line in fs::read_to_string(glsl)?.lines().filter(|line| line.starts_with("const ")) {
+            let words: Vec<_> = line.split([' ', ';']).collect();
+            rust += &match words[..] {
+                [_, "uint", name, "=", value, "", ..] => format!("pub const {name}: u32 = {value};\n"),
+                [_, "float", name, "=", value, "", ..] => format!("pub const {name}: f32 = {value};\n"),
+                _ => return Err(format!("{glsl}: cannot translate `{line}`").into()),
+            };
+        }
+        Ok(fs::write(out, rust)?)
     }
 
     fn options_for(vulkan: EnvVersion) -> Result<CompileOptions<'static>> {

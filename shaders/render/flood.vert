@@ -1,9 +1,9 @@
 #version 450
-// A level rectangle that is larger than the space whose water it is.
+// A horizontal rectangle that is larger than the space whose water it is.
 #include "frame.glsl"
 
 layout(location = 0) in vec4 edges; // The lowest x and z, then the highest.
-layout(location = 1) in vec4 water; // Its level, its boat, its space, and the flags that flood.frag names.
+layout(location = 1) in vec4 water; // Its level, its boat, its space, and the FLOOD_ flags.
 
 layout(location = 0) out vec3 position;
 layout(location = 1) out vec2 rest;

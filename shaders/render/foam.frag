@@ -3,7 +3,7 @@
 #include "shadow.glsl"
 #include "water.glsl"
 
-layout(set = 0, binding = 6) uniform sampler2D foam_map;
+layout(set = FRAME_SET, binding = 6) uniform sampler2D foam_map;
 
 layout(location = 0) in vec4 position;
 layout(location = 1) in vec2 rest;

@@ -5,8 +5,8 @@
 
 // A lace from 0 to 1 that rides on the water. It takes derivatives, so call it before any discard.
 float foam_lace(vec2 rest) {
-    vec4 coarse = texture(noise_map, layer_at(CELLS, rest));
-    vec4 fine = texture(noise_map, layer_at(CELLS + 1, rest));
+    vec4 coarse = texture(noise_map, layer_at(LAYER_FOAM, rest));
+    vec4 fine = texture(noise_map, layer_at(LAYER_FOAM + 1, rest));
     return 0.3 * coarse.a + 0.27 * fine.a + 0.5 * coarse.b + 0.45 * fine.b - 0.25;
 }
 

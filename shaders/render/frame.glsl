@@ -1,13 +1,14 @@
 // What every shader of the renderer knows. Positions are relative to the eye, in the world's axes.
 #ifndef FRAME_GLSL
 #define FRAME_GLSL
+#include "constants.glsl"
 
-// The twins of these constants are in pipelines.rs.
+// `create` in pipelines.rs sets these, in this order.
 layout(constant_id = 0) const bool FLAT = false;      // Ids in place of light.
 layout(constant_id = 1) const bool FINE = true;       // High quality.
 layout(constant_id = 2) const bool SUBMERGED = false; // Water may be seen with no surface before it.
 layout(constant_id = 3) const uint SAMPLES = 1;
-layout(constant_id = 4) const uint ROLE = 0;          // What one shader is used for, where it has several uses.
+layout(constant_id = 4) const uint MODE = 0;          // What one shader is used for, where it has several uses.
 layout(constant_id = 5) const int LEADING = 0;        // How many of the leading waves are in use.
 
 const vec4 ID_SOLID = vec4(1, 0, 0, 1);
@@ -15,8 +16,6 @@ const vec4 ID_FOAM = vec4(0, 1, 0, 1);
 const vec4 ID_SEA = vec4(0, 0, 1, 1);
 const vec3 EYE = vec3(0);
 const float PI = 3.14159265;
-// A distance that stands for nothing at all, and fits a half float.
-const float NOTHING = 60000.0;
 
 struct Wave {
     vec2 wave_vector;
@@ -27,7 +26,7 @@ struct Wave {
     float wavelength;
 };
 
-layout(set = 0, binding = 0, std140) uniform Globals {
+layout(set = FRAME_SET, binding = 0, std140) uniform Globals {
     mat4 view_projection;
     mat4 cascades[2];
     vec3 right;             // Right and up reach the picture's edges from one metre ahead.
@@ -55,18 +54,11 @@ layout(set = 0, binding = 0, std140) uniform Globals {
     vec4 breaking;          // One over the usual squeeze, the multiple of it that breaks, and how much foam lingers.
     vec4 flood_box[3];      // The rows that map the box of the hull whose water the eye is in to a cube from -1 to 1.
     vec4 flood;             // In x, how far that water's surface is above the eye. It is 0 if the eye is in none.
-    vec4 layers[11];        // How each layer of noise is turned and scaled, then where it has drifted.
-    Wave leading[16];       // The highest waves, which pixels can afford.
+    vec4 layers[LAYER_COUNT]; // How each layer of noise is turned and scaled, then where it has drifted.
+    Wave leading[LEADING_WAVES]; // The highest waves, which pixels can afford.
 } frame;
 
-layout(set = 0, binding = 2) uniform sampler2D noise_map; // Slope in x and z, clouds, cells.
-
-const int RIPPLES = 0; // Four layers.
-const int CLOUDS = 4;
-const int CELLS = 5;   // Two layers.
-const int PATCHES = 7;
-const int SAND = 8;
-const int CAUSTICS = 9; // Two layers.
+layout(set = FRAME_SET, binding = 2) uniform sampler2D noise_map; // Slope in x and z, clouds, cells.
 
 // Vulkan only promises an accurate cosine and sine within half a turn of zero, so all angles come through here.
 vec2 cos_sin(float angle) {
@@ -75,9 +67,9 @@ vec2 cos_sin(float angle) {
 }
 
 vec2 turn(vec2 v, vec2 by) { return vec2(v.x * by.x - v.y * by.y, v.x * by.y + v.y * by.x); }
-vec2 layer_at(int layer, vec2 xz) { return turn(xz, frame.layers[layer].xy) + frame.layers[layer].zw; }
+vec2 layer_at(uint layer, vec2 xz) { return turn(xz, frame.layers[layer].xy) + frame.layers[layer].zw; }
 
-// A level camera often has vertices exactly beside it, and SwiftShader mis-draws a triangle with a w of zero.
+// A horizontal camera often has vertices exactly beside it, and SwiftShader mis-draws a triangle with a w of zero.
 vec4 project(vec3 p) {
     vec4 clip = frame.view_projection * vec4(p, 1);
     return vec4(clip.xyz, abs(clip.w) < 1e-5 ? -3e-4 : clip.w);

@@ -1,13 +1,10 @@
-// One vertex of a level plane that reaches the horizon. See grid.rs.
+// One vertex of a horizontal plane that reaches the horizon. See grid.rs.
 #include "frame.glsl"
-
-const int TILE_CELLS = 8;
-const float STRETCH = 4096.0;
 
 layout(push_constant) uniform Plane {
     vec4 edges;     // The lowest x and z of all tiles, then the highest.
     vec2 anchor;    // What tiles are relative to.
-    float level;
+    float height;   // Relative to the eye.
     float eye_gap;  // The least distance from the eye to the surface.
 } plane;
 
@@ -18,12 +15,12 @@ float grid_distance(vec2 at) { return length(vec3(at, plane.eye_gap)); }
 
 // Corners and cells are small multiples of powers of two, so tiles agree on a shared vertex to the bit.
 vec2 grid_vertex() {
-    ivec2 index = ivec2(gl_VertexIndex % (TILE_CELLS + 1), gl_VertexIndex / (TILE_CELLS + 1));
+    ivec2 index = ivec2(gl_VertexIndex % int(TILE_CELLS + 1), gl_VertexIndex / int(TILE_CELLS + 1));
     precise vec2 at = tile.xy + vec2(index) * tile.z;
     float coarse = 1.0 - clamp((tile.w - grid_distance(at + plane.anchor)) * morph.x, 0.0, 1.0);
     at -= vec2(index & 1) * tile.z * coarse;
     // The outermost vertices go straight away from the eye, so no triangle spans a wide angle.
     bool on_edge = any(lessThanEqual(at, plane.edges.xy)) || any(greaterThanEqual(at, plane.edges.zw));
-    precise vec2 placed = (at + plane.anchor) * (on_edge ? STRETCH : 1.0);
+    precise vec2 placed = (at + plane.anchor) * (on_edge ? HORIZON_STRETCH : 1.0);
     return placed;
 }

@@ -1,19 +1,12 @@
 // Resolves, tone-maps and scales the scene, or shows its depth or its stencil.
 #include "scene.glsl"
 
-// The twins of these are in output.rs.
-const uint COLOUR = 0;
-const uint IDS = 1;
-const uint DEPTH = 2;
-const uint STENCIL = 3;
-const uint DEPTH_BITS = 4;
-
-layout(push_constant) uniform Showing {
+layout(push_constant) uniform OutputConstants {
     vec2 scale;    // Pixels of the scene for each of the target.
     float focus;   // The depth that is mid-grey.
     float gain;
     uint linear;   // Whether the target encodes sRGB by itself.
-} showing;
+} constants;
 
 // An S-curve on each channel, which lets a highlight run to white as film does.
 vec3 tone_map(vec3 light) {
@@ -37,9 +30,9 @@ vec3 resolve(vec2 at) {
 #ifdef MSAA
         vec3 light = texelFetch(scene_colour, ivec2(at), i).rgb;
 #else
-        vec3 light = ROLE == IDS ? texelFetch(scene_colour, ivec2(at), 0).rgb : textureLod(scene_colour, at * frame.per_pixel, 0.0).rgb;
+        vec3 light = MODE == OUTPUT_IDS ? texelFetch(scene_colour, ivec2(at), 0).rgb : textureLod(scene_colour, at * frame.per_pixel, 0.0).rgb;
 #endif
-        sum += ROLE == IDS ? light : tone_map(light);
+        sum += MODE == OUTPUT_IDS ? light : tone_map(light);
     }
     return sum / float(SAMPLES);
 }
@@ -47,7 +40,7 @@ vec3 resolve(vec2 at) {
 // Most of the greys go to the depths around the focus, and contours show the shape of what is there.
 float readable(float depth) {
     if (depth == 0.0) return 0.0;
-    float beyond = log2(frame.near / depth / showing.focus) * showing.gain;
+    float beyond = log2(frame.near / depth / constants.focus) * constants.gain;
     return 0.54 - 0.44 * beyond / (0.5 + abs(beyond)) + 0.06 * (fract(beyond * 10.0) - 0.5) / (1.0 + beyond * beyond);
 }
 
@@ -64,17 +57,17 @@ float outline(ivec2 pixel) {
 }
 
 void main() {
-    vec2 at = gl_FragCoord.xy * showing.scale;
+    vec2 at = gl_FragCoord.xy * constants.scale;
     vec3 colour;
-    if (ROLE == DEPTH_BITS) {
+    if (MODE == OUTPUT_DEPTH_BITS) {
         result = unpackUnorm4x8(floatBitsToUint(depth_at(ivec2(at))));
         return;
-    } else if (ROLE == DEPTH) {
+    } else if (MODE == OUTPUT_DEPTH) {
         colour = vec3(readable(depth_at(ivec2(at))) * (1.0 - 0.55 * outline(ivec2(at))));
-    } else if (ROLE == STENCIL) {
+    } else if (MODE == OUTPUT_STENCIL) {
         colour = vec3(texelFetch(scene_stencil, ivec2(at), 0).r) / 128.0;
     } else {
-        colour = ROLE == IDS ? resolve(at) : encode(resolve(at));
+        colour = MODE == OUTPUT_IDS ? resolve(at) : encode(resolve(at));
     }
-    result = vec4(showing.linear != 0u ? decode(colour) : colour, 1);
+    result = vec4(constants.linear != 0u ? decode(colour) : colour, 1);
 }

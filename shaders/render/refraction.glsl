@@ -1,4 +1,4 @@
-// Copies the scene so far for the sea to look through. See behind_map in surface.glsl.
+// Copies the scene so far for the sea to look through. See refraction_map in surface.glsl.
 #include "scene.glsl"
 
 void main() {
@@ -12,6 +12,6 @@ void main() {
         depth = min(depth, other);
     }
     vec4 colour = texelFetch(scene_colour, pixel, furthest);
-    float range = min(length(ray_through(gl_FragCoord.xy * frame.per_pixel)) * frame.near / max(depth, 1e-20), NOTHING);
+    float range = min(length(ray_through(gl_FragCoord.xy * frame.per_pixel)) * frame.near / max(depth, 1e-20), NO_HIT);
     result = vec4(colour.rgb, colour.a > 0.5 ? -range : range);
 }

@@ -11,7 +11,7 @@ void main() {
         result = ID_SOLID;
         return;
     }
-    vec2 at = layer_at(SAND, position.xz);
+    vec2 at = layer_at(LAYER_SAND, position.xz);
     float weed = texture(noise_map, at).b;
     vec4 grain = texture(noise_map, at * 9.0);
     vec3 normal = normalize(vec3(0.5 - grain.r, 1.1, 0.5 - grain.g));

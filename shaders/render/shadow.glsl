@@ -3,7 +3,7 @@
 #define SHADOW_GLSL
 #include "frame.glsl"
 
-layout(set = 0, binding = 3) uniform sampler2DShadow shadow_map;
+layout(set = FRAME_SET, binding = 3) uniform sampler2DShadow shadow_map;
 
 // How much of the sun reaches p, from 0 to 1.
 float sunlit(vec3 p, vec3 normal) {

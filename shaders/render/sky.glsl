@@ -13,7 +13,7 @@ vec3 clear_sky(vec3 direction) {
 // Clouds lie on a dome over the eye. Their far side from the sun is in their own shade.
 vec3 cloudy_sky(vec3 direction, float blur, bool detailed) {
     float height = max(direction.y, 0.0);
-    vec2 at = direction.xz / (height + 0.22) * 0.13 + frame.layers[CLOUDS].zw;
+    vec2 at = direction.xz / (height + 0.22) * 0.13 + frame.layers[LAYER_CLOUDS].zw;
     float shape = textureLod(noise_map, at, blur).b;
     float lit = 0.7;
     if (detailed) {

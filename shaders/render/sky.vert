@@ -6,8 +6,8 @@
 void main() {
     int face = gl_VertexIndex / 3;
     int corner = gl_VertexIndex % 3;
-    const vec2 RIM[4] = vec2[](vec2(1, 0), vec2(0, 1), vec2(-1, 0), vec2(0, -1));
-    vec2 rim = RIM[(face + corner) & 3];
-    vec3 p = corner == 2 ? vec3(0, face < 4 ? 1 : -1, 0) : vec3(rim.x, -0.02, rim.y);
+    const vec2 RIM[SKY_CONE_FACES] = vec2[](vec2(1, 0), vec2(0, 1), vec2(-1, 0), vec2(0, -1));
+    vec2 rim = RIM[(face + corner) % SKY_CONE_FACES];
+    vec3 p = corner == 2 ? vec3(0, face < SKY_CONE_FACES ? 1 : -1, 0) : vec3(rim.x, -0.02, rim.y);
     gl_Position = project(100.0 * p);
 }

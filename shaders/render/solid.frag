@@ -3,7 +3,7 @@
 #include "shadow.glsl"
 #include "water.glsl"
 
-layout(set = 2, binding = 0) uniform sampler2D base_colour;
+layout(set = MATERIAL_SET, binding = 0) uniform sampler2D base_colour;
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 smooth_normal;
@@ -16,10 +16,10 @@ layout(location = 0) out vec4 result;
 void main() {
     // Under MSAA a sliver's colour is extrapolated to the middle of the pixel.
     vec4 base = clamp(tint, 0.0, 2.0);
-    if (!FLAT || ROLE == CUT_OUT) base *= texture(base_colour, uv);
+    if (!FLAT || MODE == SOLID_CUT_OUT) base *= texture(base_colour, uv);
     vec3 face = cross(dFdy(position) / frame.pixel, dFdx(position) / frame.pixel);
-    if ((ROLE == CUT_OUT || ROLE == MIRRORED) && base.a < material.cutoff) discard;
-    if (ROLE == MIRRORED && water.x < 0.0) discard;
+    if ((MODE == SOLID_CUT_OUT || MODE == SOLID_MIRRORED) && base.a < material.cutoff) discard;
+    if (MODE == SOLID_MIRRORED && water.x < 0.0) discard;
     if (FLAT) {
         result = ID_SOLID;
         return;
@@ -28,11 +28,11 @@ void main() {
     // Every triangle is two-sided, and may be wound either way.
     vec3 direction = normalize(position);
     face = dot(face, face) > 1e-30 ? normalize(face) : -direction;
-    face = ROLE == MIRRORED ? -face : faceforward(face, direction, face);
+    face = MODE == SOLID_MIRRORED ? -face : faceforward(face, direction, face);
     vec3 normal = dot(smooth_normal, smooth_normal) > 1e-4 ? normalize(smooth_normal) : face;
     if (dot(normal, face) < 0.0) normal = -normal;
     float facing = abs(dot(normal, direction));
-    if (ROLE == OVERLAY) {
+    if (MODE == SOLID_OVERLAY) {
         float alpha = base.a * (0.9 + 2.2 * pow(max(1.0 - facing, 0.0), 3.0));
         result = vec4(base.rgb * (0.8 + 0.8 * facing) * alpha, alpha);
         return;
@@ -53,16 +53,16 @@ void main() {
     vec3 shine = sun * 0.04 * highlight(normal, direction, max(material.roughness * material.roughness, 0.03));
     shine += mirror * clear_sky(reflect(direction, normal));
 
-    bool is_glass = ROLE == GLASS || ROLE == SUNK_GLASS;
+    bool is_glass = MODE == SOLID_GLASS || MODE == SOLID_SUNK_GLASS;
     float alpha = is_glass ? clamp(mix(base.a, 1.0, mirror), 0.01, 1.0) : 1.0;
-    result = vec4(through_air(diffuse + shine / max(alpha, 0.25), direction, length(position)), ROLE == MIRRORED ? 1 : 0);
+    result = vec4(through_air(diffuse + shine / max(alpha, 0.25), direction, length(position)), MODE == SOLID_MIRRORED ? 1 : 0);
     if (is_wet) result.rgb *= sunk_light(depth);
     if (has_fog) {
         // The sea's surface will cover this glass, and so must find it among what it refracts.
         bool is_sunk = height * frame.eye_height < 0.0 && !dryhull_dry_seen(crossing(position, height), EYE);
-        if (ROLE == SUNK_GLASS && !is_sunk) discard;
+        if (MODE == SOLID_SUNK_GLASS && !is_sunk) discard;
         result = submerged(result.rgb, position, height);
-    } else if (ROLE == SUNK_GLASS) {
+    } else if (MODE == SOLID_SUNK_GLASS) {
         discard;
     }
     // Fog is affine, so blending fogged glass over a fogged background is exact.

@@ -6,7 +6,7 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 colour;
 layout(location = 4) in mat3x4 rows;
-layout(location = 7) in vec4 water; // The plane that mirrors the boat, then its clearance. See cast.rs.
+layout(location = 7) in vec4 water; // The plane that mirrors the boat, then its clearance. See instance.rs.
 
 layout(location = 0) out vec3 out_position;
 layout(location = 1) out vec3 out_normal;
@@ -25,6 +25,6 @@ void main() {
     out_uv = uv;
     out_colour = colour * material.colour;
     out_water = vec2(above_mirror, water.w);
-    if (ROLE == MIRRORED) p.y -= 2.0 * above_mirror;
+    if (MODE == SOLID_MIRRORED) p.y -= 2.0 * above_mirror;
     gl_Position = project(p);
 }

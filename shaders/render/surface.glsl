@@ -3,9 +3,9 @@
 #include "shadow.glsl"
 #include "water.glsl"
 
-layout(set = 0, binding = 4) uniform sampler2D reflection_map;
+layout(set = FRAME_SET, binding = 4) uniform sampler2D reflection_map;
 // What was drawn before the sea. Alpha is its distance, negative if it is fogged already.
-layout(set = 0, binding = 5) uniform sampler2D behind_map;
+layout(set = FRAME_SET, binding = 5) uniform sampler2D refraction_map;
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec2 rest;
@@ -22,7 +22,7 @@ struct Surface {
     bool is_roofed;  // It mirrors a dim ceiling in place of the sky.
 };
 
-vec2 ripple_slope(int layer) {
+vec2 ripple_slope(uint layer) {
     vec2 slope = 2.0 * texture(noise_map, layer_at(layer, rest), -0.7).rg - 256.0 / 255.0;
     return turn(slope, normalize(frame.layers[layer].xy * vec2(1, -1)));
 }
@@ -43,10 +43,10 @@ Surface read_surface(bool is_open_sea) {
         lost += (1.0 - weight) * dot(slope, slope);
     }
     // Gusts roughen the water in patches, which also hides that the ripples repeat.
-    vec4 broad = texture(noise_map, layer_at(PATCHES, rest));
+    vec4 broad = texture(noise_map, layer_at(LAYER_GUSTS, rest));
     surface.patches = broad.b;
-    vec2 ripples = 0.7 * ripple_slope(RIPPLES) + ripple_slope(RIPPLES + 1);
-    if (FINE) ripples += 0.8 * ripple_slope(RIPPLES + 2) + 0.5 * ripple_slope(RIPPLES + 3);
+    vec2 ripples = 0.7 * ripple_slope(LAYER_RIPPLES) + ripple_slope(LAYER_RIPPLES + 1);
+    if (FINE) ripples += 0.8 * ripple_slope(LAYER_RIPPLES + 2) + 0.5 * ripple_slope(LAYER_RIPPLES + 3);
     ripples += (broad.rg - 0.5) * min(footprint + 1.2 * frame.breaking.z, 1.4);
     vec2 slope = shape.xy / max(1.0 - shape.z, 0.3) + ripples * min(frame.ripple, 0.28) * (0.3 + 1.4 * broad.b);
     surface.normal = normalize(vec3(-slope.x, 1, -slope.y));
@@ -59,14 +59,14 @@ Surface read_surface(bool is_open_sea) {
 
 // What lies behind this pixel, shifted by the surface's slope unless that would fetch something else.
 vec4 refracted(vec2 uv, vec2 bend, float range, bool by_hull) {
-    vec4 straight = texelFetch(behind_map, ivec2(gl_FragCoord.xy), 0);
+    vec4 straight = texelFetch(refraction_map, ivec2(gl_FragCoord.xy), 0);
     if (!FINE) return straight;
     float thickness = clamp(abs(straight.a) - range, 0.0, 1.2);
     vec2 shifted = clamp(uv + bend * 0.3 * thickness / (range + thickness), 0.0, 0.9999);
     ivec2 texel = ivec2(shifted / frame.per_pixel);
-    vec4 bent = texelFetch(behind_map, texel, 0);
+    vec4 bent = texelFetch(refraction_map, texel, 0);
     // Only a solid can be a boat's inside, so open water needs no second lookup.
-    if (by_hull && texel != ivec2(gl_FragCoord.xy) && abs(bent.a) > range && abs(bent.a) < NOTHING) {
+    if (by_hull && texel != ivec2(gl_FragCoord.xy) && abs(bent.a) > range && abs(bent.a) < NO_HIT) {
         if (dryhull_dry_seen(normalize(ray_through(shifted)) * range, EYE)) return straight;
     }
     return abs(bent.a) > range ? bent : straight;
@@ -78,7 +78,7 @@ vec3 from_below(Surface surface, vec3 direction, float range, vec4 behind) {
     float mirror = fresnel(dot(outward, surface.normal), 0.02);
     vec3 deep = water_colour(vec3(0, 0.35 + 3.0 * dot(surface.normal.xz, direction.xz), 0), 0.0);
     vec3 sky = cloudy_sky(outward, 1.0, false) + frame.sunlight * 3.0 * exp(300.0 * (dot(outward, frame.sun) - 1.0));
-    bool has_solid = abs(behind.a) < NOTHING;
+    bool has_solid = abs(behind.a) < NO_HIT;
     vec3 colour = fogged(has_solid ? deep : mix(sky, deep, mirror), direction, 0.0, range);
     return has_solid ? mix(behind.rgb, colour, max(mirror, 0.3)) : colour;
 }
@@ -89,7 +89,7 @@ vec4 shade_surface(Surface surface, bool by_hull, float murk) {
     // Under MSAA the position is extrapolated, wildly so at the horizon. The pixel's own ray is not.
     vec2 uv = gl_FragCoord.xy * frame.per_pixel;
     vec3 direction = normalize(ray_through(uv));
-    float range = min(length(position), 0.9 * NOTHING);
+    float range = min(length(position), 0.9 * NO_HIT);
     vec3 normal = surface.normal;
     vec2 across = normalize(frame.right.xz);
     vec2 bend = vec2(dot(normal.xz, across), dot(normal.xz, vec2(-across.y, across.x)));
@@ -100,7 +100,7 @@ vec4 shade_surface(Surface surface, bool by_hull, float murk) {
     }
 
     float sun = sunlit(position + vec3(normal.x, 0, normal.z) * 0.15, vec3(0, 1, 0));
-    float thickness = abs(behind.a) < NOTHING ? max(abs(behind.a) - range, 0.0) : NOTHING;
+    float thickness = abs(behind.a) < NO_HIT ? max(abs(behind.a) - range, 0.0) : NO_HIT;
     vec3 water = water_colour(direction, 0.0);
     vec3 body = behind.rgb;
     if (behind.a > 0.0) {

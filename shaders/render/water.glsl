@@ -2,7 +2,7 @@
 #ifndef WATER_GLSL
 #define WATER_GLSL
 #include "sky.glsl"
-#define DRYHULL_SET 1
+#define DRYHULL_SET MASK_SET
 #include <dryhull.glsl>
 
 const vec3 EXTINCTION = vec3(0.29, 0.11, 0.09); // For each metre.
@@ -26,8 +26,8 @@ vec3 sunk_light(float depth) { return exp(-0.55 * EXTINCTION * depth) * mix(vec3
 float caustics(vec3 p, float depth) {
     vec2 entry = p.xz + frame.sun.xz * 0.7 * depth;
     float blur = log2(max(length(p) * frame.pixel * 60.0, 1.0 + 0.2 * depth));
-    vec4 first = textureLod(noise_map, layer_at(CAUSTICS, entry), blur);
-    float second = textureLod(noise_map, layer_at(CAUSTICS + 1, entry) + 0.05 * first.b, blur).a;
+    vec4 first = textureLod(noise_map, layer_at(LAYER_CAUSTICS, entry), blur);
+    float second = textureLod(noise_map, layer_at(LAYER_CAUSTICS + 1, entry) + 0.05 * first.b, blur).a;
     float net = first.a * first.a * (0.4 + 2.4 * second * second) + 0.4 * second * second;
     return 1.0 + min(depth * 1.5, 1.0) * exp(-0.1 * depth) * (1.2 * net - 0.3);
 }

@@ -1,11 +1,9 @@
 // One vertex of the sea.
 #include "grid.glsl"
-#define DRYHULL_SET 1
+#define DRYHULL_SET MASK_SET
 #include <dryhull.glsl>
 
-layout(set = 0, binding = 1, std430) readonly buffer Waves { Wave waves[]; };
-
-const uint PUSHED = 1; // The ROLE of tiles that a boat may push down.
+layout(set = FRAME_SET, binding = 1, std430) readonly buffer Waves { Wave waves[]; };
 
 struct SeaVertex {
     vec2 rest;
@@ -27,9 +25,9 @@ SeaVertex sea_vertex() {
     float range = grid_distance(vertex.rest);
     for (int i = 0; i < LEADING; i++) add_wave(vertex, frame.leading[i], range, !FINE);
     for (uint i = LEADING; i < frame.wave_count; i++) add_wave(vertex, waves[i], range, true);
-    vertex.position += vec3(vertex.rest.x, plane.level, vertex.rest.y);
-    vertex.drop = ROLE == PUSHED ? dryhull_push_down(vertex.position) : 0.0;
-    if (ROLE == PUSHED && !FLAT) {
+    vertex.position += vec3(vertex.rest.x, plane.height, vertex.rest.y);
+    vertex.drop = MODE == SEA_PUSHED ? dryhull_push_down(vertex.position) : 0.0;
+    if (MODE == SEA_PUSHED && !FLAT) {
         float step = 0.5 * tile.z;
         vec2 beside = vec2(dryhull_push_down(vertex.position + vec3(step, 0, 0)), dryhull_push_down(vertex.position + vec3(0, 0, step)));
         vertex.shape.xy += (vertex.drop - beside) / step;

@@ -7,87 +7,88 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::bindings::Bindings;
-use super::cast::Actor;
-use super::mesh::{Mesh, Selection, Textures};
-use super::passes::{foam, window};
-use super::props::Prop;
-use super::stage::Stage;
+use super::context::FrameContext;
+use super::helper_mesh::HelperMesh;
+use super::hull_samples;
+use super::instance::{Instance, asset_key};
+use super::mesh::{IndexSet, Mesh, Textures};
 use crate::gpu::{Commands, GpuError};
 use crate::import::Model;
 use crate::scene::Asset;
 
-pub struct Resident {
+pub struct GpuAsset {
     /// Keeps its address, which is its key, from being used again.
     _asset: Arc<Asset>,
     pub mesh: Mesh,
     pub textures: Option<Textures>,
-    pub props: HashMap<Prop, Mesh>,
+    pub helpers: HashMap<HelperMesh, Mesh>,
     /// The surround of each space that a window mask has been drawn for.
-    pub cabins: HashMap<usize, Selection>,
+    pub cabins: HashMap<usize, IndexSet>,
     /// Points on the hull that make foam where the sea meets them.
-    pub skin: Option<Vec<Vec3>>,
+    pub wall_points: Option<Vec<Vec3>>,
 }
 
 pub struct Assets {
-    residents: HashMap<usize, Resident>,
+    gpu_assets: HashMap<usize, GpuAsset>,
     /// Stands in where no texture is looked at.
     pub white: Textures,
-}
-
-/// Tells assets apart for as long as they live.
-pub fn key(asset: &Arc<Asset>) -> usize {
-    Arc::as_ptr(asset).addr()
 }
 
 impl Assets {
     pub fn new(commands: &mut Commands, bindings: &Bindings) -> Result<Self, GpuError> {
         Ok(Self {
-            residents: HashMap::new(),
+            gpu_assets: HashMap::new(),
             white: Textures::new(commands, bindings, "untextured", &Model::default())?,
         })
     }
 
     /// Drops the assets that have left the world, and uploads what this frame draws.
-    pub fn update(&mut self, commands: &mut Commands, bindings: &Bindings, stage: &Stage) -> Result<(), GpuError> {
-        let mut before = std::mem::take(&mut self.residents);
-        self.residents.extend(stage.troupes().filter_map(|troupe| before.remove_entry(&key(&troupe[0].boat.asset))));
+    pub fn update(
+        &mut self,
+        commands: &mut Commands,
+        bindings: &Bindings,
+        context: &FrameContext,
+    ) -> Result<(), GpuError> {
+        let mut before = std::mem::take(&mut self.gpu_assets);
+        self.gpu_assets
+            .extend(context.batches().filter_map(|batch| before.remove_entry(&asset_key(&batch[0].boat.asset))));
         commands.retire(before);
-        stage.troupes().try_for_each(|troupe| self.upload(commands, bindings, stage, troupe))
+        context.batches().try_for_each(|batch| self.upload(commands, bindings, context, batch))
     }
 
     fn upload(
         &mut self,
         commands: &mut Commands,
         bindings: &Bindings,
-        stage: &Stage,
-        troupe: &[Actor],
+        context: &FrameContext,
+        batch: &[Instance],
     ) -> Result<(), GpuError> {
-        let asset = &troupe[0].boat.asset;
+        let asset = &batch[0].boat.asset;
         let (name, model, doors) = (asset.name(), asset.model(), &asset.options().doors);
-        let resident = match self.residents.entry(key(asset)) {
+        let gpu_asset = match self.gpu_assets.entry(asset_key(asset)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let (textures, props, cabins, skin) = Default::default();
+                let (textures, helpers, cabins, wall_points) = Default::default();
                 let mesh = Mesh::new(commands, name, model, doors)?;
-                entry.insert(Resident { _asset: Arc::clone(asset), mesh, textures, props, cabins, skin })
+                entry.insert(GpuAsset { _asset: Arc::clone(asset), mesh, textures, helpers, cabins, wall_points })
             }
         };
-        if resident.textures.is_none() && !stage.shows_ids() && !model.textures.is_empty() {
-            resident.textures = Some(Textures::new(commands, bindings, name, model)?);
+        if gpu_asset.textures.is_none() && !context.shows_ids() && !model.textures.is_empty() {
+            gpu_asset.textures = Some(Textures::new(commands, bindings, name, model)?);
         }
         let Some(hull) = asset.hull() else { return Ok(()) };
-        if stage.world.foam {
-            resident.skin.get_or_insert_with(|| foam::skin(hull));
+        if context.world.foam {
+            gpu_asset.wall_points.get_or_insert_with(|| hull_samples::wall_points(hull));
         }
-        for actor in troupe {
-            for prop in actor.false_floor.into_iter().chain(stage.overlays(actor)) {
-                if let Entry::Vacant(entry) = resident.props.entry(prop) {
-                    entry.insert(Mesh::new(commands, &format!("{name}: {prop:?}"), &prop.model(hull), &[])?);
+        for instance in batch {
+            for helper in instance.false_floor.into_iter().chain(context.overlays(instance)) {
+                if let Entry::Vacant(entry) = gpu_asset.helpers.entry(helper) {
+                    entry.insert(Mesh::new(commands, &format!("{name}: {helper:?}"), &helper.model(hull), &[])?);
                 }
             }
-            if let Some(Entry::Vacant(entry)) = actor.cabin.map(|space| resident.cabins.entry(space)) {
-                let surround = window::surround(model, hull, *entry.key());
-                entry.insert(Selection::new(commands, &format!("{name}: cabin"), model, doors, |at| {
+            if let Some(Entry::Vacant(entry)) = instance.cabin.map(|space| gpu_asset.cabins.entry(space)) {
+                let surround = hull_samples::cabin_triangles(model, hull, *entry.key());
+                entry.insert(IndexSet::new(commands, &format!("{name}: cabin"), model, doors, |at| {
                     surround[at as usize]
                 })?);
             }
@@ -95,12 +96,12 @@ impl Assets {
         Ok(())
     }
 
-    /// The resident of an actor of the stage that was last given to [`update`](Self::update).
-    pub fn of(&self, actor: &Actor) -> &Resident {
-        &self.residents[&key(&actor.boat.asset)]
+    /// The device resources for an instance of the frame that was last given to [`update`](Self::update).
+    pub fn of(&self, instance: &Instance) -> &GpuAsset {
+        &self.gpu_assets[&asset_key(&instance.boat.asset)]
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = &String> {
-        self.residents.values().flat_map(|resident| &resident.textures).flat_map(|textures| &textures.warnings)
+        self.gpu_assets.values().flat_map(|gpu_asset| &gpu_asset.textures).flat_map(|textures| &textures.warnings)
     }
 }

@@ -4,15 +4,12 @@ use std::sync::Arc;
 
 use ash::vk::{self, DescriptorType as Kind};
 
+use super::constants::{FRAME_SET, MASK_SET, MATERIAL_SET};
 use super::samplers::TextureSamplers;
 use super::targets::Targets;
 use super::{Quality, noise};
 use crate::gpu::{Commands, During, FRAMES_IN_FLIGHT, Gpu, GpuError, Image, ImageDesc, Owned};
 use crate::import::Wrap;
-
-pub const FRAME_SET: u32 = 0;
-pub const MASK_SET: u32 = 1;
-pub const MATERIAL_SET: u32 = 2;
 
 const STAGES: vk::ShaderStageFlags =
     vk::ShaderStageFlags::from_raw(vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw());
@@ -60,7 +57,10 @@ impl Bindings {
         // A layout of our own outlives any one mask, and is compatible with the sets of all.
         let mask = SetLayout::new(gpu, "mask set", mask)?;
         let material = SetLayout::new(gpu, "material set", &[binding((0, Kind::COMBINED_IMAGE_SAMPLER))])?;
-        let sets = [*frame.raw, *mask.raw, *material.raw];
+        let mut sets = [vk::DescriptorSetLayout::null(); 3];
+        for (index, set) in [(FRAME_SET, &frame), (MASK_SET, &mask), (MATERIAL_SET, &material)] {
+            sets[index as usize] = *set.raw;
+        }
         let constants = [vk::PushConstantRange::default().stage_flags(STAGES).size(64)];
         let layout = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&constants);
 
@@ -101,15 +101,12 @@ impl Bindings {
     pub fn bind_frame(&self, commands: &Commands, buffers: [vk::DescriptorBufferInfo; 2], targets: &Targets) {
         let set = self.frame_sets.raw[commands.slot()];
         let images: [_; FRAME_IMAGES] = [
-            sampled(
-                self.noise.view(),
-                if targets.shape.quality == Quality::Low { &self.rough } else { &self.repeated },
-            ),
+            sampled(self.noise.view(), if targets.desc.quality == Quality::Low { &self.rough } else { &self.repeated }),
             sampled(targets.shadow.view(), &self.compared),
             sampled(targets.reflection.view(), &self.clamped),
-            sampled(targets.behind.view(), &self.nearest),
+            sampled(targets.refraction.view(), &self.nearest),
             sampled(targets.foam.view(), &self.clamped),
-            sampled(targets.color.view(), if targets.shape.samples == 1 { &self.clamped } else { &self.nearest }),
+            sampled(targets.color.view(), if targets.desc.samples == 1 { &self.clamped } else { &self.nearest }),
             sampled(*targets.depth_view, &self.nearest),
             sampled(*targets.stencil_view, &self.nearest),
         ];

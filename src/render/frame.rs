@@ -5,65 +5,66 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::assets::Assets;
-use super::bindings::{Bindings, MASK_SET};
-use super::detail::DrawnWave;
+use super::bindings::Bindings;
+use super::constants::MASK_SET;
+use super::context::FrameContext;
 use super::eye::Eye;
 use super::globals::Globals;
-use super::masking::Masking;
-use super::painter::{Painter, Recorded};
+use super::mask_host::MaskHost;
 use super::passes::foam::FoamMap;
 use super::passes::output::Output;
 use super::passes::shadows::Cascades;
 use super::passes::{flood, lids, output, overlays, reflection, refraction, sea, sky, solids, spray, window};
 use super::pipelines::{Pipelines, Variant};
-use super::stage::Stage;
-use super::stream::Stream;
-use super::targets::{Shape, Targets, cleared, cleared_to};
+use super::recorder::{Recorded, Recorder};
+use super::sea_lod::DrawnWave;
+use super::stream::StreamBuffer;
+use super::targets::{Targets, TargetsDesc, cleared, cleared_to};
 use super::{Draw, Quality, RenderError, Settings, grid};
 use crate::gpu::{Access, Buffer, Commands, FRAMES_IN_FLIGHT, Gpu};
 use crate::scene::World;
 
 /// What shows through a hole in the sea.
-const ABYSS: [f32; 4] = [0.3, 0.4, 0.5, 0.0];
+const BACKGROUND: [f32; 4] = [0.3, 0.4, 0.5, 0.0];
 
-fn record(painter: &mut Painter, cascades: &Cascades, foam: &FoamMap, output: Output) -> Recorded {
-    let (stage, targets) = (painter.stage, painter.targets);
-    let early_lid = stage.settings.mistakes.early_lid;
-    let tiles = stage.detail.grid.tiles(&stage.eye);
+fn record(recorder: &mut Recorder, cascades: &Cascades, foam: &FoamMap, output: Output) -> Recorded {
+    let (context, targets) = (recorder.context, recorder.targets);
+    let early_lid = context.settings.mistakes.early_lid;
+    let tiles = context.sea_lod.grid.tiles(&context.eye);
 
-    cascades.draw(painter)?;
-    reflection::draw(painter)?;
-    foam.draw_map(painter)?;
+    cascades.draw(recorder)?;
+    reflection::draw(recorder)?;
+    foam.draw_map(recorder)?;
 
-    painter.labelled("scene", |painter| {
-        let background = if stage.is_lit() { ABYSS } else { [0.0; 4] };
-        painter.commands.transition(&targets.behind, Access::SAMPLED);
-        painter.begin_view(cleared_to(&targets.color, background), cleared(&targets.depth));
-        sky::draw(painter)?;
-        window::draw_mask(painter)?;
+    recorder.labelled("scene", |recorder| {
+        let background = if context.is_lit() { BACKGROUND } else { [0.0; 4] };
+        recorder.commands.transition(&targets.refraction, Access::SAMPLED);
+        recorder.begin_view(cleared_to(&targets.color, background), cleared(&targets.depth));
+        sky::draw(recorder)?;
+        window::draw_mask(recorder)?;
         if early_lid {
-            lids::draw(painter)?;
+            lids::draw(recorder)?;
         }
-        solids::draw(painter)?;
-        solids::draw_false_floors(painter)?;
-        sea::draw_bed(painter)?;
+        solids::draw(recorder)?;
+        solids::draw_false_floors(recorder)?;
+        sea::draw_bed(recorder)?;
         if !early_lid {
-            lids::draw(painter)?;
+            lids::draw(recorder)?;
         }
-        solids::draw_sunk_glass(painter)?;
-        refraction::draw(painter)?;
-        sea::draw(painter, &tiles)?;
-        flood::draw(painter)?;
-        foam.draw(painter, &tiles)?;
-        spray::draw(painter)?;
-        window::draw_surround(painter)?;
-        solids::draw_glass(painter)?;
-        overlays::draw(painter, &tiles)?;
-        painter.commands.end_rendering();
+        solids::draw_sunk_glass(recorder)?;
+        refraction::draw(recorder)?;
+        sea::draw(recorder, &tiles)?;
+        flood::draw(recorder)?;
+        foam.draw(recorder, &tiles)?;
+        spray::draw(recorder)?;
+        window::draw_surround(recorder)?;
+        solids::draw_glass(recorder)?;
+        overlays::draw(recorder, &tiles)?;
+        recorder.commands.end_rendering();
         Ok(())
     })?;
 
-    output::draw(painter, output)
+    output::draw(recorder, output)
 }
 
 /// What a frame says of itself.
@@ -86,20 +87,20 @@ impl Report {
 }
 
 /// All that lasts on the device from one frame to the next.
-pub struct Kit {
+pub struct Resources {
     pipelines: Pipelines,
     assets: Assets,
     targets: Option<Targets>,
-    streams: [Stream; FRAMES_IN_FLIGHT],
+    streams: [StreamBuffer; FRAMES_IN_FLIGHT],
     tile_indices: Buffer,
     bindings: Bindings,
-    masking: Masking,
+    mask_host: MaskHost,
 }
 
-impl Kit {
+impl Resources {
     pub fn new(gpu: &Arc<Gpu>, commands: &mut Commands) -> Result<Self, RenderError> {
-        let masking = Masking::new(gpu)?;
-        let bindings = Bindings::new(commands, &masking.mask.layout_bindings())?;
+        let mask_host = MaskHost::new(gpu)?;
+        let bindings = Bindings::new(commands, &mask_host.mask.layout_bindings())?;
         Ok(Self {
             pipelines: Pipelines::new(gpu, *bindings.layout),
             assets: Assets::new(commands, &bindings)?,
@@ -111,7 +112,7 @@ impl Kit {
                 vk::BufferUsageFlags::INDEX_BUFFER,
             )?,
             bindings,
-            masking,
+            mask_host,
         })
     }
 
@@ -123,46 +124,48 @@ impl Kit {
         size: [u32; 2],
         output: Output<'_>,
     ) -> Result<Report, RenderError> {
-        let stage = &Stage::new(world, settings, Eye::new(&world.camera, size, commands.gpu().info().max_size));
-        let shape = Shape { size, samples: settings.msaa, quality: settings.quality };
+        let context =
+            &FrameContext::new(world, settings, Eye::new(&world.camera, size, commands.gpu().info().max_size));
+        let desc = TargetsDesc { size, samples: settings.msaa, quality: settings.quality };
         commands.begin_label("frame");
-        let outdated = self.targets.take_if(|targets| targets.shape != shape);
+        let outdated = self.targets.take_if(|targets| targets.desc != desc);
         commands.retire(outdated);
         let targets = match &mut self.targets {
             Some(targets) => targets,
-            empty => empty.insert(Targets::new(commands, shape)?),
+            empty => empty.insert(Targets::new(commands, desc)?),
         };
 
         commands.begin_label("uploads");
-        self.assets.update(commands, &self.bindings, stage)?;
-        let mask_set = self.masking.prepare(commands, stage)?;
+        self.assets.update(commands, &self.bindings, context)?;
+        let mask_set = self.mask_host.prepare(commands, context)?;
         commands.end_label();
 
         let (cascades, foam) =
-            (Cascades::new(stage, shape.map_side()), FoamMap::new(stage, &self.assets, shape.map_side()));
+            (Cascades::new(context, desc.map_side()), FoamMap::new(context, &self.assets, desc.map_side()));
         let stream = &mut self.streams[commands.slot()];
         stream.rewind();
         // A buffer cannot be empty.
-        let waves = if stage.detail.waves.is_empty() { &[DrawnWave::NONE][..] } else { &stage.detail.waves };
-        let buffers = [stream.push(commands, &[Globals::new(stage, &cascades, &foam)])?, stream.push(commands, waves)?];
+        let waves = if context.sea_lod.waves.is_empty() { &[DrawnWave::NONE][..] } else { &context.sea_lod.waves };
+        let buffers =
+            [stream.push(commands, &[Globals::new(context, &cascades, &foam)])?, stream.push(commands, waves)?];
         self.bindings.bind_frame(commands, buffers, targets);
         // SAFETY: the layout has the mask's bindings, and the mask keeps the set until its slot is next prepared.
         unsafe { commands.bind_set(&self.bindings.layout, MASK_SET, mask_set) };
 
         let variant = Variant {
-            flat: !stage.is_lit(),
-            fine: stage.is_lit() && settings.quality == Quality::High,
-            submerged: stage.is_submerged(),
+            flat: !context.is_lit(),
+            fine: context.is_lit() && settings.quality == Quality::High,
+            submerged: context.is_submerged(),
             samples: settings.msaa,
-            leading: stage.detail.leading(),
-            pushed: stage.actors.iter().any(|actor| actor.push_down.is_some()),
+            leading: context.sea_lod.leading(),
+            pushed: context.instances.iter().any(|instance| instance.push_down.is_some()),
         };
-        let mut painter = Painter {
-            stage,
+        let mut recorder = Recorder {
+            context,
             assets: &self.assets,
             targets,
             commands,
-            masking: &mut self.masking,
+            mask_host: &mut self.mask_host,
             pipelines: &mut self.pipelines,
             stream,
             layout: &self.bindings.layout,
@@ -170,9 +173,9 @@ impl Kit {
             variant,
             draws: Vec::new(),
         };
-        record(&mut painter, &cascades, &foam, output)?;
-        painter.commands.end_label();
-        let warnings = stage.warnings().into_iter().chain(self.assets.warnings().cloned()).collect();
-        Ok(Report { draws: painter.draws, warnings })
+        record(&mut recorder, &cascades, &foam, output)?;
+        recorder.commands.end_label();
+        let warnings = context.warnings().into_iter().chain(self.assets.warnings().cloned()).collect();
+        Ok(Report { draws: recorder.draws, warnings })
     }
 }

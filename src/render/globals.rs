@@ -5,29 +5,33 @@ use std::f64::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::detail::{DrawnWave, LEADING_WAVES};
+use super::constants;
+use super::context::FrameContext;
 use super::eye::NEAR;
 use super::passes::foam::FoamMap;
 use super::passes::shadows::Cascades;
-use super::stage::Stage;
+use super::sea_lod::DrawnWave;
 use crate::sea::Wave;
 
-/// For each layer of noise: its side in metres, its angle to the wind, and its speed along itself.
-const LAYERS: [(f64, f64, f64); 11] = [
-    (13.0, 0.3, 1.0), // Ripples.
-    (4.1, -0.55, 0.5),
-    (1.25, 0.1, 0.3),
-    (0.53, 0.9, 0.24),
-    (90_000.0, 0.0, 60.0), // Clouds.
-    (2.6, 0.4, 0.02),      // Foam.
-    (0.83, 1.9, 0.03),
-    (61.0, 0.9, 0.7), // Gusts.
-    (23.0, 0.0, 0.0), // Sand.
-    (5.3, 0.7, 0.22), // Caustics.
-    (7.1, -1.6, 0.19),
-];
+/// For each layer of the noise texture: the side of its tile in metres, its angle to the wind in radians, and its
+/// drift in metres a second. They set only the look. Sides that are no multiples of each other hide the tiling.
+const LAYERS: [(f64, f64, f64); constants::LAYER_COUNT as usize] = {
+    let mut layers = [(0.0, 0.0, 0.0); _];
+    layers[constants::LAYER_RIPPLES as usize] = (13.0, 0.3, 1.0);
+    layers[constants::LAYER_RIPPLES as usize + 1] = (4.1, -0.55, 0.5);
+    layers[constants::LAYER_RIPPLES as usize + 2] = (1.25, 0.1, 0.3);
+    layers[constants::LAYER_RIPPLES as usize + 3] = (0.53, 0.9, 0.24);
+    layers[constants::LAYER_CLOUDS as usize] = (90_000.0, 0.0, 60.0);
+    layers[constants::LAYER_FOAM as usize] = (2.6, 0.4, 0.02);
+    layers[constants::LAYER_FOAM as usize + 1] = (0.83, 1.9, 0.03);
+    layers[constants::LAYER_GUSTS as usize] = (61.0, 0.9, 0.7);
+    layers[constants::LAYER_SAND as usize] = (23.0, 0.0, 0.0);
+    layers[constants::LAYER_CAUSTICS as usize] = (5.3, 0.7, 0.22);
+    layers[constants::LAYER_CAUSTICS as usize + 1] = (7.1, -1.6, 0.19);
+    layers
+};
 
-/// The twin of `Globals` in `frame.glsl`, which says what each field means.
+/// Laid out as `Globals` in `frame.glsl`, which says what each field means.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Globals {
@@ -59,12 +63,12 @@ pub struct Globals {
     flood_box: [Vec4; 3],
     flood: Vec4,
     layers: [Vec4; LAYERS.len()],
-    leading: [DrawnWave; LEADING_WAVES],
+    leading: [DrawnWave; constants::LEADING_WAVES as usize],
 }
 
 impl Globals {
-    pub fn new(stage: &Stage, cascades: &Cascades, foam: &FoamMap) -> Self {
-        let Stage { world, eye, detail, .. } = stage;
+    pub fn new(context: &FrameContext, cascades: &Cascades, foam: &FoamMap) -> Self {
+        let FrameContext { world, eye, sea_lod, .. } = context;
         let (sun, overcast) = (Vec3::from(world.sky.sun()), world.sky.overcast as f32);
         // Low sunlight has crossed more air, which takes its blue first.
         let air = 1.0 / (sun.y.max(0.0) + 0.06);
@@ -93,7 +97,7 @@ impl Globals {
             sun,
             sea_level: -eye.position.y as f32,
             sunlight: sunlight * (1.0 - 0.95 * overcast),
-            eye_height: stage.eye_height,
+            eye_height: context.eye_height,
             zenith: Vec3::new(0.025, 0.16, 0.5).lerp(Vec3::new(0.17, 0.2, 0.25), overcast) * daylight,
             wave_height: (2.0 * deviation(|wave| wave.amplitude)).max(0.05),
             horizon: horizon.lerp(Vec3::new(0.36, 0.4, 0.44), overcast) * daylight,
@@ -103,9 +107,9 @@ impl Globals {
             foam_centre: foam.centre,
             foam_scale: 1.0 / foam.reach,
             foam: f32::from(u8::from(world.foam)),
-            wave_count: detail.waves.len() as u32,
+            wave_count: sea_lod.waves.len() as u32,
             // Water with a bed to look at is clearer. It fades as the eye comes down, so that diving has no pop.
-            silt: if world.seabed.is_some() { 0.35 } else { 0.78 } * (5.0 * stage.eye_height).clamp(0.0, 1.0),
+            silt: if world.seabed.is_some() { 0.35 } else { 0.78 } * (5.0 * context.eye_height).clamp(0.0, 1.0),
             // Crests start to break in a gentle breeze, and the more often the harder it blows.
             breaking: Vec4::new(
                 1.0 / squeeze.max(0.04),
@@ -113,8 +117,8 @@ impl Globals {
                 (wind / 5.0 - 1.6).clamp(0.0, 1.0),
                 0.0,
             ),
-            flood_box: stage.eye_flood.map_or([Vec4::ZERO; 3], |flood| flood.to_box),
-            flood: Vec4::X * stage.eye_flood.map_or(0.0, |flood| flood.depth),
+            flood_box: context.eye_flood.map_or([Vec4::ZERO; 3], |flood| flood.to_box),
+            flood: Vec4::X * context.eye_flood.map_or(0.0, |flood| flood.depth),
             shadow_step: cascades.step,
             layers: LAYERS.map(|(side, angle, speed)| {
                 let angle = if speed == 0.0 { angle } else { angle - heading.to_radians() };
@@ -123,13 +127,13 @@ impl Globals {
                 let drift = turn.as_dvec2().rotate(eye.position.xz()) - DVec2::X * speed * world.time / side;
                 Vec4::from((turn, drift.fract_gl().as_vec2()))
             }),
-            leading: std::array::from_fn(|index| detail.waves.get(index).copied().unwrap_or(DrawnWave::NONE)),
+            leading: std::array::from_fn(|index| sea_lod.waves.get(index).copied().unwrap_or(DrawnWave::NONE)),
         }
     }
 }
 
 #[cfg(test)]
-crate::render::twins::twin_test! {
+crate::render::layout_test::layout_test! {
     Globals in "sky.vert" as Globals; view_projection cascades right near up pixel forward overcast sun sea_level
     sunlight eye_height zenith wave_height horizon ripple per_pixel shadow_texels foam_centre foam_scale foam
     wave_count silt shadow_step breaking flood_box flood layers leading

@@ -1,4 +1,4 @@
-//! Square tiles that cover a level plane out to the horizon, finer near the eye.
+//! Square tiles that cover a horizontal plane out to the horizon, finer near the eye.
 //! Strugar, "Continuous Distance-Dependent Level of Detail for Rendering Heightmaps", 2009.
 //!
 //! Each level has cells twice as wide as the one before, and is used out to its *range*. Just short
@@ -7,18 +7,15 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, FloatExt, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
 
+use super::constants::{HORIZON_STRETCH, TILE_CELLS};
 use super::eye::Eye;
 
-/// Along a tile's side. The twins of these two are in `grid.glsl`.
-const TILE_CELLS: u32 = 8;
-/// How much further out the outermost vertices are put.
-const STRETCH: f32 = 4096.0;
 /// A level overshoots its range by up to the diagonal of the next level's tile, which is 22.7 cells.
 const OVERSHOOT_CELLS: f32 = 23.0;
 /// A distance beyond all, whose reciprocal no device flushes to zero.
 const NEVER: f32 = 1e30;
 /// The fewest cells from the eye to a level's range.
-pub const LEAST_CELLS: f32 = 32.0;
+pub const MIN_CELLS: f32 = 32.0;
 
 /// A tile's cells in Morton order, so that a smaller tile draws the start of the list.
 pub fn tile_indices() -> Vec<u32> {
@@ -28,17 +25,17 @@ pub fn tile_indices() -> Vec<u32> {
     corners.flat_map(|at| [at, at + row, at + 1, at + 1, at + row, at + row + 1]).collect()
 }
 
-/// The twin of the push constants in `grid.glsl`.
+/// The push constants of `grid.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Plane {
     edges: Vec4,
     anchor: Vec2,
-    level: f32,
+    height: f32,
     eye_gap: f32,
 }
 
-/// The twin of the instance in `grid.glsl`.
+/// The per-instance attributes of `grid.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Tile {
@@ -77,8 +74,8 @@ impl Grid {
     /// A grid for the plane `y = height`, whose cells are `finest` wide, a power of two, at the eye.
     /// Each level reaches `cells` of its cells further than the last, and at least `reach(cell)`.
     pub fn new(eye: &Eye, height: f64, slack: Vec3, finest: f32, cells: f32, reach: impl Fn(f32) -> f32) -> Self {
-        let level = (height - eye.position.y) as f32;
-        let eye_gap = (level.abs() - slack.y).max(0.0);
+        let height = (height - eye.position.y) as f32;
+        let eye_gap = (height.abs() - slack.y).max(0.0);
         // From high up, a finer level than this would not be used, and would cost the corners their precision.
         let finest = finest.max((eye_gap / 1024.0).log2().floor().exp2());
         let horizon = (8.0 * eye_gap).max(128.0 * slack.max_element()).max(500.0);
@@ -99,7 +96,7 @@ impl Grid {
         let margin = f64::from(range) + side;
         let [low, high] = [at - margin, at + margin + side].map(|edge| (snap(edge, side) - anchor).as_vec2());
         let edges = Vec4::new(low.x, low.y, high.x, high.y);
-        Self { plane: Plane { edges, anchor: (anchor - at).as_vec2(), level, eye_gap }, levels, slack }
+        Self { plane: Plane { edges, anchor: (anchor - at).as_vec2(), height, eye_gap }, levels, slack }
     }
 
     /// The distance that levels of detail go by, for a place relative to the eye.
@@ -175,13 +172,13 @@ impl Grid {
 
     /// The same before any wave has moved it.
     pub fn rest_bounds(&self, tile: &Tile) -> (Vec3, Vec3) {
-        let Plane { edges, anchor, level, .. } = self.plane;
+        let Plane { edges, anchor, height, .. } = self.plane;
         let (low, high) = (tile.corner, tile.corner + tile.cell * tile.cells as f32);
         let on_edge = low.cmple(Vec2::new(edges.x, edges.y)).any() || high.cmpge(Vec2::new(edges.z, edges.w)).any();
-        let (low, high, stretch) = (low + anchor, high + anchor, if on_edge { STRETCH } else { 1.0 });
-        [low.min(low * stretch), high.max(high * stretch)].map(|at| Vec3::new(at.x, level, at.y)).into()
+        let (low, high, stretch) = (low + anchor, high + anchor, if on_edge { HORIZON_STRETCH } else { 1.0 });
+        [low.min(low * stretch), high.max(high * stretch)].map(|at| Vec3::new(at.x, height, at.y)).into()
     }
 }
 
 #[cfg(test)]
-crate::render::twins::twin_test! { Plane in "seabed.vert" as PushConstants; edges anchor level eye_gap }
+crate::render::layout_test::layout_test! { Plane in "seabed.vert" as PushConstants; edges anchor height eye_gap }

@@ -30,7 +30,7 @@ impl Vertex {
 }
 
 /// The triangles of one material.
-pub struct Run {
+pub struct Submesh {
     pub indices: Range<u32>,
     pub material: Material,
     /// The door that they belong to, if any. They are left out while it is open.
@@ -38,12 +38,12 @@ pub struct Run {
 }
 
 /// Some of a model's triangles, sorted by material.
-pub struct Selection {
+pub struct IndexSet {
     pub indices: Buffer,
-    pub runs: Vec<Run>,
+    pub submeshes: Vec<Submesh>,
 }
 
-impl Selection {
+impl IndexSet {
     pub fn new(
         commands: &mut Commands,
         name: &str,
@@ -63,21 +63,21 @@ impl Selection {
                 group.extend(model.mesh.triangles[triangle as usize]);
             }
         }
-        let (mut indices, mut runs) = (Vec::new(), Vec::new());
+        let (mut indices, mut submeshes) = (Vec::new(), Vec::new());
         for ((material, door), group) in groups {
             let first = indices.len() as u32;
             indices.extend(group);
-            runs.push(Run { indices: first..indices.len() as u32, material: model.materials[material], door });
+            submeshes.push(Submesh { indices: first..indices.len() as u32, material: model.materials[material], door });
         }
         let indices =
             commands.upload_buffer(&format!("{name} indices"), &indices, vk::BufferUsageFlags::INDEX_BUFFER)?;
-        Ok(Self { indices, runs })
+        Ok(Self { indices, submeshes })
     }
 }
 
 pub struct Mesh {
     pub vertices: Buffer,
-    pub whole: Selection,
+    pub whole: IndexSet,
 }
 
 impl Mesh {
@@ -91,7 +91,7 @@ impl Mesh {
         let vertices: Vec<_> = model.mesh.positions.iter().enumerate().map(vertex).collect();
         let vertices =
             commands.upload_buffer(&format!("{name} vertices"), &vertices, vk::BufferUsageFlags::VERTEX_BUFFER)?;
-        Ok(Self { vertices, whole: Selection::new(commands, name, model, doors, |_| true)? })
+        Ok(Self { vertices, whole: IndexSet::new(commands, name, model, doors, |_| true)? })
     }
 }
 

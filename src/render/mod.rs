@@ -1,37 +1,41 @@
 //! The reference renderer: a [`World`] in, a picture or a window's image out.
 //!
 //! It embeds [`mask`](crate::mask) as any host would. `frame.rs` is the frame from top to bottom,
-//! `stage.rs` is what it knows beforehand, `passes/` has its draws, and `pipelines.rs` has their states side by side.
+//! `context.rs` is what it knows beforehand, `passes/` has its draws, and `pipelines.rs` has their states side by side.
 
 mod assets;
 mod bindings;
-mod cast;
-mod detail;
+mod constants;
+mod context;
 mod draw;
+mod dynamic_resolution;
+mod error;
 mod eye;
 mod frame;
 mod globals;
-mod governor;
 mod grid;
-mod masking;
+mod helper_mesh;
+mod hull_samples;
+mod instance;
+mod jets;
+#[cfg(test)]
+mod layout_test;
+mod mask_host;
 mod mesh;
 mod noise;
-mod painter;
 mod passes;
 mod picture;
 mod pipelines;
-mod pour;
-mod props;
+mod recorder;
 mod samplers;
+mod sea_lod;
 mod settings;
-mod stage;
 mod stream;
 mod targets;
-#[cfg(test)]
-mod twins;
 
 pub use draw::{Draw, UnknownDraw};
-pub use governor::Governor;
+pub use dynamic_resolution::DynamicResolution;
+pub use error::RenderError;
 pub use picture::Picture;
 pub use settings::{Id, Mistakes, Overlays, Quality, Settings, Split, View};
 
@@ -40,48 +44,16 @@ use std::sync::Arc;
 use ash::vk;
 use gpu_allocator::MemoryLocation;
 
-use crate::gpu::{self, Access, Buffer, Commands, Frames, Gpu, GpuError, Image, ImageDesc, PassTime, Swapchain};
-use crate::mask::MaskError;
+use crate::gpu::{self, Access, Buffer, Commands, Frames, Gpu, Image, ImageDesc, PassTime, Swapchain};
 use crate::scene::World;
-use frame::{Kit, Report};
+use frame::{Report, Resources};
 use passes::output::{Encoding, Output};
-
-/// Why a frame could not be drawn.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum RenderError {
-    /// The device failed.
-    #[error(transparent)]
-    Gpu(#[from] GpuError),
-    /// The mask refused a boat or failed.
-    #[error(transparent)]
-    Mask(#[from] MaskError),
-    /// The picture is empty or too large.
-    #[error("cannot draw {}x{} pixels: each side must be from 1 to {side}, with at most {} samples in all", size[0], size[1], Renderer::MAX_SAMPLES)]
-    Size {
-        /// What was asked for.
-        size: [u32; 2],
-        /// The longest side that the device allows.
-        side: u32,
-    },
-    /// The device lacks this sample count.
-    #[error("this device has no {wanted}x MSAA; it offers {offered:?}")]
-    Samples {
-        /// What was asked for.
-        wanted: u32,
-        /// What the device offers.
-        offered: Vec<u32>,
-    },
-    /// The camera sees nothing.
-    #[error("the camera needs a finite eye and target, and a field of view between 0 and 180 degrees")]
-    Camera,
-}
 
 /// Draws worlds. It keeps their models and hulls on the device, and makes pipelines when first needed.
 pub struct Renderer {
     // Dropped first, which waits for the device to finish with the rest.
     frames: Frames,
-    kit: Option<Kit>,
+    resources: Option<Resources>,
     /// The offscreen image, and the buffer that it is read through.
     offscreen: Option<(Image, Buffer)>,
     report: Report,
@@ -92,12 +64,12 @@ impl Renderer {
     /// How many frames the device may still be drawing when another is recorded.
     pub const FRAMES_IN_FLIGHT: usize = gpu::FRAMES_IN_FLIGHT;
     /// The most samples in one picture: enough for 8K with 4x MSAA.
-    pub const MAX_SAMPLES: u64 = 1 << 27;
+    pub const MAX_SAMPLES: u64 = error::MAX_SAMPLES;
 
     /// A renderer with nothing on the device yet. Several may share one [`Gpu`].
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self, RenderError> {
         let frames = Frames::new(gpu)?;
-        Ok(Self { frames, kit: None, offscreen: None, report: Report::default(), gpu: Arc::clone(gpu) })
+        Ok(Self { frames, resources: None, offscreen: None, report: Report::default(), gpu: Arc::clone(gpu) })
     }
 
     /// Draws a frame with no display, and waits for it.
@@ -177,7 +149,7 @@ impl Renderer {
         draw(self).inspect_err(|_| {
             // The first error is the one to report.
             let _ = self.frames.wait();
-            (self.kit, self.offscreen) = (None, None);
+            (self.resources, self.offscreen) = (None, None);
         })
     }
 
@@ -238,11 +210,11 @@ impl Renderer {
         output: Output<'_>,
         mut wait: Option<vk::Semaphore>,
     ) -> Result<(Commands, Option<vk::Semaphore>), RenderError> {
-        let kit = match &mut self.kit {
-            Some(kit) => kit,
-            empty => empty.insert(Kit::new(&self.gpu, &mut commands)?),
+        let resources = match &mut self.resources {
+            Some(resources) => resources,
+            empty => empty.insert(Resources::new(&self.gpu, &mut commands)?),
         };
-        self.report = kit.draw(&mut commands, world, settings, size, output)?;
+        self.report = resources.draw(&mut commands, world, settings, size, output)?;
         if let Some(Split { technique, at }) = settings.split {
             // SAFETY: this carries on the caller's frame, whose semaphore is waited for once.
             commands = unsafe {
@@ -250,7 +222,7 @@ impl Renderer {
                 self.frames.begin()?
             };
             let settings = Settings { technique: Some(technique), ..settings.clone() };
-            let right = kit.draw(&mut commands, world, &settings, size, Output { from: at, ..output })?;
+            let right = resources.draw(&mut commands, world, &settings, size, Output { from: at, ..output })?;
             self.report.merge(right, &settings);
         }
         Ok((commands, wait))

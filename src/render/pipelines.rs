@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::cast::Instance;
+use super::constants;
+use super::instance::InstanceData;
 use super::mesh::Vertex;
-use super::passes::output::Showing;
 use super::targets::{FOAM_FORMAT, LIGHT_FORMAT, SHADOW_FORMAT};
 use crate::gpu::{Formats, Gpu, GpuError, Owned, PipelineDesc, VertexLayout};
 use crate::mask::Stencil;
@@ -16,15 +16,27 @@ use crate::mask::Stencil;
 /// The stencil bit of a window mask. A stencil lid has the one above it.
 const WINDOW_BIT: u32 = 0x40;
 
-/// What a model is drawn as. The twins of these are in `solid.glsl`.
+/// How `solid.vert` and `solid.frag` draw a model: their specialisation constant `MODE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
-    Opaque,
-    CutOut,
-    Mirrored,
-    Glass,
-    SunkGlass,
-    Overlay,
+#[repr(u32)]
+pub enum SolidMode {
+    Opaque = constants::SOLID_OPAQUE,
+    CutOut = constants::SOLID_CUT_OUT,
+    Mirrored = constants::SOLID_MIRRORED,
+    Glass = constants::SOLID_GLASS,
+    SunkGlass = constants::SOLID_SUNK_GLASS,
+    Overlay = constants::SOLID_OVERLAY,
+}
+
+/// What `output.glsl` writes: its specialisation constant `MODE`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u32)]
+pub enum OutputMode {
+    Color = constants::OUTPUT_COLOUR,
+    Ids = constants::OUTPUT_IDS,
+    Depth = constants::OUTPUT_DEPTH,
+    Stencil = constants::OUTPUT_STENCIL,
+    DepthBits = constants::OUTPUT_DEPTH_BITS,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,7 +46,7 @@ pub enum Pipeline {
     Sky,
     WindowMask,
     Prepass,
-    Solid(Role),
+    Solid(SolidMode),
     Seabed,
     Refraction,
     Sea,
@@ -44,10 +56,10 @@ pub enum Pipeline {
     UntestedFoam,
     Spray,
     Displacement,
-    Output(Showing, vk::Format),
+    Output(OutputMode, vk::Format),
 }
 
-/// The specialisation constants that all the draws of a frame share. Their twins are in `frame.glsl`.
+/// The specialisation constants that all the draws of a frame share. `frame.glsl` declares them, and says what each means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
     pub flat: bool,
@@ -125,9 +137,9 @@ fn state(pipeline: Pipeline, samples: u32) -> State {
         Pipeline::Spray =>        State(spirv!("spray.vert"),    Some(spirv!("spray.frag")),        Quads,     Tested,  No,          Blended),
         Pipeline::Displacement => State(foam,                    Some(spirv!("displacement.frag")), Tiles,     Ignored, No,          Blended),
         Pipeline::Output(..) =>   State(screen,                  output,                            Nothing,   Ignored, No,          Replaced),
-        Pipeline::Solid(Role::Opaque | Role::CutOut | Role::Mirrored) => solid(Written, Replaced),
-        Pipeline::Solid(Role::Glass | Role::SunkGlass) =>                solid(Tested, Blended),
-        Pipeline::Solid(Role::Overlay) =>                                solid(Ignored, Blended),
+        Pipeline::Solid(SolidMode::Opaque | SolidMode::CutOut | SolidMode::Mirrored) => solid(Written, Replaced),
+        Pipeline::Solid(SolidMode::Glass | SolidMode::SunkGlass) =>                solid(Tested, Blended),
+        Pipeline::Solid(SolidMode::Overlay) =>                                solid(Ignored, Blended),
     }
 }
 
@@ -158,9 +170,9 @@ impl Variant {
         let plain =
             Self { flat: false, fine: false, submerged: false, pushed: false, leading: 0, samples: self.samples };
         match pipeline {
-            Shadow | Solid(Role::Mirrored) => Self { samples: 1, ..plain },
+            Shadow | Solid(SolidMode::Mirrored) => Self { samples: 1, ..plain },
             FoamMap => Self { samples: 1, fine: true, leading: self.leading, ..plain },
-            WindowMask | Prepass | Refraction | Output(..) | Solid(Role::Overlay) => plain,
+            WindowMask | Prepass | Refraction | Output(..) | Solid(SolidMode::Overlay) => plain,
             Sea | MaskedSea | Foam | UntestedFoam | Displacement => self,
             Solid(_) | Spray if self.submerged => Self { pushed: false, ..self },
             Sky | Solid(_) | Seabed | Flood | Spray => Self { pushed: false, leading: 0, ..self },
@@ -185,10 +197,11 @@ fn create(
         Pipeline::Output(_, format) => alone(format),
         _ => Formats { color: LIGHT_FORMAT, depth: gpu.depth_format(), stencil: gpu.depth_format(), samples },
     };
-    let role = match pipeline {
-        Pipeline::Solid(role) => role as u32,
-        Pipeline::Output(showing, _) => showing as u32,
-        _ => pushed.into(),
+    let mode = match pipeline {
+        Pipeline::Solid(mode) => mode as u32,
+        Pipeline::Output(mode, _) => mode as u32,
+        _ if pushed => constants::SEA_PUSHED,
+        _ => constants::SEA_PLAIN,
     };
     let is_strip = input == Input::Quads;
     let desc = PipelineDesc {
@@ -197,7 +210,7 @@ fn create(
         formats,
         vertex,
         fragment,
-        constants: &[flat.into(), fine.into(), submerged.into(), samples, role, leading],
+        constants: &[flat.into(), fine.into(), submerged.into(), samples, mode, leading],
         vertices: input.layout(),
         topology: if is_strip { vk::PrimitiveTopology::TRIANGLE_STRIP } else { vk::PrimitiveTopology::TRIANGLE_LIST },
         cull: vk::CullModeFlags::NONE,
@@ -217,7 +230,7 @@ fn create(
 
 impl Input {
     fn layout(self) -> VertexLayout {
-        let (vertex_stride, instance_stride) = (size_of::<Vertex>() as u32, size_of::<Instance>() as u32);
+        let (vertex_stride, instance_stride) = (size_of::<Vertex>() as u32, size_of::<InstanceData>() as u32);
         let models = VertexLayout { vertex_stride, vertex: Vertex::ATTRIBUTES, instance_stride, instance_vectors: 4 };
         match self {
             Self::Nothing => VertexLayout::default(),

@@ -11,12 +11,12 @@ const ALIGNMENT: usize = 256;
 const FIRST_SIZE: usize = 256 << 10;
 
 #[derive(Default)]
-pub struct Stream {
+pub struct StreamBuffer {
     buffer: Option<Buffer>,
     used: usize,
 }
 
-impl Stream {
+impl StreamBuffer {
     /// Starts again. The frame that it served must have finished.
     pub fn rewind(&mut self) {
         self.used = 0;

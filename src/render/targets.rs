@@ -11,13 +11,13 @@ pub const FOAM_FORMAT: vk::Format = vk::Format::R8_UNORM;
 
 /// All that decides the images' shapes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Shape {
+pub struct TargetsDesc {
     pub size: [u32; 2],
     pub samples: u32,
     pub quality: Quality,
 }
 
-impl Shape {
+impl TargetsDesc {
     /// The side of the foam map, and of one shadow cascade.
     pub fn map_side(&self) -> u32 {
         match self.quality {
@@ -28,12 +28,12 @@ impl Shape {
 }
 
 pub struct Targets {
-    pub shape: Shape,
+    pub desc: TargetsDesc,
     pub depth_view: Owned<vk::ImageView>,
     pub stencil_view: Owned<vk::ImageView>,
     pub color: Image,
     pub depth: Image,
-    pub behind: Image,
+    pub refraction: Image,
     pub shadow: Image,
     pub foam: Image,
     pub reflection: Image,
@@ -41,20 +41,20 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub fn new(commands: &Commands, shape: Shape) -> Result<Self, GpuError> {
+    pub fn new(commands: &Commands, desc: TargetsDesc) -> Result<Self, GpuError> {
         use vk::ImageUsageFlags as Usage;
         let gpu = commands.gpu();
-        let Shape { size, samples, .. } = shape;
-        let (side, half) = (shape.map_side(), size.map(|side| side.div_ceil(2)));
+        let TargetsDesc { size, samples, .. } = desc;
+        let (side, half) = (desc.map_side(), size.map(|side| side.div_ceil(2)));
         let [color, depth] = [Usage::COLOR_ATTACHMENT, Usage::DEPTH_STENCIL_ATTACHMENT];
         let image = |name, size, format, usage: Usage, samples| {
             Image::new(gpu, name, ImageDesc { samples, ..ImageDesc::new(size, format, usage | Usage::SAMPLED) })
         };
         let scene_depth = image("scene depth and stencil", size, gpu.depth_format(), depth, samples)?;
         let targets = Self {
-            shape,
+            desc,
             color: image("scene colour", size, LIGHT_FORMAT, color, samples)?,
-            behind: image("behind the sea", size, LIGHT_FORMAT, color, 1)?,
+            refraction: image("refraction", size, LIGHT_FORMAT, color, 1)?,
             shadow: image("shadow map", [2 * side, side], SHADOW_FORMAT, depth, 1)?,
             foam: image("foam map", [side; 2], FOAM_FORMAT, color, 1)?,
             reflection: image("reflection", half, LIGHT_FORMAT, color, 1)?,
@@ -65,7 +65,7 @@ impl Targets {
         };
         // Shaders bind these even in a frame that has nothing to draw into them.
         for (color, depth) in [
-            (cleared(&targets.behind), None),
+            (cleared(&targets.refraction), None),
             (cleared(&targets.foam), None),
             (cleared(&targets.reflection), None),
             (None, cleared(&targets.shadow)),

@@ -5,9 +5,9 @@ use ash::vk;
 use dryhull::mask::{Boat, LidKind, LidView, Mask, MaskError, MaskOptions, PushDown};
 
 use crate::engine::{Canvas, Pass};
+use crate::fixture::{Fixture, SIZE, Setting, target};
 use crate::hulls::{LONG_TUB, WIDE_TUB, at};
 use crate::spy::Spy;
-use crate::stage::{SIZE, Setting, Stage, target};
 use crate::{host, new_mask, on_gpu};
 
 /// Makes each call that `work` makes fail in turn, with `after` between. Returns how many there were.
@@ -39,10 +39,10 @@ fn each_vulkan_call_fails_in_turn() {
         assert_eq!(fail_each(&spy, &mut (), |()| Ok(create().map(drop)?), |()| Ok(()))?, 6);
 
         let mut mask = create()?;
-        let stage = Stage::new(gpu, &mask, Pass::default())?;
-        let still_works = |mask: &mut Mask| stage.check(mask, &LONG_TUB, Setting::default());
+        let fixture = Fixture::new(gpu, &mask, Pass::default())?;
+        let still_works = |mask: &mut Mask| fixture.check(mask, &LONG_TUB, Setting::default());
         let pipeline =
-            |mask: &mut Mask| Ok(unsafe { mask.lid_pipeline(LidKind::Blend, &target(&stage.pass)) }.map(drop)?);
+            |mask: &mut Mask| Ok(unsafe { mask.lid_pipeline(LidKind::Blend, &target(&fixture.pass)) }.map(drop)?);
         assert_eq!(fail_each(&spy, &mut mask, pipeline, still_works)?, 4);
 
         // A new hull, and enough boats to outgrow the slot's buffers.

@@ -8,10 +8,10 @@ use ash::vk;
 use dryhull::mask::{Boat, Host, HullId, LidKind, LidView, Mask, MaskOptions, PushDown};
 
 use crate::engine::{Canvas, Gpu, Objects, Pass, Setup};
+use crate::fixture::{Fixture, Props, SIZE, Setting, Technique, differences, stencil_pass, target};
 use crate::hosts::Ledger;
 use crate::hulls::{CABIN, LONG_TUB, TWO_CABINS, WIDE_TUB, at};
 use crate::spy::Spy;
-use crate::stage::{Props, SIZE, Setting, Stage, Technique, differences, stencil_pass, target};
 use crate::{host, new_mask, on_gpu, on_gpu_with};
 
 thread_local! {
@@ -55,18 +55,18 @@ fn submit_from_another_thread(gpu: &Gpu, commands: vk::CommandBuffer) -> Result<
 fn hulls_come_and_go_with_one_two_or_three_frames_in_flight() {
     on_gpu(|gpu| {
         let mut mask = new_mask(gpu, &MaskOptions::default());
-        let stage = Stage::new(gpu, &mask, stencil_pass(gpu))?;
+        let fixture = Fixture::new(gpu, &mask, stencil_pass(gpu))?;
         let mut scenes = Vec::new();
         for tub in [&*LONG_TUB, &*WIDE_TUB] {
             let (hull, props) = (mask.add_hull(tub.hull.clone())?, Props::new(gpu, tub, Setting::default())?);
-            let truth = stage.shoot(&mut mask, hull, &props, Technique::Truth)?.picture()?;
+            let truth = fixture.shoot(&mut mask, hull, &props, Technique::Truth)?.picture()?;
             mask.remove_hull(hull)?;
             scenes.push((tub, props, truth));
         }
         let techniques = [Technique::Volume, Technique::Volume, Technique::Lid(LidKind::Depth.into())];
         let mut objects = Objects::new(gpu);
         for in_flight in 1..=3 {
-            let slot = |_| Ok((objects.command_buffer()?, Canvas::new(gpu, stage.pass, SIZE)?));
+            let slot = |_| Ok((objects.command_buffer()?, Canvas::new(gpu, fixture.pass, SIZE)?));
             let slots = (0..in_flight).map(slot).collect::<Result<Vec<_>>>()?;
             for frame in 0..12 + in_flight {
                 let (commands, canvas) = &slots[frame % in_flight];
@@ -78,7 +78,7 @@ fn hulls_come_and_go_with_one_two_or_three_frames_in_flight() {
                     let (tub, props, _) = &scenes[frame % 2];
                     let hull = mask.add_hull(tub.hull.clone())?;
                     unsafe { gpu.device.begin_command_buffer(*commands, &<_>::default()) }?;
-                    stage.record(
+                    fixture.record(
                         *commands,
                         (&mut mask, frame % in_flight, hull),
                         (canvas, props),
@@ -97,7 +97,7 @@ fn hulls_come_and_go_with_one_two_or_three_frames_in_flight() {
 fn the_frame_after_an_abandoned_one_repeats_its_uploads() {
     on_gpu(|gpu| {
         let (mut mask, mut objects) = (new_mask(gpu, &MaskOptions::default()), Objects::new(gpu));
-        let (stage, hull) = (Stage::new(gpu, &mask, Pass::default())?, mask.add_hull(LONG_TUB.hull.clone())?);
+        let (fixture, hull) = (Fixture::new(gpu, &mask, Pass::default())?, mask.add_hull(LONG_TUB.hull.clone())?);
         let commands = objects.command_buffer()?;
         unsafe { gpu.device.begin_command_buffer(commands, &<_>::default()) }?;
         unsafe { mask.prepare(commands, 1) }?;
@@ -105,9 +105,9 @@ fn the_frame_after_an_abandoned_one_repeats_its_uploads() {
         unsafe { mask.abandon(1) }?;
 
         let props = Props::new(gpu, &LONG_TUB, Setting::default())?;
-        let mut picture = |technique| stage.shoot(&mut mask, hull, &props, technique)?.picture();
+        let mut picture = |technique| fixture.shoot(&mut mask, hull, &props, technique)?.picture();
         let truth = picture(Technique::Truth)?;
-        for technique in stage.masks() {
+        for technique in fixture.masks() {
             assert_eq!(differences(&truth, &picture(technique)?), 0);
         }
         Ok(())

@@ -3,9 +3,9 @@
 use dryhull::mask::{Host, Mask, MaskOptions};
 
 use crate::engine::{Canvas, Pass};
+use crate::fixture::{Fixture, Props, SIZE, Setting, Technique, differences};
 use crate::hosts::Ledger;
 use crate::hulls::{LONG_TUB, WIDE_TUB};
-use crate::stage::{Props, SIZE, Setting, Stage, Technique, differences};
 use crate::{host, new_mask, on_gpu};
 
 #[test]
@@ -14,14 +14,14 @@ fn the_thousandth_hull_masks_as_the_first_does() {
         let (ledger, options) = (Ledger::new(gpu), MaskOptions { atlas_bytes: 0, ..MaskOptions::default() });
         let mut mask = unsafe { Mask::new(&Host { allocator: Some(ledger.clone()), ..host(gpu) }, &options) }?;
         assert!(ledger.bytes() <= 64 << 10);
-        let (stage, props) =
-            (Stage::new(gpu, &mask, Pass::default())?, Props::new(gpu, &LONG_TUB, Setting::default())?);
+        let (fixture, props) =
+            (Fixture::new(gpu, &mask, Pass::default())?, Props::new(gpu, &LONG_TUB, Setting::default())?);
         let first = mask.add_hull(LONG_TUB.hull.clone())?;
-        let truth = stage.shoot(&mut mask, first, &props, Technique::Truth)?.picture()?;
+        let truth = fixture.shoot(&mut mask, first, &props, Technique::Truth)?.picture()?;
         for count in 2..=1000 {
             let hull = mask.add_hull(LONG_TUB.hull.clone())?;
             for hull in [hull, first].into_iter().filter(|_| [2, 36, 37, 300, 1000].contains(&count)) {
-                let picture = stage.shoot(&mut mask, hull, &props, Technique::Volume)?.picture()?;
+                let picture = fixture.shoot(&mut mask, hull, &props, Technique::Volume)?.picture()?;
                 assert_eq!(differences(&truth, &picture), 0, "with {count} hulls");
             }
         }
@@ -36,10 +36,10 @@ fn the_thousandth_hull_masks_as_the_first_does() {
 fn frames_in_flight_keep_their_hull_while_its_room_is_reused_or_outgrown() {
     on_gpu(|gpu| {
         let mut mask = new_mask(gpu, &MaskOptions { atlas_bytes: 0, ..MaskOptions::default() });
-        let stage = Stage::new(gpu, &mask, Pass::default())?;
+        let fixture = Fixture::new(gpu, &mask, Pass::default())?;
         let mut frames = Vec::new();
         for tub in [&*LONG_TUB, &*WIDE_TUB].repeat(3) {
-            frames.push((tub, Canvas::new(gpu, stage.pass, SIZE)?, Props::new(gpu, tub, Setting::default())?));
+            frames.push((tub, Canvas::new(gpu, fixture.pass, SIZE)?, Props::new(gpu, tub, Setting::default())?));
         }
         gpu.run(|commands| {
             for (slot, (tub, canvas, props)) in frames.iter().enumerate() {
@@ -47,7 +47,7 @@ fn frames_in_flight_keep_their_hull_while_its_room_is_reused_or_outgrown() {
                     (0..4).try_for_each(|_| mask.add_hull(tub.hull.clone()).map(drop))?;
                 }
                 let hull = mask.add_hull(tub.hull.clone())?;
-                stage.record(commands, (&mut mask, slot, hull), (canvas, props), Technique::Volume)?;
+                fixture.record(commands, (&mut mask, slot, hull), (canvas, props), Technique::Volume)?;
                 mask.remove_hull(hull)?;
             }
             Ok(())
@@ -56,7 +56,7 @@ fn frames_in_flight_keep_their_hull_while_its_room_is_reused_or_outgrown() {
         assert!(buffer(1)? == buffer(2)? && buffer(2)? == buffer(3)? && buffer(3)? != buffer(4)?);
         for (slot, (tub, canvas, props)) in frames.iter().enumerate() {
             let hull = mask.add_hull(tub.hull.clone())?;
-            let truth = stage.shoot(&mut mask, hull, props, Technique::Truth)?.picture()?;
+            let truth = fixture.shoot(&mut mask, hull, props, Technique::Truth)?.picture()?;
             assert_eq!(differences(&truth, &canvas.picture()?), 0, "frame {slot}");
         }
         Ok(())

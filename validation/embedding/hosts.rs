@@ -7,9 +7,9 @@ use ash::vk;
 use dryhull::mask::{Allocator, Host, LidKind, Mask, MaskOptions, Memory, MemoryRequest};
 
 use crate::engine::{Gpu, Objects, Setup};
+use crate::fixture::{Fixture, Props, Setting, Technique, stencil_pass};
 use crate::hulls::LONG_TUB;
 use crate::spy::Spy;
-use crate::stage::{Props, Setting, Stage, Technique, stencil_pass};
 use crate::{host, on_gpu, on_gpu_with};
 
 #[test]
@@ -20,7 +20,7 @@ fn vulkan_1_2_with_the_hosts_own_pointers_no_queue_and_no_debug_utils() {
         assert!(claimed.is_err_and(|error| error.to_string().contains("VK_EXT_debug_utils")));
 
         let mut mask = unsafe { Mask::new(&spy.host(), &MaskOptions::default()) }?;
-        Stage::new(gpu, &mask, stencil_pass(gpu))?.check(&mut mask, &LONG_TUB, Setting::default())?;
+        Fixture::new(gpu, &mask, stencil_pass(gpu))?.check(&mut mask, &LONG_TUB, Setting::default())?;
         assert!(spy.take_calls().iter().any(|call| call == "vkCmdDraw"));
         Ok(())
     });
@@ -31,9 +31,9 @@ fn every_object_has_a_name_and_a_lids_label_says_lid() {
     on_gpu(|gpu| {
         let spy = Spy::new(gpu, true);
         let mut mask = unsafe { Mask::new(&spy.host(), &MaskOptions::default()) }?;
-        let (stage, hull) = (Stage::new(gpu, &mask, stencil_pass(gpu))?, mask.add_hull(LONG_TUB.hull.clone())?);
+        let (fixture, hull) = (Fixture::new(gpu, &mask, stencil_pass(gpu))?, mask.add_hull(LONG_TUB.hull.clone())?);
         let props = Props::new(gpu, &LONG_TUB, Setting::default())?;
-        stage.shoot(&mut mask, hull, &props, Technique::Lid(LidKind::Stencil.into()))?;
+        fixture.shoot(&mut mask, hull, &props, Technique::Lid(LidKind::Stencil.into()))?;
 
         let calls = spy.take_calls();
         for pair in calls.windows(2).filter(|pair| pair[0].starts_with("vkCreate")) {
@@ -93,7 +93,7 @@ fn the_hosts_allocator_and_pipeline_cache_serve_and_nothing_is_left() {
         let options = MaskOptions::default();
         let mut mask =
             unsafe { Mask::new(&Host { allocator: Some(ledger.clone()), pipeline_cache, ..spy.host() }, &options) }?;
-        Stage::new(gpu, &mask, stencil_pass(gpu))?.check(&mut mask, &LONG_TUB, Setting::default())?;
+        Fixture::new(gpu, &mask, stencil_pass(gpu))?.check(&mut mask, &LONG_TUB, Setting::default())?;
         assert!(ledger.bytes() >= options.atlas_bytes);
         assert!(!spy.take_calls().iter().any(|call| call == "vkAllocateMemory"));
         drop(mask);

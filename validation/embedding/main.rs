@@ -10,6 +10,7 @@ mod bindings;
 mod c_api;
 mod compilers;
 mod faults;
+mod fixture;
 mod fleet;
 mod frames;
 mod growth;
@@ -25,7 +26,6 @@ mod sdk;
 mod seen;
 mod shaders;
 mod spy;
-mod stage;
 mod targets;
 mod underwater;
 

@@ -8,14 +8,14 @@ use dryhull::mask::{Lid, LidKind, MaskOptions, Stencil, Target};
 use glam::{DMat4, DVec3, dvec3, vec3};
 
 use crate::engine::{Canvas, Gpu, Pass, Setup};
+use crate::fixture::{Fixture, Props, SIZE, Setting, Technique, differences, stencil_pass, target};
 use crate::hulls::{LONG_TUB, Z_UP_TUB};
-use crate::stage::{Props, SIZE, Setting, Stage, Technique, differences, stencil_pass, target};
 use crate::{new_mask, on_gpu, on_gpu_with};
 
 fn check_pass(setup: &Setup, pass: impl FnOnce(&Gpu) -> Pass) {
     on_gpu_with(setup, |gpu| {
         let mut mask = new_mask(gpu, &MaskOptions::default());
-        Stage::new(gpu, &mask, pass(gpu))?.check(&mut mask, &LONG_TUB, Setting::default())
+        Fixture::new(gpu, &mask, pass(gpu))?.check(&mut mask, &LONG_TUB, Setting::default())
     });
 }
 
@@ -38,7 +38,7 @@ fn msaa_has_no_wrong_sample_with_reversed_z() {
         let mut mask = new_mask(gpu, &MaskOptions::default());
         let pass = Pass { samples: vk::SampleCountFlags::TYPE_4, reversed_z: true, ..stencil_pass(gpu) };
         let viewport = vk::Viewport::default().x(-400.0).y(-170.0).width(640.0).height(360.0).max_depth(1.0);
-        Stage::new(gpu, &mask, pass)?.check(
+        Fixture::new(gpu, &mask, pass)?.check(
             &mut mask,
             &LONG_TUB,
             Setting { viewport: Some(viewport), ..<_>::default() },
@@ -53,13 +53,13 @@ fn msaa_masks_each_sample_where_it_lies() {
         let mut mask = new_mask(gpu, &MaskOptions::default());
         let hull = mask.add_hull(LONG_TUB.hull.clone())?;
         let pass = Pass { colors: &[Format::R8G8B8A8_UNORM], ..Pass::default() };
-        let single = Stage::new(gpu, &mask, pass)?;
-        let fourfold = Stage::new(gpu, &mask, Pass { samples: vk::SampleCountFlags::TYPE_4, ..pass })?;
-        let mut sea = |stage: &Stage, [x, y]: [f32; 2]| -> anyhow::Result<Vec<f32>> {
+        let single = Fixture::new(gpu, &mask, pass)?;
+        let fourfold = Fixture::new(gpu, &mask, Pass { samples: vk::SampleCountFlags::TYPE_4, ..pass })?;
+        let mut sea = |fixture: &Fixture, [x, y]: [f32; 2]| -> anyhow::Result<Vec<f32>> {
             let viewport = vk::Viewport::default().x(0.5 - x).y(0.5 - y).width(160.0).height(90.0).max_depth(1.0);
             let setting = Setting { viewport: Some(viewport), eyes: [vec3(2.1, 5.2, 3.0); 2], ..Setting::default() };
             let props = Props::new(gpu, &LONG_TUB, setting)?.without_tub();
-            let picture = stage.shoot(&mut mask, hull, &props, Technique::Volume)?.picture()?;
+            let picture = fixture.shoot(&mut mask, hull, &props, Technique::Volume)?.picture()?;
             Ok(picture.pixels.iter().map(|pixel| f32::from(pixel[2]) / 255.0).collect())
         };
         let (resolved, centres) = (sea(&fourfold, [0.5; 2])?, sea(&single, [0.5; 2])?);
@@ -83,9 +83,9 @@ fn two_view_multiview() {
 fn with_no_colour_attachment_only_depth_lids_leave_a_trace() {
     on_gpu(|gpu| {
         let mut mask = new_mask(gpu, &MaskOptions::default());
-        let stage = Stage::new(gpu, &mask, Pass { colors: &[], ..stencil_pass(gpu) })?;
+        let fixture = Fixture::new(gpu, &mask, Pass { colors: &[], ..stencil_pass(gpu) })?;
         let (hull, props) = (mask.add_hull(LONG_TUB.hull.clone())?, Props::new(gpu, &LONG_TUB, Setting::default())?);
-        let mut depth = |technique| stage.shoot(&mut mask, hull, &props, technique)?.depth_picture();
+        let mut depth = |technique| fixture.shoot(&mut mask, hull, &props, technique)?.depth_picture();
         let (truth, flooded) = (depth(Technique::Truth)?, depth(Technique::None)?);
         assert_eq!(differences(&truth, &depth(Technique::Volume)?), 0);
         assert_eq!(differences(&truth, &depth(Technique::Lid(LidKind::Stencil.into()))?), 0);
@@ -113,14 +113,14 @@ fn the_mask_is_the_same_in_any_world_and_for_any_affine_boat() {
         ("sheared", Setting { pose: sheared, ..usual }),
     ];
     on_gpu(|gpu| {
-        // Masks with equal options have compatible set layouts, so one stage serves them all.
+        // Masks with equal options have compatible set layouts, so one fixture serves them all.
         let first = new_mask(gpu, &MaskOptions::default());
-        let stage = Stage::new(gpu, &first, stencil_pass(gpu))?;
+        let fixture = Fixture::new(gpu, &first, stencil_pass(gpu))?;
         for (name, setting) in settings {
             let up = setting.axes.transform_vector3(DVec3::Y).into();
             let mut mask = new_mask(gpu, &MaskOptions { up, ..MaskOptions::default() });
             for tub in [&LONG_TUB, &Z_UP_TUB] {
-                stage.check(&mut mask, tub, setting).map_err(|error| error.context(name))?;
+                fixture.check(&mut mask, tub, setting).map_err(|error| error.context(name))?;
             }
         }
         Ok(())
@@ -131,7 +131,7 @@ fn the_mask_is_the_same_in_any_world_and_for_any_affine_boat() {
 fn two_cameras_share_a_slot_or_have_an_origin_each() {
     on_gpu(|gpu| {
         let mut mask = new_mask(gpu, &MaskOptions::default());
-        let (stage, hull) = (Stage::new(gpu, &mask, stencil_pass(gpu))?, mask.add_hull(LONG_TUB.hull.clone())?);
+        let (fixture, hull) = (Fixture::new(gpu, &mask, stencil_pass(gpu))?, mask.add_hull(LONG_TUB.hull.clone())?);
         let half = vk::Viewport::default().width(SIZE[0] as f32 / 2.0).height(SIZE[1] as f32).max_depth(1.0);
         let left = Setting { viewport: Some(half), ..Setting::default() };
         let right = Setting { viewport: Some(half.x(half.width)), eyes: [vec3(-2.0, 4.0, 0.5); 2], ..left };
@@ -139,7 +139,7 @@ fn two_cameras_share_a_slot_or_have_an_origin_each() {
         for (right, slots) in [(right, [0, 0]), (far, [0, 1])] {
             let props = [Props::new(gpu, &LONG_TUB, left)?, Props::new(gpu, &LONG_TUB, right)?];
             let mut picture = |technique| {
-                let canvas = Canvas::new(gpu, stage.pass, SIZE)?;
+                let canvas = Canvas::new(gpu, fixture.pass, SIZE)?;
                 gpu.run(|commands| {
                     let mut sets = Vec::new();
                     for (slot, props) in props.iter().enumerate().take(slots[1] + 1) {
@@ -147,7 +147,7 @@ fn two_cameras_share_a_slot_or_have_an_origin_each() {
                         sets.push(unsafe { mask.prepare(commands, slot) }?);
                     }
                     let draw =
-                        |(slot, props): (usize, _)| stage.draw(commands, (&mask, slot, sets[slot]), props, technique);
+                        |(slot, props): (usize, _)| fixture.draw(commands, (&mask, slot, sets[slot]), props, technique);
                     canvas.render(commands, [0.0; 4], || slots.into_iter().zip(&props).try_for_each(draw))
                 })?;
                 canvas.picture()
@@ -155,7 +155,7 @@ fn two_cameras_share_a_slot_or_have_an_origin_each() {
             let truth = picture(Technique::Truth)?;
             assert!(differences(&truth, &picture(Technique::None)?) > 500);
             let sheer = Technique::Lid(Lid { kind: LidKind::Depth, shape: LidShape::Sheer });
-            for technique in stage.masks().into_iter().chain([sheer]) {
+            for technique in fixture.masks().into_iter().chain([sheer]) {
                 assert_eq!(differences(&truth, &picture(technique)?), 0, "{technique:?} in slots {slots:?}");
             }
         }

@@ -7,7 +7,7 @@ use dryhull::mask::MaskOptions;
 use dryhull::render::{Quality, RenderError, Renderer, Settings};
 use dryhull::scene::{Camera, Technique, World};
 
-use crate::studio::*;
+use crate::fixture::*;
 use crate::support::{awkward, hulls::cuboid};
 
 #[test]

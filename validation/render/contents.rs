@@ -6,8 +6,8 @@ use dryhull::scene::Technique::{self, BlendLid, DepthLid, StencilLid, Volume};
 use dryhull::scene::{Droplet, World};
 use glam::vec3;
 
+use crate::fixture::*;
 use crate::rooms::glazed;
-use crate::studio::*;
 use crate::support::awkward;
 use crate::support::hulls::{cuboid, quad};
 

@@ -11,7 +11,7 @@ use dryhull::gpu::{Gpu, GpuOptions};
 use dryhull::render::{Renderer, Settings};
 use dryhull::scene::Technique;
 
-use crate::studio::*;
+use crate::fixture::*;
 
 type Function = unsafe extern "system" fn();
 

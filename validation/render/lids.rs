@@ -4,7 +4,7 @@ use dryhull::reference::hard_views;
 use dryhull::render::{Draw, Id, Mistakes, Settings};
 use dryhull::scene::Technique::{self, BlendLid, DepthLid, StencilLid, Volume};
 
-use crate::studio::*;
+use crate::fixture::*;
 
 const LIDS: [Technique; 3] = [DepthLid, BlendLid, StencilLid];
 

@@ -3,13 +3,13 @@
 mod backend;
 mod contents;
 mod faults;
+mod fixture;
 mod lids;
 mod rooms;
 mod sea;
 mod shapes;
 mod ships;
 mod steps;
-mod studio;
 #[path = "../support/mod.rs"]
 pub mod support;
 mod surface;

@@ -6,7 +6,7 @@ use dryhull::hull::{BakeOptions, Mesh};
 use dryhull::import::{Material, Model, Node};
 use dryhull::scene::{Asset, Camera, World};
 
-use crate::studio::moored;
+use crate::fixture::moored;
 use crate::support::awkward;
 
 /// 4 by 2 by 2 m, with a plain window from 0.8 to 1.2 m up its +X wall.

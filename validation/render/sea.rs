@@ -6,7 +6,7 @@ use dryhull::scene::{Boat, Camera, Pose, Seabed, Technique, World};
 use dryhull::sea::{Wave, Wind};
 use glam::{DVec3, Vec3Swizzles, dvec3};
 
-use crate::studio::*;
+use crate::fixture::*;
 use crate::support::{awkward, hulls::cuboid};
 
 fn wave(amplitude: f64, wavelength: f64, direction: f64, steepness: f64) -> Wave {

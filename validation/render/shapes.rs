@@ -10,7 +10,7 @@ use dryhull::scene::{Asset, Boat, Camera, Pose, Seabed, World};
 use dryhull::sea::Wave;
 use glam::{DQuat, Vec3, Vec3Swizzles, vec3};
 
-use crate::studio::*;
+use crate::fixture::*;
 use crate::support::awkward::{self, joined};
 use crate::support::hulls::{Lines, cuboid, quad};
 use crate::support::ship_trial;

@@ -6,7 +6,7 @@ use dryhull::reference::Reference;
 use dryhull::render::Settings;
 use dryhull::scene::Technique::Volume;
 
-use crate::studio::{draw, ids, lit, save};
+use crate::fixture::{draw, ids, lit, save};
 use crate::support::ship_trial::{self, Construction};
 use crate::support::ships::Ship;
 

@@ -6,7 +6,7 @@ use dryhull::render::{Draw, Id, Overlays, Settings, Split, View};
 use dryhull::scene::Technique::{self, DepthLid, PushDown, StencilLid, Volume};
 use dryhull::scene::{Scene, World};
 
-use crate::studio::*;
+use crate::fixture::*;
 
 #[test]
 fn solids_lid_and_sea_each_bring_the_depth_nearer() {

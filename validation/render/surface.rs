@@ -7,7 +7,7 @@ use dryhull::scene::{Asset, Boat, Camera, Pose, Technique, World};
 use dryhull::sea::Wave;
 use glam::{DQuat, DVec3, EulerRot, Vec3, dvec3};
 
-use crate::studio::{ROWBOAT, assert_exact, count, draw, ids, moored, rowboat_from};
+use crate::fixture::{ROWBOAT, assert_exact, count, draw, ids, moored, rowboat_from};
 use crate::support::awkward::{self, asset};
 use crate::support::hulls::{Lines, cuboid, mangle};
 

@@ -9,8 +9,8 @@ use dryhull::scene::{self, Asset, Camera, Sky, World};
 use dryhull::sea::Wave;
 use glam::DQuat;
 
+use crate::fixture::*;
 use crate::rooms::{CABIN, cabin_at};
-use crate::studio::*;
 use crate::support::awkward;
 use crate::support::hulls::{Lines, cuboid};
 

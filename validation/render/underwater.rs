@@ -6,8 +6,8 @@ use dryhull::scene::Technique::{self, Volume};
 use dryhull::scene::{Boat, Camera, Pose, Seabed, World};
 use glam::{DQuat, DVec3};
 
+use crate::fixture::*;
 use crate::rooms::{GLAZED_CABIN, cabin_at, glazed};
-use crate::studio::*;
 use crate::support::awkward;
 use crate::support::hulls::cuboid;
 

@@ -10,7 +10,7 @@ use crate::device::{self, DeviceFlags};
 use crate::input::{Input, Loaded};
 use crate::look::{self, Look, Shown};
 use crate::output::{self, Output};
-use crate::stage::Stage;
+use crate::overrides::Overrides;
 use crate::terminal::{self, Warnings};
 use crate::{picture, values};
 
@@ -48,7 +48,7 @@ pub struct Show {
     #[command(flatten)]
     pub look: Look,
     #[command(flatten)]
-    pub stage: Stage,
+    pub overrides: Overrides,
     #[command(flatten)]
     pub input: Input,
     #[command(flatten)]
@@ -59,7 +59,7 @@ impl Show {
     /// Loads the input, and sets its world up as the flags say.
     pub fn open(&self) -> Result<Loaded> {
         let loaded = self.input.open()?;
-        let loaded = Loaded { world: self.stage.world(&loaded, self.situation)?, ..loaded };
+        let loaded = Loaded { world: self.overrides.world(&loaded, self.situation)?, ..loaded };
         loaded.decode_textures();
         Ok(loaded)
     }

@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::device::DeviceFlags;
 use crate::input::{Input, Kind, Loaded};
 use crate::look::{self, DEFAULT_MSAA};
-use crate::stage::{self, Stage};
+use crate::overrides::{self, Overrides};
 use crate::terminal::count;
 use crate::{WrongUsage, values};
 
@@ -34,7 +34,7 @@ pub struct Setup {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub stage: Stage,
+    pub overrides: Overrides,
     #[command(flatten)]
     pub input: Input,
     #[command(flatten)]
@@ -51,19 +51,19 @@ impl Setup {
         let mut situations = Vec::new();
         if loaded.kind != Kind::Model && self.situation.is_empty() {
             let mut world = loaded.world.clone();
-            self.stage.reframe(loaded, &mut world);
+            self.overrides.reframe(loaded, &mut world);
             situations.push((OWN, world));
         }
         if is_thorough || situations.is_empty() {
             let is_wanted = |name| self.situation.is_empty() || self.situation.contains(&name);
-            let views = stage::situations(loaded)?.into_iter().filter(|view| is_wanted(view.name));
+            let views = overrides::situations(loaded)?.into_iter().filter(|view| is_wanted(view.name));
             situations.extend(views.map(|view| (view.name, view.world)));
             situations.iter_mut().for_each(|(_, world)| world.size = size);
         }
         if let Some(name) = self.situation.iter().find(|&name| situations.iter().all(|(shown, _)| shown != name)) {
             bail!("{}: only a large ship has the view `{name}`", loaded.name);
         }
-        situations.iter_mut().try_for_each(|(_, world)| self.stage.apply(world))?;
+        situations.iter_mut().try_for_each(|(_, world)| self.overrides.apply(world))?;
         Ok(situations)
     }
 

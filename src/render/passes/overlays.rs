@@ -3,19 +3,21 @@
 use super::models::{self, Part};
 use crate::render::Draw;
 use crate::render::grid::Tile;
-use crate::render::painter::{Painter, Recorded};
-use crate::render::pipelines::{Pipeline, Role};
+use crate::render::pipelines::{Pipeline, SolidMode};
+use crate::render::recorder::{Recorded, Recorder};
 
-pub fn draw(painter: &mut Painter, tiles: &[Tile]) -> Recorded {
-    let stage = painter.stage;
-    let props: Vec<_> =
-        stage.seen().flat_map(|actor| stage.overlays(actor).map(move |prop| (actor, Part::Prop(prop)))).collect();
-    let shows_pits = stage.is_lit() && stage.settings.overlays.displacement && painter.variant.pushed;
-    if props.is_empty() && !shows_pits {
+pub fn draw(recorder: &mut Recorder, tiles: &[Tile]) -> Recorded {
+    let context = recorder.context;
+    let helpers: Vec<_> = context
+        .visible()
+        .flat_map(|instance| context.overlays(instance).map(move |helper| (instance, Part::HelperMesh(helper))))
+        .collect();
+    let shows_pits = context.is_lit() && context.settings.overlays.displacement && recorder.variant.pushed;
+    if helpers.is_empty() && !shows_pits {
         return Ok(());
     }
-    painter.draw(Draw::Overlays, |painter| {
-        painter.tiles(Pipeline::Displacement, &stage.detail.grid.plane, if shows_pits { tiles } else { &[] })?;
-        models::draw_parts(painter, props, |_| Some(Pipeline::Solid(Role::Overlay)))
+    recorder.draw(Draw::Overlays, |recorder| {
+        recorder.tiles(Pipeline::Displacement, &context.sea_lod.grid.plane, if shows_pits { tiles } else { &[] })?;
+        models::draw_parts(recorder, helpers, |_| Some(Pipeline::Solid(SolidMode::Overlay)))
     })
 }

@@ -6,15 +6,15 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::models::{self, Part};
 use crate::gpu::Access;
-use crate::render::cast::Actor;
-use crate::render::painter::{Painter, Recorded};
+use crate::render::context::FrameContext;
+use crate::render::instance::Instance;
 use crate::render::pipelines::Pipeline;
-use crate::render::stage::Stage;
+use crate::render::recorder::{Recorded, Recorder};
 use crate::render::targets::cleared;
 use crate::render::{Draw, Quality};
 
 /// The outer cascade reaches at most this many times as far as the inner.
-const MOST_RATIO: f32 = 16.0;
+const MAX_RATIO: f32 = 16.0;
 
 pub struct Cascades {
     /// From the eye's frame to x and y from -1 to 1, and a depth that grows toward the sun.
@@ -29,18 +29,22 @@ pub struct Cascades {
 }
 
 impl Cascades {
-    pub fn new(stage: &Stage, side: u32) -> Self {
-        let focus = stage.focus().filter(|_| stage.is_lit());
+    pub fn new(context: &FrameContext, side: u32) -> Self {
+        let focus = context.focus().filter(|_| context.is_lit());
         let (centre, inner) = focus.map_or((Vec3::ZERO, 0.0), |focus| (focus.centre(), 1.03 * focus.radius));
         // A boat that is out of view may still cast its shadow into it.
-        let matters = |actor: &&Actor| stage.eye.sees_sphere(actor.centre(), 3.0 * actor.radius);
-        let far_sides = stage.actors.iter().filter(matters).map(|actor| actor.centre().distance(centre) + actor.radius);
-        let furthest = far_sides.fold(0.0, f32::max).min(MOST_RATIO * inner);
+        let matters = |instance: &&Instance| context.eye.sees_sphere(instance.centre(), 3.0 * instance.radius);
+        let far_sides = context
+            .instances
+            .iter()
+            .filter(matters)
+            .map(|instance| instance.centre().distance(centre) + instance.radius);
+        let furthest = far_sides.fold(0.0, f32::max).min(MAX_RATIO * inner);
         // Half octaves keep the texels still while boats drift.
-        let has_outer = furthest > inner && stage.settings.quality == Quality::High;
+        let has_outer = furthest > inner && context.settings.quality == Quality::High;
         let outer = if has_outer { ((2.0 * (1.03 * furthest).log2()).ceil() / 2.0).exp2() } else { 0.0 };
 
-        let sun = Vec3::from(stage.world.sky.sun());
+        let sun = Vec3::from(context.world.sky.sun());
         let (across, along) = sun.any_orthonormal_pair();
         let deep = 2.0 * inner.max(outer);
         let matrix = |radius: f32| {
@@ -49,7 +53,7 @@ impl Cascades {
             }
             let texel = f64::from(2.0 * radius) / f64::from(side);
             let row = |axis: Vec3| {
-                let eye = stage.eye.position.dot(axis.as_dvec3());
+                let eye = context.eye.position.dot(axis.as_dvec3());
                 let middle = ((eye + f64::from(centre.dot(axis))) / texel).round() * texel;
                 axis.extend((eye - middle) as f32) / radius
             };
@@ -61,29 +65,29 @@ impl Cascades {
         Self { matrices: radii.map(matrix), texels: 2.0 * Vec2::from(radii) / side as f32, step, radii, side }
     }
 
-    pub fn draw(&self, painter: &mut Painter) -> Recorded {
-        let map = &painter.targets.shadow;
+    pub fn draw(&self, recorder: &mut Recorder) -> Recorded {
+        let map = &recorder.targets.shadow;
         if self.radii[0] > 0.0 {
-            painter.commands.begin_rendering(None, cleared(map));
-            painter.draw(Draw::Shadows, |painter| {
-                (0..2).filter(|&index| self.radii[index] > 0.0).try_for_each(|index| self.draw_one(painter, index))
+            recorder.commands.begin_rendering(None, cleared(map));
+            recorder.draw(Draw::Shadows, |recorder| {
+                (0..2).filter(|&index| self.radii[index] > 0.0).try_for_each(|index| self.draw_one(recorder, index))
             })?;
-            painter.commands.end_rendering();
+            recorder.commands.end_rendering();
         }
-        painter.commands.transition(map, Access::SAMPLED);
+        recorder.commands.transition(map, Access::SAMPLED);
         Ok(())
     }
 
-    fn draw_one(&self, painter: &mut Painter, index: usize) -> Recorded {
+    fn draw_one(&self, recorder: &mut Recorder, index: usize) -> Recorded {
         let (matrix, radius) = (self.matrices[index], self.radii[index]);
         let offset = vk::Offset2D { x: index as i32 * self.side as i32, y: 0 };
-        painter.commands.scissor(vk::Rect2D { offset, extent: vk::Extent2D { width: self.side, height: self.side } });
+        recorder.commands.scissor(vk::Rect2D { offset, extent: vk::Extent2D { width: self.side, height: self.side } });
         let half = Mat4::from_translation(Vec3::X * (index as f32 - 0.5)) * Mat4::from_scale(Vec3::new(0.5, 1.0, 1.0));
-        painter.push(&(half * matrix));
-        let casts = |actor: &&Actor| {
-            matrix.transform_point3(actor.centre()).truncate().abs().max_element() < 1.0 + actor.radius / radius
+        recorder.push(&(half * matrix));
+        let casts = |instance: &&Instance| {
+            matrix.transform_point3(instance.centre()).truncate().abs().max_element() < 1.0 + instance.radius / radius
         };
-        let casters = painter.stage.actors.iter().filter(casts).map(|actor| (actor, Part::Whole));
-        models::draw_parts(painter, casters, |material| (!material.translucent).then_some(Pipeline::Shadow))
+        let casters = recorder.context.instances.iter().filter(casts).map(|instance| (instance, Part::Whole));
+        models::draw_parts(recorder, casters, |material| (!material.translucent).then_some(Pipeline::Shadow))
     }
 }

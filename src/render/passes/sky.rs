@@ -1,19 +1,17 @@
 //! The sky, and under water the deep.
 
 use crate::render::Draw;
-use crate::render::painter::{Painter, Recorded};
+use crate::render::constants::SKY_CONE_FACES;
 use crate::render::pipelines::Pipeline;
+use crate::render::recorder::{Recorded, Recorder};
 
-/// See `sky.vert`.
-const CONE_VERTICES: u32 = 12;
-
-pub fn draw(painter: &mut Painter) -> Recorded {
-    painter.draw(Draw::Sky, |painter| {
+pub fn draw(recorder: &mut Recorder) -> Recorded {
+    recorder.draw(Draw::Sky, |recorder| {
         // Among ids, the cleared black is the sky.
-        if painter.stage.is_lit() {
-            let cones = if painter.variant.submerged || !painter.stage.settings.allows(Draw::Sea) { 2 } else { 1 };
-            painter.bind(Pipeline::Sky)?;
-            painter.commands.draw(cones * CONE_VERTICES, 0..1);
+        if recorder.context.is_lit() {
+            let cones = if recorder.variant.submerged || !recorder.context.settings.allows(Draw::Sea) { 2 } else { 1 };
+            recorder.bind(Pipeline::Sky)?;
+            recorder.commands.draw(cones * 3 * SKY_CONE_FACES, 0..1);
         }
         Ok(())
     })

@@ -2,49 +2,52 @@
 
 use super::models::{self, Part};
 use crate::render::Draw;
-use crate::render::painter::{Painter, Recorded};
-use crate::render::pipelines::{Pipeline, Role};
+use crate::render::pipelines::{Pipeline, SolidMode};
+use crate::render::recorder::{Recorded, Recorder};
 
-pub fn draw(painter: &mut Painter) -> Recorded {
-    let (seen, opaque) = (painter.stage.seen().map(|actor| (actor, Part::Whole)), models::opaque(painter));
-    painter.draw(Draw::Solids, |painter| {
+pub fn draw(recorder: &mut Recorder) -> Recorded {
+    let (seen, opaque) = (recorder.context.visible().map(|instance| (instance, Part::Whole)), models::opaque(recorder));
+    recorder.draw(Draw::Solids, |recorder| {
         // Measuring a wet length is dear, so under water depth goes first and each pixel is shaded once.
-        if painter.variant.submerged {
-            let is_plain = |material: &_| opaque(material) == Some(Pipeline::Solid(Role::Opaque));
-            models::draw_parts(painter, seen.clone(), |material| is_plain(material).then_some(Pipeline::Prepass))?;
+        if recorder.variant.submerged {
+            let is_plain = |material: &_| opaque(material) == Some(Pipeline::Solid(SolidMode::Opaque));
+            models::draw_parts(recorder, seen.clone(), |material| is_plain(material).then_some(Pipeline::Prepass))?;
         }
-        models::draw_parts(painter, seen, opaque)
+        models::draw_parts(recorder, seen, opaque)
     })
 }
 
-pub fn draw_false_floors(painter: &mut Painter) -> Recorded {
-    let floors: Vec<_> =
-        painter.stage.seen().filter_map(|actor| Some((actor, Part::Prop(actor.false_floor?)))).collect();
+pub fn draw_false_floors(recorder: &mut Recorder) -> Recorded {
+    let floors: Vec<_> = recorder
+        .context
+        .visible()
+        .filter_map(|instance| Some((instance, Part::HelperMesh(instance.false_floor?))))
+        .collect();
     if floors.is_empty() {
         return Ok(());
     }
-    let opaque = models::opaque(painter);
-    painter.draw(Draw::FalseFloor, |painter| models::draw_parts(painter, floors, opaque))
+    let opaque = models::opaque(recorder);
+    recorder.draw(Draw::FalseFloor, |recorder| models::draw_parts(recorder, floors, opaque))
 }
 
 /// The sea's surface is opaque, and shows only what was drawn before it.
-pub fn draw_sunk_glass(painter: &mut Painter) -> Recorded {
-    if painter.variant.submerged { glass(painter, Draw::SunkGlass, Role::SunkGlass) } else { Ok(()) }
+pub fn draw_sunk_glass(recorder: &mut Recorder) -> Recorded {
+    if recorder.variant.submerged { glass(recorder, Draw::SunkGlass, SolidMode::SunkGlass) } else { Ok(()) }
 }
 
-pub fn draw_glass(painter: &mut Painter) -> Recorded {
-    glass(painter, Draw::Glass, Role::Glass)
+pub fn draw_glass(recorder: &mut Recorder) -> Recorded {
+    glass(recorder, Draw::Glass, SolidMode::Glass)
 }
 
-fn glass(painter: &mut Painter, draw: Draw, role: Role) -> Recorded {
+fn glass(recorder: &mut Recorder, draw: Draw, mode: SolidMode) -> Recorded {
     let mut glazed: Vec<_> =
-        painter.stage.seen().filter(|actor| !actor.boat.asset.options().translucent.is_empty()).collect();
-    if glazed.is_empty() || !painter.stage.is_lit() {
+        recorder.context.visible().filter(|instance| !instance.boat.asset.options().translucent.is_empty()).collect();
+    if glazed.is_empty() || !recorder.context.is_lit() {
         return Ok(());
     }
     glazed.sort_by(|a, b| b.centre().length_squared().total_cmp(&a.centre().length_squared()));
-    let parts = glazed.into_iter().map(|actor| (actor, Part::Whole));
-    painter.draw(draw, |painter| {
-        models::draw_parts(painter, parts, |material| material.translucent.then_some(Pipeline::Solid(role)))
+    let parts = glazed.into_iter().map(|instance| (instance, Part::Whole));
+    recorder.draw(draw, |recorder| {
+        models::draw_parts(recorder, parts, |material| material.translucent.then_some(Pipeline::Solid(mode)))
     })
 }

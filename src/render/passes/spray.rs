@@ -2,27 +2,27 @@
 
 use glam::Vec3;
 
-use crate::render::painter::{Painter, Recorded};
 use crate::render::pipelines::Pipeline;
-use crate::render::{Draw, pour};
+use crate::render::recorder::{Recorded, Recorder};
+use crate::render::{Draw, jets};
 use crate::scene::Droplet;
 
-pub fn draw(painter: &mut Painter) -> Recorded {
-    let stage = painter.stage;
+pub fn draw(recorder: &mut Recorder) -> Recorded {
+    let context = recorder.context;
     // A negative radius tells the shader that the droplet belongs inside a hull.
     let quad = |droplet: &Droplet, sign: f32| {
         let opacity = 0.9 * (1.0 - (droplet.age / droplet.lifetime).powi(2)).max(0.0);
         [
-            stage.eye.relative(droplet.position).extend(sign * droplet.radius),
+            context.eye.relative(droplet.position).extend(sign * droplet.radius),
             Vec3::from(droplet.velocity).extend(opacity),
         ]
     };
-    let mut quads: Vec<_> = stage.world.droplets.iter().map(|droplet| quad(droplet, 1.0)).collect();
-    for actor in stage.seen().filter(|_| stage.is_lit()) {
-        quads.extend(pour::droplets(actor, stage.world.time).iter().map(|droplet| quad(droplet, -1.0)));
+    let mut quads: Vec<_> = context.world.droplets.iter().map(|droplet| quad(droplet, 1.0)).collect();
+    for instance in context.visible().filter(|_| context.is_lit()) {
+        quads.extend(jets::droplets(instance, context.world.time).iter().map(|droplet| quad(droplet, -1.0)));
     }
     if quads.is_empty() {
         return Ok(());
     }
-    painter.draw(Draw::Spray, |painter| painter.quads(Pipeline::Spray, &quads))
+    recorder.draw(Draw::Spray, |recorder| recorder.quads(Pipeline::Spray, &quads))
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use dryhull::gpu::{Gpu, Swapchain};
-use dryhull::render::{Governor, Renderer, Settings};
+use dryhull::render::{DynamicResolution, Renderer, Settings};
 use dryhull::scene::World;
 use winit::dpi::Size;
 use winit::event::WindowEvent;
@@ -33,7 +33,7 @@ pub struct Screen {
     swapchain: Swapchain,
     gpu: Arc<Gpu>,
     pub window: Arc<Window>,
-    governor: Governor,
+    resolution: DynamicResolution,
     judge: Judge,
     /// When the last frame that was shown began.
     last_frame: Option<Instant>,
@@ -65,9 +65,9 @@ impl Screen {
         *validation = Validation::of(&gpu);
         let swapchain = Swapchain::new(&gpu, handles)?;
         let (gui, renderer) = (Gui::new(&gpu, &window, &swapchain)?, Renderer::new(&gpu)?);
-        let (governor, judge) = (Governor::new(gpu.info()), Judge::new(&window));
+        let (resolution, judge) = (DynamicResolution::new(gpu.info()), Judge::new(&window));
         let (last_frame, settling, title, warnings) = Default::default();
-        Ok(Self { gui, renderer, swapchain, gpu, window, governor, judge, last_frame, settling, title, warnings })
+        Ok(Self { gui, renderer, swapchain, gpu, window, resolution, judge, last_frame, settling, title, warnings })
     }
 
     pub fn on_event(&mut self, event: &WindowEvent) {
@@ -112,7 +112,7 @@ impl Screen {
             self.present(&state.world, &settings, size)?
         };
         if was_shown && is_moving {
-            self.governor.observe(now.elapsed());
+            self.resolution.observe(now.elapsed());
         }
         self.warnings.give(self.renderer.warnings());
         self.retitle(state);
@@ -131,7 +131,7 @@ impl Screen {
         if state.look.quality.is_some() || !self.gpu.info().is_software() {
             return settings;
         }
-        let lowered = self.governor.lower(&settings, state.world.size);
+        let lowered = self.resolution.lower(&settings, state.world.size);
         let size = lowered.size.filter(|_| is_moving && state.look.view == Shown::Color);
         Settings { size, msaa: state.look.msaa.unwrap_or(1), ..lowered }
     }

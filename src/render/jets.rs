@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::cast::Actor;
+use super::instance::Instance;
 use crate::scene::Droplet;
 use crate::sea::{GRAVITY, Jet};
 
@@ -11,21 +11,25 @@ const RADIUS_SHARE: f64 = 0.12;
 const RADII: [f64; 2] = [0.008, 0.15];
 /// The fewest and the most droplets in one jet, and the most in one boat.
 const COUNTS: [f64; 2] = [6.0, 600.0];
-const MOST: usize = 12_000;
+const MAX_DROPLETS: usize = 12_000;
 /// How far a jet spreads, as a share of the way that it has come.
 const SPREAD: f64 = 0.06;
 /// Droplets are followed for no more seconds than this.
 const LONGEST_FALL: f64 = 2.0;
 
-pub fn droplets(actor: &Actor, time: f64) -> Vec<Droplet> {
-    let Some(hull) = actor.boat.asset.hull() else { return Vec::new() };
-    let (jets, pose) = (actor.boat.flooding.jets(), actor.pose());
+pub fn droplets(instance: &Instance, time: f64) -> Vec<Droplet> {
+    let Some(hull) = instance.boat.asset.hull() else { return Vec::new() };
+    let (jets, pose) = (instance.boat.flooding.jets(), instance.pose());
     let mut droplets = Vec::new();
-    for (seed, jet) in (0..).zip(jets).take(MOST) {
+    for (seed, jet) in (0..).zip(jets).take(MAX_DROPLETS) {
         // A space that is drawn as one with the sea has no air to fall through.
-        if !actor.floods.iter().any(|flood| flood.swamped && Some(flood.space) == jet.space) {
+        if !instance.floods.iter().any(|flood| flood.swamped && Some(flood.space) == jet.space) {
             let is_in_air = |it: &Droplet| hull.volume().space_at(pose.to_upright(it.position)) == jet.space;
-            droplets.extend(along(jet, seed, time, actor.lift).take(MOST / jets.len().min(MOST)).filter(is_in_air));
+            droplets.extend(
+                along(jet, seed, time, instance.lift)
+                    .take(MAX_DROPLETS / jets.len().min(MAX_DROPLETS))
+                    .filter(is_in_air),
+            );
         }
     }
     droplets

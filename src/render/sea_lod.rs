@@ -4,9 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Quality;
-use super::cast::Actor;
+use super::constants::LEADING_WAVES;
 use super::eye::Eye;
-use super::grid::{Grid, LEAST_CELLS, Tile};
+use super::grid::{Grid, MIN_CELLS, Tile};
+use super::instance::Instance;
 use crate::scene::World;
 use crate::sea::WaveTerm;
 
@@ -18,10 +19,8 @@ const TOLERANCE: f32 = 0.008;
 /// More than f32 can move a vertex.
 const ROUNDING: f32 = 1e-3;
 const FINEST_CELL: f32 = 1.0 / 32.0;
-/// The most waves that a pixel sums. The others are left to the vertices.
-pub const LEADING_WAVES: usize = 16;
 
-/// The twin of `Wave` in `frame.glsl`.
+/// Laid out as `Wave` in `frame.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct DrawnWave {
@@ -38,26 +37,27 @@ impl DrawnWave {
         Self { wave_vector: Vec2::ZERO, phase: 0.0, amplitude: 0.0, chop: Vec2::ZERO, fade_from: 1.0, wavelength: 1.0 };
 }
 
-pub struct Detail {
+pub struct SeaLod {
     pub grid: Grid,
     /// Highest first.
     pub waves: Vec<DrawnWave>,
     deepest_pit: f32,
 }
 
-impl Detail {
-    pub fn new(world: &World, quality: Quality, eye: &Eye, actors: &[Actor]) -> Self {
+impl SeaLod {
+    pub fn new(world: &World, quality: Quality, eye: &Eye, instances: &[Instance]) -> Self {
         let sea = world.waves();
         let mut terms: Vec<_> =
             sea.terms(eye.position.xz().into(), world.time).filter(|term| term.amplitude > 0.0).collect();
         terms.sort_by(|a, b| b.amplitude.total_cmp(&a.amplitude));
         let is_fine = quality == Quality::High;
         let shift = sea.max_shift() as f32;
-        let far_side = |actor: &Actor| actor.centre().length() + actor.radius + shift;
-        let seen = || actors.iter().filter(|actor| actor.is_seen);
+        let far_side = |instance: &Instance| instance.centre().length() + instance.radius + shift;
+        let seen = || instances.iter().filter(|instance| instance.is_visible);
         let boats = seen().map(far_side).fold(0.0, f32::max);
-        let pits: Vec<_> =
-            seen().filter_map(|actor| Some((actor.push_down?.soft_edge.max(0.1) / 2.0, far_side(actor)))).collect();
+        let pits: Vec<_> = seen()
+            .filter_map(|instance| Some((instance.push_down?.soft_edge.max(0.1) / 2.0, far_side(instance))))
+            .collect();
         let pit_cell = pits.iter().map(|pit| pit.0).fold(f32::INFINITY, f32::min);
 
         let long_cell = widest_cell(terms.iter().filter(|term| term.wavelength >= LONG_WAVE));
@@ -73,12 +73,12 @@ impl Detail {
         };
         let wanted = if is_fine { any_cell / 2.0 } else { 2.0 * any_cell };
         let finest = wanted.min(pit_cell).clamp(FINEST_CELL, 0.25).log2().floor().exp2();
-        let cells =
-            if is_fine && !terms.is_empty() { (0.08 / eye.pixel()).clamp(LEAST_CELLS, 512.0) } else { LEAST_CELLS };
+        let cells = if is_fine && !terms.is_empty() { (0.08 / eye.pixel()).clamp(MIN_CELLS, 512.0) } else { MIN_CELLS };
         // A wide view has more tiles in each level.
-        let cells = cells.min(96.0 / eye.reach.x).max(LEAST_CELLS);
+        let cells = cells.min(96.0 / eye.reach.x).max(MIN_CELLS);
 
-        let deepest_pit = actors.iter().filter_map(|actor| actor.push_down).map(|push| push.depth).fold(0.0, f32::max);
+        let deepest_pit =
+            instances.iter().filter_map(|instance| instance.push_down).map(|push| push.depth).fold(0.0, f32::max);
         let slack = Vec3::new(shift, sea.max_height() as f32 + deepest_pit, shift) + ROUNDING;
         let grid = Grid::new(eye, 0.0, slack, finest, cells, reach);
         let drawn = |term: &WaveTerm| DrawnWave {
@@ -94,7 +94,7 @@ impl Detail {
 
     /// How many waves are leading ones, rounded up so that few counts need pipelines of their own.
     pub fn leading(&self) -> u32 {
-        [0, 4].into_iter().find(|&count| self.waves.len() <= count).unwrap_or(LEADING_WAVES) as u32
+        [0, 4].into_iter().find(|&count| self.waves.len() <= count as usize).unwrap_or(LEADING_WAVES)
     }
 
     /// A tighter box than [`Grid::bounds`], from where each wave is in its cycle on this tile.
@@ -144,6 +144,6 @@ fn widest_cell<'a>(terms: impl Iterator<Item = &'a WaveTerm>) -> f32 {
 }
 
 #[cfg(test)]
-crate::render::twins::twin_test! {
+crate::render::layout_test::layout_test! {
     DrawnWave in "sky.vert" as Wave; wave_vector phase amplitude chop fade_from wavelength
 }

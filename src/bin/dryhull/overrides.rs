@@ -11,7 +11,7 @@ use crate::{WrongUsage, values};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Changing the scene")]
-pub struct Stage {
+pub struct Overrides {
     /// The picture's size in pixels [default: the scene's]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<[u32; 2]>,
@@ -50,7 +50,7 @@ pub struct Stage {
     push_softness: Option<f64>,
 }
 
-impl Stage {
+impl Overrides {
     /// The input's world, or its boat in the hard view named `situation`, changed as the flags say.
     pub fn world(&self, loaded: &Loaded, situation: Option<&str>) -> Result<World> {
         let mut world = loaded.world.clone();

@@ -1,20 +1,27 @@
 //! A boat as one frame draws it.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec3, Vec3, Vec4};
 
 use super::Settings;
 use super::eye::Eye;
-use super::props::Prop;
+use super::helper_mesh::HelperMesh;
 use crate::hull::{Hull, LidShape};
 use crate::mask::{self, HullId, Lid, LidKind};
-use crate::scene::{Boat, Flood, Motion, Pose, Technique, World};
+use crate::scene::{Asset, Boat, Flood, Motion, Pose, Technique, World};
 
 /// A step off a curved wall must be longer than the error of the volume's planes, and short beside a person.
 const CLEARANCE_CELLS: f32 = 0.25;
-const MOST_CLEARANCE: f32 = 0.1;
+const MAX_CLEARANCE: f32 = 0.1;
 
-pub struct Actor<'a> {
+/// Tells assets apart for as long as they live.
+pub fn asset_key(asset: &Arc<Asset>) -> usize {
+    Arc::as_ptr(asset).addr()
+}
+
+pub struct Instance<'a> {
     pub boat: &'a Boat,
     /// What it is drawn with, which is `None` if it cannot have what was asked for.
     pub technique: Technique,
@@ -24,10 +31,10 @@ pub struct Actor<'a> {
     /// A sphere around its model and its hull, relative to the eye.
     centre: Vec3,
     pub radius: f32,
-    pub is_seen: bool,
+    pub is_visible: bool,
     /// The space that holds the eye, for a window mask.
     pub cabin: Option<usize>,
-    pub false_floor: Option<Prop>,
+    pub false_floor: Option<HelperMesh>,
     pub push_down: Option<mask::PushDown>,
     pub floods: Vec<Flood>,
     /// The same for each space, as the mask takes it.
@@ -43,10 +50,10 @@ pub struct EyeFlood {
     pub to_box: [Vec4; 3],
 }
 
-/// The twin of the instance in `solid.vert`.
+/// The per-instance attributes of `solid.vert`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Instance {
+pub struct InstanceData {
     rows: [Vec4; 3],
     /// The plane that mirrors it: the slopes in x and z, and the height under the eye.
     pub mirror: Vec3,
@@ -54,7 +61,7 @@ pub struct Instance {
     pub clearance: f32,
 }
 
-impl<'a> Actor<'a> {
+impl<'a> Instance<'a> {
     pub fn new(world: &World, settings: &Settings, eye: &Eye, boat: &'a Boat) -> Self {
         let (pose, model, hull) = (&boat.pose, boat.asset.bounds(), boat.asset.hull());
         // A shape that was made dry may reach beyond the model.
@@ -67,9 +74,9 @@ impl<'a> Actor<'a> {
 
         let centre = eye.relative(pose.to_world(bounds.centre()));
         let radius = Vec3::from(bounds.size()).length() / 2.0 * pose.scale.abs() as f32;
-        let is_seen = eye.sees_sphere(centre + Vec3::Y * lift as f32, radius);
+        let is_visible = eye.sees_sphere(centre + Vec3::Y * lift as f32, radius);
 
-        let floods = if is_seen { world.floods(boat) } else { Vec::new() };
+        let floods = if is_visible { world.floods(boat) } else { Vec::new() };
         let mut levels = vec![f64::NEG_INFINITY; floods.iter().map(|flood| flood.space + 1).max().unwrap_or(0)];
         floods
             .iter()
@@ -81,7 +88,7 @@ impl<'a> Actor<'a> {
             lift,
             centre,
             radius,
-            is_seen,
+            is_visible,
             cabin,
             false_floor: with(Technique::FalseFloor).map(|hull| false_floor(boat, hull)),
             push_down: with(Technique::PushDown).map(|hull| push_down(world, boat, hull)),
@@ -95,7 +102,7 @@ impl<'a> Actor<'a> {
     }
 
     /// How large it looks, as the sine of half its angle, or more from within its sphere.
-    pub fn prominence(&self) -> f32 {
+    pub fn angular_size(&self) -> f32 {
         self.radius / self.centre().length().max(0.5 * self.radius)
     }
 
@@ -110,15 +117,15 @@ impl<'a> Actor<'a> {
         transform
     }
 
-    pub fn instance(&self, eye: &Eye, is_eye_under: bool) -> Instance {
+    pub fn data(&self, eye: &Eye, is_eye_under: bool) -> InstanceData {
         let mut transform = self.transform();
         transform.w_axis -= eye.position.extend(0.0);
         let clearance =
-            |hull: &Hull| (CLEARANCE_CELLS * hull.volume().cell() * self.boat.pose.scale as f32).min(MOST_CLEARANCE);
+            |hull: &Hull| (CLEARANCE_CELLS * hull.volume().cell() * self.boat.pose.scale as f32).min(MAX_CLEARANCE);
         let clearance = self.boat.asset.hull().map_or(0.0, |hull| clearance(hull));
         // Only the volume knows where the air is. Without it, fog is left to the sea's surface.
         let has_fog = self.technique == Technique::Volume || clearance == 0.0 || (is_eye_under && self.cabin.is_none());
-        Instance {
+        InstanceData {
             rows: [0, 1, 2].map(|row| transform.row(row).as_vec4()),
             mirror: Vec3::ZERO,
             clearance: if has_fog { clearance } else { -1.0 },
@@ -152,7 +159,7 @@ impl<'a> Actor<'a> {
     pub fn is_masked(&self) -> bool {
         let is_hidden_by_mask = self.technique == Technique::Volume || self.lid_kind().is_some();
         // A pit reaches beyond its boat.
-        self.push_down.is_some() || (self.is_seen && (is_hidden_by_mask || !self.floods.is_empty()))
+        self.push_down.is_some() || (self.is_visible && (is_hidden_by_mask || !self.floods.is_empty()))
     }
 
     pub fn for_mask(&self, hull: HullId) -> mask::Boat<'_> {
@@ -174,7 +181,7 @@ fn cabin(hull: &Hull, point: [f32; 3]) -> Option<usize> {
     hull.volume().space_at(point).filter(has_window)
 }
 
-fn false_floor(boat: &Boat, hull: &Hull) -> Prop {
+fn false_floor(boat: &Boat, hull: &Hull) -> HelperMesh {
     /// Where a floating boat's waterline is taken to be, from its floor to its rim.
     const AFLOAT: f32 = 0.4;
     /// How much of the rest of the way to the rim the floor is raised.
@@ -188,7 +195,7 @@ fn false_floor(boat: &Boat, hull: &Hull) -> Prop {
         Motion::Float => AFLOAT,
     };
     let share = CLEARANCE + (1.0 - CLEARANCE) * waterline.clamp(0.0, 1.0);
-    Prop::FalseFloor((share * Prop::FLOOR_STEPS).ceil().min(Prop::FLOOR_STEPS - 1.0) as u8)
+    HelperMesh::FalseFloor((share * HelperMesh::FLOOR_STEPS).ceil().min(HelperMesh::FLOOR_STEPS - 1.0) as u8)
 }
 
 fn push_down(world: &World, boat: &Boat, hull: &Hull) -> mask::PushDown {

@@ -6,7 +6,7 @@ use crate::hull::{Hull, LidShape, Mesh};
 use crate::import::{Material, Model, Node, Surface};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Prop {
+pub enum HelperMesh {
     /// At this many steps from the real floor to the rim.
     FalseFloor(u8),
     Lid(LidShape),
@@ -14,7 +14,7 @@ pub enum Prop {
     Probes,
 }
 
-impl Prop {
+impl HelperMesh {
     pub const FLOOR_STEPS: f32 = 32.0;
 
     /// In the frame of the boat's own model, so that one transform places both.
@@ -37,7 +37,7 @@ impl Prop {
     }
 }
 
-/// The level section of the dry volume, as narrow strips between rays along the hull.
+/// A horizontal section of the dry volume, as narrow strips between rays along the hull.
 fn planks(hull: &Hull, height: f32) -> Surface {
     const STRIPS: u32 = 96;
     const STRIPS_A_PLANK: u32 = 6;

@@ -1,4 +1,4 @@
-//! Compares a Rust struct with its twin in a shader, by SPIR-V reflection.
+//! Compares a Rust struct with the shader block that it is copied into, by SPIR-V reflection.
 
 use spirq::ReflectConfig;
 use spirq::var::Variable;
@@ -25,17 +25,17 @@ pub fn offsets(spirv: &[u8], block: Block) -> Vec<usize> {
     members.iter().map(|member| member.offset.unwrap()).collect()
 }
 
-macro_rules! twin_test {
+macro_rules! layout_test {
     ($type:ident in $shader:literal as $block:ident; $($field:ident)*) => {
         #[test]
         fn its_fields_lie_where_the_shader_reads_them() {
             let spirv = include_bytes!(concat!(env!("OUT_DIR"), "/render/", $shader, ".spv"));
             // The pattern fails to compile if a field is left out.
             let $type { $($field: _),* } = bytemuck::Zeroable::zeroed();
-            let reflected = $crate::render::twins::offsets(spirv, $crate::render::twins::Block::$block);
+            let reflected = $crate::render::layout_test::offsets(spirv, $crate::render::layout_test::Block::$block);
             assert_eq!(reflected, [$(std::mem::offset_of!($type, $field)),*]);
         }
     };
 }
 
-pub(super) use twin_test;
+pub(super) use layout_test;

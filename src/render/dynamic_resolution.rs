@@ -15,14 +15,14 @@ const WINDOW: usize = 5;
 /// On a software driver, lowers the quality, and then the resolution until frames come quickly enough.
 /// On a GPU it changes nothing.
 #[derive(Clone, Debug)]
-pub struct Governor {
+pub struct DynamicResolution {
     is_software: bool,
     step: usize,
     recent: Vec<Duration>,
 }
 
-impl Governor {
-    /// A governor that has seen no frame yet.
+impl DynamicResolution {
+    /// Starts at full resolution.
     pub fn new(device: &DeviceInfo) -> Self {
         Self { is_software: device.is_software(), step: 0, recent: Vec::new() }
     }
@@ -60,12 +60,12 @@ mod tests {
 
     #[test]
     fn the_size_settles_within_the_budget_and_comes_back() {
-        let mut governor = Governor { is_software: true, step: 0, recent: Vec::new() };
+        let mut resolution = DynamicResolution { is_software: true, step: 0, recent: Vec::new() };
         let mut settle = |nanos_a_pixel: u32| {
             let mut widths = Vec::new();
             for _ in 0..60 {
-                let [width, height] = governor.lower(&Settings::default(), [1000, 500]).size.unwrap();
-                governor.observe(Duration::from_nanos(nanos_a_pixel.into()) * width * height);
+                let [width, height] = resolution.lower(&Settings::default(), [1000, 500]).size.unwrap();
+                resolution.observe(Duration::from_nanos(nanos_a_pixel.into()) * width * height);
                 widths.push(width);
             }
             assert!(widths[30..].iter().all(|width| *width == widths[59]), "it hunts: {widths:?}");

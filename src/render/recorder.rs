@@ -4,25 +4,25 @@ use ash::vk;
 use bytemuck::Pod;
 
 use super::assets::Assets;
+use super::context::FrameContext;
 use super::grid::{Plane, Tile};
-use super::masking::Masking;
+use super::mask_host::MaskHost;
 use super::pipelines::{Pipeline, Pipelines, Variant};
-use super::stage::Stage;
-use super::stream::Stream;
+use super::stream::StreamBuffer;
 use super::targets::Targets;
 use super::{Draw, RenderError};
 use crate::gpu::{Attachment, Buffer, Commands, Owned};
 
 pub type Recorded = Result<(), RenderError>;
 
-pub struct Painter<'a> {
-    pub stage: &'a Stage<'a>,
+pub struct Recorder<'a> {
+    pub context: &'a FrameContext<'a>,
     pub assets: &'a Assets,
     pub targets: &'a Targets,
     pub commands: &'a mut Commands,
-    pub masking: &'a mut Masking,
+    pub mask_host: &'a mut MaskHost,
     pub pipelines: &'a mut Pipelines,
-    pub stream: &'a mut Stream,
+    pub stream: &'a mut StreamBuffer,
     pub layout: &'a Owned<vk::PipelineLayout>,
     pub tile_indices: &'a Buffer,
     pub variant: Variant,
@@ -30,11 +30,11 @@ pub struct Painter<'a> {
     pub draws: Vec<Draw>,
 }
 
-impl Painter<'_> {
+impl Recorder<'_> {
     /// Records one named draw under its label, unless the settings leave it out.
     pub fn draw(&mut self, draw: Draw, record: impl FnOnce(&mut Self) -> Recorded) -> Recorded {
         self.draws.push(draw);
-        if self.stage.settings.allows(draw) { self.labelled(draw.name(), record) } else { Ok(()) }
+        if self.context.settings.allows(draw) { self.labelled(draw.name(), record) } else { Ok(()) }
     }
 
     pub fn labelled(&mut self, label: &'static str, record: impl FnOnce(&mut Self) -> Recorded) -> Recorded {
@@ -48,7 +48,7 @@ impl Painter<'_> {
     pub fn begin_view(&self, color: Option<Attachment<'_>>, depth: Option<Attachment<'_>>) {
         self.commands.begin_rendering(color, depth);
         if let Some(color) = color {
-            self.commands.viewport(self.stage.eye.viewport(color.image.desc.size));
+            self.commands.viewport(self.context.eye.viewport(color.image.desc.size));
         }
     }
 

@@ -81,7 +81,7 @@ impl<'a> Props<'a> {
 }
 
 /// The pipelines for one pass.
-pub struct Stage<'a> {
+pub struct Fixture<'a> {
     gpu: &'a Gpu,
     pub pass: Pass,
     solid: Pipeline<'a>,
@@ -105,13 +105,13 @@ pub fn with_defines(source: &str, defines: &str) -> String {
     source.replacen('\n', &format!("\n{defines}\n"), 1)
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Fixture<'a> {
     pub fn new(gpu: &'a Gpu, mask: &Mask, pass: Pass) -> Result<Self> {
         let vertex =
-            with_defines(include_str!("stage.vert"), if pass.view_mask == 0 { "" } else { "#define MULTIVIEW" });
+            with_defines(include_str!("fixture.vert"), if pass.view_mask == 0 { "" } else { "#define MULTIVIEW" });
         let pipeline = |paint: &str, defines: &str, sets: &[_], stencil| {
             let defines = format!("#define COLORS {}\n#define PAINT {paint}\n{defines}", pass.colors.len());
-            let fragment = with_defines(include_str!("stage.frag"), &defines);
+            let fragment = with_defines(include_str!("fixture.frag"), &defines);
             let includes = &[("dryhull.glsl", SHADER_INCLUDE)];
             Pipeline::new(gpu, &pass, &Shaders { vertex: &vertex, fragment: &fragment, includes, sets, stencil })
         };

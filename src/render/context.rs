@@ -1,0 +1,147 @@
+//! All that a frame knows before it records anything.
+
+use std::collections::HashMap;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::eye::{Eye, NEAR};
+use super::helper_mesh::HelperMesh;
+use super::instance::{EyeFlood, Instance, InstanceData, asset_key};
+use super::sea_lod::SeaLod;
+use super::{Settings, View};
+use crate::hull::{Opening, OpeningKind};
+use crate::scene::{Motion, Technique, World};
+
+pub struct FrameContext<'a> {
+    pub world: &'a World,
+    pub settings: &'a Settings,
+    pub eye: Eye,
+    /// Sorted so that those with the same asset are adjacent.
+    pub instances: Vec<Instance<'a>>,
+    pub sea_lod: SeaLod,
+    /// Above the sea's surface as it is drawn.
+    pub eye_height: f32,
+    pub eye_flood: Option<EyeFlood>,
+    /// The instance that looks largest. Shadows and foam are finest around it.
+    focus: Option<usize>,
+}
+
+impl<'a> FrameContext<'a> {
+    pub fn new(world: &'a World, settings: &'a Settings, eye: Eye) -> Self {
+        let mut boats: Vec<_> = world.boats.iter().collect();
+        // By first appearance and not by address, so that surfaces that tie are drawn alike in every run.
+        let places: HashMap<_, _> = world.assets().map(asset_key).zip(0_usize..).collect();
+        if places.len() > 1 {
+            boats.sort_by_cached_key(|boat| places[&asset_key(&boat.asset)]);
+        }
+        let instances = boats.into_iter().map(|boat| Instance::new(world, settings, &eye, boat));
+        let mut instances: Vec<_> =
+            instances.filter(|instance| instance.centre().is_finite() && instance.radius.is_normal()).collect();
+
+        let sea_lod = SeaLod::new(world, settings.quality, &eye, &instances);
+        // A small, far boat rides the waves that are still drawn there, or it would look sunk in the others.
+        let crest = world.waves().max_height() as f32;
+        for instance in
+            instances.iter_mut().filter(|instance| instance.is_visible && instance.boat.motion == Motion::Float)
+        {
+            let share = (2.0 - 40.0 * instance.angular_size()).min(1.0);
+            if share > 0.0 && crest > 0.25 * eye.pixel() * instance.centre().length() {
+                let excess = sea_lod.excess(instance.centre().xz());
+                instance.lift += f64::from(share * (excess - excess.clamp(-0.01, 0.01)));
+            }
+        }
+        // A boat just out of view still has its shadow and its wake in it.
+        let claim =
+            |&index: &usize| instances[index].angular_size() * if instances[index].is_visible { 1.0 } else { 0.1 };
+        let focus = (0..instances.len()).max_by(|a, b| claim(a).total_cmp(&claim(b)));
+        let surface = world.waves().height(eye.position.xz().into(), world.time);
+        let eye_height = (eye.position.y - surface) as f32 - sea_lod.excess(Vec2::ZERO);
+        let eye_flood = instances.iter().find_map(|instance| instance.eye_flood(&eye));
+        Self { world, settings, eye, instances, sea_lod, eye_height, eye_flood, focus }
+    }
+
+    /// The instances in groups that share an asset, and so can share instanced draws.
+    pub fn batches(&self) -> impl Iterator<Item = &[Instance<'a>]> {
+        self.instances.chunk_by(|a, b| asset_key(&a.boat.asset) == asset_key(&b.boat.asset))
+    }
+
+    pub fn visible(&self) -> impl Iterator<Item = &Instance<'a>> + Clone {
+        self.instances.iter().filter(|instance| instance.is_visible)
+    }
+
+    pub fn focus(&self) -> Option<&Instance<'a>> {
+        self.focus.map(|index| &self.instances[index])
+    }
+
+    pub fn instance_data(&self, instance: &Instance) -> InstanceData {
+        instance.data(&self.eye, self.eye_height < 0.0)
+    }
+
+    pub fn is_lit(&self) -> bool {
+        self.settings.view == View::Color
+    }
+
+    pub fn shows_ids(&self) -> bool {
+        self.settings.view == View::Id
+    }
+
+    pub fn overlays(&self, instance: &Instance) -> impl Iterator<Item = HelperMesh> + use<> {
+        let wanted = self.settings.overlays;
+        let is_shown = self.is_lit() && instance.is_visible && instance.boat.asset.hull().is_some();
+        let helpers = [
+            (wanted.volume, HelperMesh::Volume),
+            (wanted.lid, HelperMesh::Lid(instance.lid)),
+            (wanted.probes, HelperMesh::Probes),
+        ];
+        helpers.into_iter().filter(move |(is_wanted, _)| is_shown && *is_wanted).map(|(_, helper)| helper)
+    }
+
+    /// The sea's height over a place, both relative to the eye.
+    pub fn sea_height(&self, at: Vec3) -> f32 {
+        let place = self.eye.position.xz() + at.xz().as_dvec2();
+        (self.world.waves().height(place.into(), self.world.time) - self.eye.position.y) as f32
+    }
+
+    /// Whether water may be seen with no surface before it. Only then do shaders measure wet lengths.
+    pub fn is_submerged(&self) -> bool {
+        let crest = self.world.waves().max_height();
+        let is_wet = |instance: &Instance, point: [f32; 3], margin: f32| {
+            let point = instance.pose().to_world(point);
+            let at = self.eye.relative(point);
+            point[1] < crest + f64::from(margin) && at.y < self.sea_height(at) + margin
+        };
+        let looks_into_water = |instance: &Instance| {
+            let asset = &instance.boat.asset;
+            let is_under = |opening: &Opening| match opening.kind {
+                _ if opening.beyond.is_some() => false,
+                OpeningKind::Top => {
+                    !instance.floods.iter().any(|flood| flood.swamped) && is_wet(instance, opening.centre, 0.0)
+                }
+                _ => is_wet(instance, opening.centre, opening.area.sqrt() * instance.boat.pose.scale as f32),
+            };
+            let has_glass = || !asset.options().translucent.is_empty();
+            match asset.hull() {
+                Some(hull) => {
+                    instance.boat.see_through || instance.cabin.is_some() || hull.openings().iter().any(is_under)
+                }
+                None => has_glass() && is_wet(instance, asset.bounds().centre(), instance.radius),
+            }
+        };
+        // The near plane's corners reach further than its middle.
+        let near = NEAR * self.eye.reach.extend(1.0).length();
+        self.is_lit()
+            && (self.eye_height < 0.02 + near || self.eye_flood.is_some() || self.visible().any(looks_into_water))
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let is_refused = |instance: &&Instance| {
+            self.settings.technique.unwrap_or(instance.boat.technique) == Technique::WindowMask
+                && instance.cabin.is_none()
+        };
+        let warn = |instance: &Instance| {
+            let name = instance.boat.asset.name();
+            format!("{name}: window-mask needs the camera inside a cabin with windows, so the boat is drawn as `none`")
+        };
+        self.batches().filter_map(|batch| batch.iter().find(is_refused)).map(warn).collect()
+    }
+}
