@@ -42,6 +42,8 @@ pub struct Hull {
     openings: Vec<Opening>,
     figures: Figures,
     pieces: probes::Pieces,
+    /// Only a hull that was made of parts has them.
+    ids: Option<parts::Ids>,
 }
 
 impl Hull {
@@ -121,6 +123,17 @@ impl Hull {
     /// The openings to the sea and between spaces, largest first.
     pub fn openings(&self) -> &[Opening] {
         &self.openings
+    }
+
+    /// What names a space through the edits of a hull that is made of parts, in which its index may change. In any
+    /// other hull it is the index. `None` if there is no such space.
+    pub fn space_id(&self, index: usize) -> Option<u32> {
+        (index < self.spaces.len()).then(|| self.ids.as_ref().map_or(index as u32, |ids| ids.spaces[index]))
+    }
+
+    /// The same for an opening.
+    pub fn opening_id(&self, index: usize) -> Option<u32> {
+        (index < self.openings.len()).then(|| self.ids.as_ref().map_or(index as u32, |ids| ids.openings[index]))
     }
 
     /// The hull's measures.

@@ -101,3 +101,12 @@ pub struct Figures {
     /// the enclosed region.
     pub floor_height: f32,
 }
+
+/// The names that a hull's spaces and openings keep through edits.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Ids {
+    pub spaces: Vec<u32>,
+    pub openings: Vec<u32>,
+    /// No space or opening of this hull, or of one that it was edited from, has had this id or a later one.
+    pub next: u32,
+}

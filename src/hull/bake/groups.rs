@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::hull::Bounds;
 
 /// The connected groups of boxes that meet and pass a test, by sweeping along the longest axis.
-pub(super) fn connected(boxes: &[Bounds], is_linked: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
+pub(in crate::hull) fn connected(boxes: &[Bounds], is_linked: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
     let whole = boxes.iter().copied().reduce(Bounds::union).unwrap_or_default();
     let axis = Vec3::from(whole.size()).max_position();
     let mut order: Vec<usize> = (0..boxes.len()).collect();

@@ -16,7 +16,7 @@ use crate::hull::bsp::{Plane, Polygon};
 use crate::hull::{Bounds, Mesh};
 
 /// The most points in one lid.
-const MOST_POINTS: usize = 200;
+pub(in crate::hull) const MOST_POINTS: usize = 200;
 /// A dip in the rim sets the flat lid's height if it is under this share of the top's area. Less is a nick.
 const DIP_SHARE: f32 = 0.002;
 /// A dip that leaves less than this share of the depth is an open end.
@@ -30,14 +30,14 @@ const FURTHEST_WALL: f32 = 0.015;
 const DEEPEST_IN_WALL: f32 = 0.003;
 
 /// The way down from one polygon of a cap.
-struct Sounding {
-    floor: f32,
-    depth: f32,
-    area: f32,
+pub(in crate::hull) struct Sounding {
+    pub floor: f32,
+    pub depth: f32,
+    pub area: f32,
 }
 
 /// In the bake's frame.
-pub(super) struct Lid {
+pub(in crate::hull) struct Lid {
     pub flat: Mesh,
     pub sheer: Mesh,
     /// Of the flat lid.
@@ -49,7 +49,7 @@ pub(super) struct Lid {
 
 impl Lid {
     /// `cells` are those of the top's space.
-    pub fn new(top: &Cap, cells: &[&Cell], model: Model, tolerance: &Tolerance) -> Option<Self> {
+    pub(super) fn new(top: &Cap, cells: &[&Cell], model: Model, tolerance: &Tolerance) -> Option<Self> {
         let seam = tolerance.seam(top.scale(model));
         let upward: Vec<&Polygon> = top.polygons.iter().filter(|it| it.1.y > UPWARD).map(|it| &it.0).collect();
         // Every floor that can be seen from the sky, with the area of the cap over it.
@@ -85,7 +85,7 @@ impl Lid {
 }
 
 /// The height at which the sea comes over. A notch counts, but an open stern does not, or there would be no lid at all.
-fn lowest_rim(top: &Cap, soundings: &[Sounding], scale: f32) -> Option<f32> {
+pub(in crate::hull) fn lowest_rim(top: &Cap, soundings: &[Sounding], scale: f32) -> Option<f32> {
     let area: f32 = soundings.iter().map(|it| it.area).sum();
     let least = soundings.iter().map(|it| (it.floor + LEAST_DEPTH * it.depth) * it.area).sum::<f32>() / area;
     let dips =

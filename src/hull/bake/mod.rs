@@ -5,15 +5,15 @@ mod doors;
 mod enclosure;
 mod exits;
 mod glass;
-mod groups;
+pub(super) mod groups;
 mod heading;
 mod holes;
 mod input;
 mod labels;
-mod lids;
+pub(super) mod lids;
 mod measures;
-mod openings;
-mod outline;
+pub(super) mod openings;
+pub(super) mod outline;
 pub(super) mod partition;
 mod plugs;
 mod portals;
@@ -161,7 +161,17 @@ fn from_triangles(mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Res
         flat_lid.append(&lid.flat.mapped(|point| caster.to_upright(point.into()).into()));
         sheer_lid.append(&lid.sheer.mapped(|point| caster.to_upright(point.into()).into()));
     }
-    Ok(Hull { up: options.up, volume, flat_lid, sheer_lid, spaces, openings, figures, pieces: Default::default() })
+    Ok(Hull {
+        up: options.up,
+        volume,
+        flat_lid,
+        sheer_lid,
+        spaces,
+        openings,
+        figures,
+        pieces: Default::default(),
+        ids: None,
+    })
 }
 
 /// The volume is the inside of the user's mesh. The lids and openings are still the model's.

@@ -1,6 +1,6 @@
 //! Describes each hole and pane of a space: its kind, outline, area and sill.
 
-use glam::Vec3;
+use glam::{DAffine3, Vec3};
 
 use super::enclosure::Model;
 use super::glass::Pane;
@@ -12,16 +12,16 @@ use crate::hull::bsp::Polygon;
 use crate::hull::{Content, Mesh, Opening, OpeningKind};
 
 /// A cap faces up, or down, if its normal has this much in that direction.
-pub(super) const UPWARD: f32 = 0.6;
+pub(in crate::hull) const UPWARD: f32 = 0.6;
 /// A hole is an open top if this share of it faces up.
-const TOP_SHARE: f32 = 0.2;
+pub(in crate::hull) const TOP_SHARE: f32 = 0.2;
 /// Any other is an open end, and no window, if it has this share of its space's cross-section.
-const END_SHARE: f32 = 0.45;
+pub(in crate::hull) const END_SHARE: f32 = 0.45;
 /// The most points in an outline.
 const RIM_POINTS: usize = 200;
 
 /// An opening in the bake's frame.
-pub(super) struct Cap {
+pub(in crate::hull) struct Cap {
     pub space: u32,
     pub beyond: Option<u32>,
     pub kind: OpeningKind,
@@ -31,7 +31,7 @@ pub(super) struct Cap {
 
 impl Cap {
     /// `None` unless the hole leads from a space to another, or to the sea.
-    pub fn of_hole(hole: &Hole, regions: &Regions, contents: &[Content]) -> Option<Self> {
+    pub(super) fn of_hole(hole: &Hole, regions: &Regions, contents: &[Content]) -> Option<Self> {
         let sides = [Some(hole.inner), hole.outer].map(|side| side.map_or(Content::Sea, |it| contents[it as usize]));
         let (space, beyond, sign) = match sides {
             [Content::Space(a), Content::Space(b)] => (a.max(b), Some(a.min(b) as u32), if a > b { 1.0 } else { -1.0 }),
@@ -53,18 +53,22 @@ impl Cap {
         Some(Self { space: space as u32, beyond, kind, polygons })
     }
 
-    pub fn of_pane(pane: Pane, contents: &[Content]) -> Option<Self> {
+    pub(super) fn of_pane(pane: Pane, contents: &[Content]) -> Option<Self> {
         let Content::Space(space) = contents[pane.region as usize] else { return None };
         Some(Self { space: space as u32, beyond: None, kind: OpeningKind::Glass, polygons: pane.triangles })
     }
 
-    pub fn scale(&self, model: Model) -> f32 {
+    pub(super) fn scale(&self, model: Model) -> f32 {
         model.survey.scale_at(self.polygons[0].0.middle())
     }
 
     /// In the upright frame.
-    pub fn describe(&self, model: Model, tolerance: &Tolerance) -> Opening {
-        let (frame, seam) = (model.caster.frame(), tolerance.seam(self.scale(model)));
+    pub(super) fn describe(&self, model: Model, tolerance: &Tolerance) -> Opening {
+        self.describe_in(model.caster.frame(), tolerance.seam(self.scale(model)))
+    }
+
+    /// The same, given the map to the upright frame, and how far apart two of its polygons may lie.
+    pub fn describe_in(&self, frame: DAffine3, seam: f32) -> Opening {
         let weighted = self.polygons.iter().map(|(polygon, normal)| (polygon.area(), polygon.centroid(), *normal));
         let (area, moment, facing) = weighted.fold((0.0, Vec3::ZERO, Vec3::ZERO), |sum, (area, centroid, normal)| {
             (sum.0 + area, sum.1 + centroid * area, sum.2 + normal * area)
@@ -73,7 +77,7 @@ impl Cap {
         let parts = outline::around(self.polygons.iter().map(|it| &it.0), normal, seam);
         let rim = parts.first().and_then(|part| outline::thin(&part[..1], RIM_POINTS, seam).pop());
 
-        let upright = |point: Vec3| model.caster.to_upright(point).to_array();
+        let upright = |point: Vec3| frame.transform_point3(point.into()).as_vec3().to_array();
         let mut pane = Mesh::default();
         for (polygon, normal) in &self.polygons {
             let mut corners = polygon.0.clone();
@@ -88,7 +92,7 @@ impl Cap {
             kind: self.kind,
             centre: upright(moment / area.max(f32::MIN_POSITIVE)),
             normal: frame.transform_vector3(normal.into()).normalize().as_vec3().into(),
-            area: (f64::from(area) * model.caster.scale().powi(2)) as f32,
+            area: (f64::from(area) * frame.matrix3.x_axis.length_squared()) as f32,
             sill: pane.positions.iter().map(|point| point[1]).fold(f32::MAX, f32::min),
             rim: rim.unwrap_or_else(|| self.polygons[0].0.0.to_vec()).into_iter().map(upright).collect(),
             pane,

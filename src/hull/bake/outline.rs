@@ -9,11 +9,15 @@ use crate::hull::Mesh;
 use crate::hull::bsp::Polygon;
 
 /// A closed line.
-pub(super) type Loop = Vec<Vec3>;
+pub(in crate::hull) type Loop = Vec<Vec3>;
 
 /// The loops around each connected part of some polygons, as seen along `normal`. A part's first loop is its outer
 /// edge, and the part with the most area comes first. Gaps narrower than `seam` are closed.
-pub(super) fn around<'a>(polygons: impl Iterator<Item = &'a Polygon>, normal: Vec3, seam: f32) -> Vec<Vec<Loop>> {
+pub(in crate::hull) fn around<'a>(
+    polygons: impl Iterator<Item = &'a Polygon>,
+    normal: Vec3,
+    seam: f32,
+) -> Vec<Vec<Loop>> {
     let (u, v) = normal.any_orthonormal_pair();
     let flatten = |point: &Vec3| Vec2::new(point.dot(u), point.dot(v)).as_dvec2();
     let polygons: Vec<&Polygon> =
@@ -69,7 +73,7 @@ fn union(polygons: &mut [Vec<[f64; 2]>]) -> Vec<Vec<Vec<[f64; 2]>>> {
 }
 
 /// Thins loops to at most `budget` points in all, with the smallest tolerance from `least` up that does it.
-pub(super) fn thin(loops: &[Loop], budget: usize, least: f32) -> Vec<Loop> {
+pub(in crate::hull) fn thin(loops: &[Loop], budget: usize, least: f32) -> Vec<Loop> {
     let mut tolerance = least;
     loop {
         let thin_one = |line: &Loop| {
@@ -117,7 +121,7 @@ impl HasPosition for Vertex {
 
 /// Spans loops with upward triangles. Delaunay triangles run across a long boat, so a lid that follows the sheer keeps
 /// its curve.
-pub(super) fn span(loops: &[Loop]) -> Mesh {
+pub(in crate::hull) fn span(loops: &[Loop]) -> Mesh {
     let mut triangulation = ConstrainedDelaunayTriangulation::<Vertex>::new();
     let handles: Vec<Vec<_>> = loops
         .iter()

@@ -339,7 +339,13 @@ fn sort(fragments: Vec<Fragment>, plane: &Plane, tolerance: &Tolerance) -> [Vec<
 }
 
 /// Adds to `clear` what is left of a polygon without some others in its plane, which come largest first.
-fn uncovered(polygon: Polygon, covers: Vec<&Polygon>, normal: Vec3, tolerance: f32, clear: &mut Vec<Polygon>) {
+pub(in crate::hull) fn uncovered(
+    polygon: Polygon,
+    covers: Vec<&Polygon>,
+    normal: Vec3,
+    tolerance: f32,
+    clear: &mut Vec<Polygon>,
+) {
     let mut pending = vec![(polygon, covers)];
     'pieces: while let Some((mut polygon, mut covers)) = pending.pop() {
         if covers.is_empty() {

@@ -119,14 +119,14 @@ macro_rules! choices {
 }
 
 macro_rules! record {
-    ($type:ident { $($field:ident),* $(; $derived:ident)? }) => {
+    ($type:ident { $($field:ident),* $(; $($derived:ident),*)? }) => {
         impl Field for $type {
             fn write(&self, out: &mut Vec<u8>) {
                 $(self.$field.write(out);)*
             }
 
             fn read(bytes: &mut &[u8]) -> Result<Self, FormatError> {
-                Ok(Self { $($field: Field::read(bytes)?,)* $($derived: Default::default())? })
+                Ok(Self { $($field: Field::read(bytes)?,)* $($($derived: Default::default()),*)? })
             }
         }
     };
@@ -142,4 +142,4 @@ record!(Figures { bounds, enclosed_volume, centroid, rim_height, floor_height })
 record!(Volume { origin, heading, cell, size, caps, records });
 record!(Space { capacity, centroid, bounds, surround });
 record!(Opening { space, beyond, kind, centre, normal, area, sill, rim, pane });
-record!(Hull { up, figures, volume, flat_lid, sheer_lid, spaces, openings; pieces });
+record!(Hull { up, figures, volume, flat_lid, sheer_lid, spaces, openings; pieces, ids });

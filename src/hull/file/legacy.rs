@@ -51,7 +51,7 @@ pub(super) fn read(body: &mut &[u8], version: u32) -> Result<Hull, FormatError> 
         Opening { space, beyond: None, kind, centre, normal, area, sill, rim, pane }
     };
     let (volume, openings) = (convert(&voxels)?, openings.into_iter().map(opening).collect());
-    Ok(Hull { up, volume, flat_lid, sheer_lid, spaces, openings, figures, pieces: Default::default() })
+    Ok(Hull { up, volume, flat_lid, sheer_lid, spaces, openings, figures, pieces: Default::default(), ids: None })
 }
 
 fn convert(voxels: &Voxels) -> Result<Volume, FormatError> {
