@@ -27,6 +27,12 @@
 #endif
 #endif
 
+// A host that draws gaps in a pass of its own, with dryhull_gap, defines this as 1 or as a specialisation
+// constant. The other functions then discard those fragments, and follow no ray.
+#ifndef DRYHULL_GAP_PASS
+#define DRYHULL_GAP_PASS 0
+#endif
+
 #ifndef DRYHULL_SET
 #define DRYHULL_SET 0
 #endif
@@ -150,10 +156,17 @@ layout(DH_IN_SET, binding = DRYHULL_NEXT_BINDING) restrict readonly buffer dh_Hu
 // The length of a stored normal, and the bits of the least tolerance.
 #define DH_UNIT 32767.0
 #define DH_LEAST_TOLERANCE 0x39800000u
+// A plane's flags: it is a cap or lies beside one, and it stands for triangles.
+#define DH_AT_CAP 1u
+#define DH_WALL 2u
 // A ray that leaves a leaf is looked up again this many cells further on.
 #define DH_STEP_PAST 0.001
 // The most leaves that a ray is followed through in search of a cap.
 #define DH_MOST_GAP_STEPS 96u
+#define DH_MOST_DEPTH_STEPS 256u
+// How far behind a wall a gap's depth is put, as a share of its distance, and the least cosine allowed for.
+#define DH_DEPTH_BIAS 0.00003
+#define DH_LEAST_COSINE 0.001
 // Two hulls that meet mouth to mouth may be this many cells apart, and this many may lie in a row.
 #define DH_JOINT 0.05
 #define DH_MOST_JOINTS 8u
@@ -220,7 +233,9 @@ float dh_beyond(dh_Local here) { return dh_most(max(-here.at, here.at - here.siz
 struct dh_Leaf {
     uint label;
     float exit;         // How far the ray goes on before the label may change, in multiples of its direction.
-    bool is_past_cap;   // Whether the ray has just come through a cap.
+    uint flags;         // Those of all the planes on the way down the tree.
+    uint passed;        // Bit n is set if the ray has just come through a plane whose flags are n.
+    float wall_rate;    // How fast it leaves the wall that it has just come through. DH_UNIT is head on.
     float clearance;    // How many cells in any direction have the same label, at least.
 };
 
@@ -228,7 +243,9 @@ struct dh_Leaf {
 dh_Leaf dh_leaf(dh_Local here, vec3 way) {
     dh_Leaf leaf;
     leaf.exit = DH_FAR;
-    leaf.is_past_cap = false;
+    leaf.flags = 0u;
+    leaf.passed = 0u;
+    leaf.wall_rate = DH_UNIT;
     leaf.clearance = DH_FAR;
     vec3 cell = floor(here.at);
     float clear_cells = 0.0;
@@ -236,7 +253,7 @@ dh_Leaf dh_leaf(dh_Local here, vec3 way) {
     do {
         uvec4 record = DRYHULL_HULLS(here.grid + child - DH_FIRST_RECORD);
         vec3 normal = vec3(int(record.x << 16) >> 16, int(record.x) >> 16, int(record.y << 16) >> 16);
-        float tolerance = DH_FLOAT(((record.w & 0xffu) << 20) + DH_LEAST_TOLERANCE);
+        float tolerance = DH_FLOAT(((record.w & 0xfcu) << 20) + DH_LEAST_TOLERANCE);
         // No opaque wall stands between a visible fragment and the eye. So within a wall's tolerance,
         // the point is on the side that it is seen from, and the plane's error hides behind the wall.
         float side = dot(normal, here.at) + DH_FLOAT(record.z);
@@ -252,7 +269,11 @@ dh_Leaf dh_leaf(dh_Local here, vec3 way) {
             float rate = dot(normal, way);
             float ahead = -side * rate / max(rate * rate, 1e-12);
             leaf.exit = ahead > 0.0 ? min(leaf.exit, ahead) : leaf.exit;
-            leaf.is_past_cap = leaf.is_past_cap || ((record.w & 1u) != 0u && abs(side) <= 2.0 * DH_STEP_PAST * abs(rate));
+            leaf.flags |= record.w;
+            if (abs(side) <= 2.0 * DH_STEP_PAST * abs(rate)) {
+                leaf.passed |= 1u << (record.w & (DH_AT_CAP | DH_WALL));
+                if ((record.w & DH_WALL) != 0u) leaf.wall_rate = min(leaf.wall_rate, abs(rate));
+            }
             leaf.clearance = min(leaf.clearance, abs(side) / DH_UNIT);
         }
     } while (child >= DH_FIRST_RECORD);
@@ -285,23 +306,51 @@ bool dh_may_leave(uint boat, dh_Local here, vec3 p, vec3 eye) {
 
 // Follows that ray. If it leaves for the sea by a cap before it meets the boat, this is how far past
 // the point it does so, in multiples of the way from the eye. Otherwise it is negative.
-float dh_to_cap(dh_Local here, uint label, float tolerant) {
+float dh_to_cap(dh_Local here, uint label, float tolerant, float lowest_cap) {
     float per_cell = DH_RSQRT(dot(here.to_eye, here.to_eye));
     vec3 way = -here.to_eye * per_cell;
     here.to_eye *= tolerant;
     float cells = 0.0;
+    uint flags = 0u;
     bool goes_on;
     uint steps = 0u;
     do {
         dh_Leaf leaf = dh_leaf(here, way);
-        label = leaf.label == label || leaf.is_past_cap ? leaf.label : DH_SOLID;
-        float stride = label >= DH_FIRST_SPACE ? leaf.exit + DH_STEP_PAST : DH_JOINT;
+        bool is_open = ((flags | leaf.flags) & DH_AT_CAP) != 0u && leaf.passed < 1u << DH_WALL;
+        label = leaf.label == label || is_open ? leaf.label : DH_SOLID;
+        flags = leaf.flags;
+        goes_on = label >= DH_FIRST_SPACE && (way.y > 0.0 || here.at.y >= lowest_cap);
+        float stride = goes_on ? leaf.exit + DH_STEP_PAST : DH_JOINT;
         here.at += way * stride;
         cells += stride;
-        goes_on = label >= DH_FIRST_SPACE && dh_beyond(here) < 0.0;
         steps++;
-    } while (goes_on && steps < DH_MOST_GAP_STEPS);
+    } while (goes_on && dh_beyond(here) < 0.0 && steps < DH_MOST_GAP_STEPS);
     return label == DH_SEA ? cells * per_cell : -1.0;
+}
+
+// The same through all that is dry, for a host whose depth test finds what the ray meets on the way. x is
+// where to put the depth, and y where to look for another hull.
+vec2 dh_to_sea(dh_Local here, float lowest_cap) {
+    float per_cell = DH_RSQRT(dot(here.to_eye, here.to_eye));
+    vec3 way = -here.to_eye * per_cell;
+    vec2 found = vec2(-1.0, -1.0);
+    float cells = 0.0;
+    uint flags = 0u;
+    bool goes_on;
+    uint steps = 0u;
+    do {
+        dh_Leaf leaf = dh_leaf(here, way);
+        if (leaf.label == DH_SEA && ((flags | leaf.flags) & DH_AT_CAP) != 0u && (leaf.passed & 1u << DH_WALL) == 0u) {
+            float bias = DH_DEPTH_BIAS * (1.0 + cells * per_cell) / max(leaf.wall_rate / DH_UNIT, DH_LEAST_COSINE);
+            found = vec2(cells * per_cell + bias, (cells + DH_JOINT) * per_cell);
+        }
+        flags = leaf.flags;
+        goes_on = leaf.label != DH_SEA && (way.y > 0.0 || here.at.y >= lowest_cap);
+        here.at += way * (leaf.exit + DH_STEP_PAST);
+        cells += leaf.exit + DH_STEP_PAST;
+        steps++;
+    } while (goes_on && dh_beyond(here) < 0.0 && steps < DH_MOST_DEPTH_STEPS);
+    return found;
 }
 
 // What one boat does to a fragment: 0 if nothing, negative if it discards it, and otherwise as dh_to_cap.
@@ -313,7 +362,9 @@ float dh_mask(uint boat, float tolerant, vec3 p, vec3 eye) {
     float outcome = 0.0;
     if (label != DH_SEA) {
         outcome = dh_water(boat, label) < DH_FAR ? -1.0 : 0.0;
-        if (outcome < 0.0 && dh_may_leave(boat, here, p, eye)) outcome = dh_to_cap(here, label, tolerant);
+        if (DRYHULL_GAP_PASS == 0 && outcome < 0.0 && dh_may_leave(boat, here, p, eye)) {
+            outcome = dh_to_cap(here, label, tolerant, dh_floats(boat + DH_WATER).y);
+        }
     }
     return outcome;
 }
@@ -365,6 +416,38 @@ bool dryhull_dry_seen(vec3 p, vec3 eye) {
     return outcome < 0.0;
 }
 
+// For a fragment of sea that a hull masks, how far beyond p its ray leaves for the sea by an open top or
+// end. It is negative for any other fragment. Draw the sea a second time, keep just these fragments,
+// and write the depth of that place: the depth test then hides them behind whatever is in the boat.
+float dryhull_gap(vec3 p, vec3 eye) {
+    float gap = -1.0;
+    uvec2 found = dh_is_near_boats(p, 0.0) ? dh_find(p) : uvec2(0u, 0u);
+    float range = distance(p, eye);
+    float scale = 1.0;
+    uint joints = 0u;
+    while (found.x != 0u) {
+        uvec4 link = DRYHULL_FRAME(found.x);
+        found.x = link.z;
+        if ((link.x & found.y) != 0u) {
+            dh_Local here = dh_local(link.y, p, eye - p);
+            dh_Local seen = here;
+            seen.to_eye *= DH_FLOAT(link.w);
+            uint label = dh_label(seen);
+            // Only a space carries on from another hull's mouth.
+            if (label >= (joints == 0u ? DH_SOLID : DH_FIRST_SPACE) && dh_water(link.y, label) < DH_FAR) {
+                vec2 ahead = vec2(-1.0, -1.0);
+                if (dh_may_leave(link.y, here, p, eye)) ahead = dh_to_sea(here, dh_floats(link.y + DH_WATER).y);
+                gap = ahead.x < 0.0 ? -1.0 : range * (scale - 1.0 + scale * ahead.x);
+                scale += scale * ahead.y;
+                p += (p - eye) * ahead.y;
+                joints++;
+                found = ahead.x >= 0.0 && joints < DH_MOST_JOINTS ? dh_find(p) : uvec2(0u, 0u);
+            }
+        }
+    }
+    return gap;
+}
+
 // The most cells of a boat's grid that one world unit may span. It is exact unless the grid is sheared.
 float dh_most_stretch(uint boat) {
     vec3 x = dh_floats(boat).xyz;
@@ -409,7 +492,7 @@ float dh_settle(vec3 p, vec3 eye, float reach) {
                         here.to_eye.y -= cells;
                         bool is_masked = dh_water(link.y, leaf.label) < DH_FAR && leaf.label != DH_SEA;
                         bool may_leave = dh_may_leave(link.y, here, p + dh_floats(DH_UP).xyz * reach, eye + dh_floats(DH_UP).xyz * 2.0 * reach);
-                        if (leaf.clearance < cells || (is_masked && may_leave)) settled = 0.0;
+                        if (leaf.clearance < cells || (DRYHULL_GAP_PASS == 0 && is_masked && may_leave)) settled = 0.0;
                         else if (is_masked) settled = -1.0;
                     }
                 }
@@ -452,6 +535,23 @@ uint dryhull_sea_samples(vec3 p, vec3 dx, vec3 dy, vec3 eye, uint samples) {
         for (uint index = 0u; index < samples; index++) {
             vec2 offset = dh_sample_offset(samples, index);
             if (dryhull_dry_seen(p + offset.x * dx + offset.y * dy, eye)) kept &= ~(1u << index);
+        }
+    }
+    return kept;
+}
+
+// dryhull_gap for each sample of a pixel, with a bit set where the sea closes a gap. `furthest` is the place
+// whose depth to write.
+uint dryhull_gap_samples(vec3 p, vec3 dx, vec3 dy, vec3 eye, uint samples, out vec3 furthest) {
+    uint kept = 0u;
+    furthest = eye;
+    for (uint index = 0u; index < samples; index++) {
+        vec2 offset = dh_sample_offset(samples, index);
+        vec3 at = p + offset.x * dx + offset.y * dy;
+        float gap = dryhull_gap(at, eye);
+        if (gap >= 0.0) {
+            kept |= 1u << index;
+            if (distance(at, eye) + gap > distance(furthest, eye)) furthest = at + gap * normalize(at - eye);
         }
     }
     return kept;

@@ -99,7 +99,13 @@ impl Reference {
     /// The RGBA id picture that a mask would give, drawn by ray casts with no GPU. `discards` is asked about each
     /// fragment of sea, at its place in the world.
     pub fn draw(&self, discards: impl Fn([f64; 3]) -> bool + Sync) -> Vec<u8> {
-        let colour = |pixel: usize| match self.rays.sees(pixel, &discards) {
+        self.draw_by_depth(|point| (!discards(point)).then_some(0.0))
+    }
+
+    /// The same for a mask with a gap pass. `pushes` gives how far along its ray a fragment's depth is moved back,
+    /// which is 0 for the open sea, or `None` if it is discarded.
+    pub fn draw_by_depth(&self, pushes: impl Fn([f64; 3]) -> Option<f64> + Sync) -> Vec<u8> {
+        let colour = |pixel: usize| match self.rays.sees(pixel, &pushes) {
             (true, _) => SEA,
             (false, true) => SOLID,
             (false, false) => SKY,

@@ -128,10 +128,13 @@ impl Rays {
         NUDGES.iter().all(|&nudge| fault(nudge, still == Fault::Hole).is_some()).then_some(still)
     }
 
-    /// Whether the pixel has a fragment of sea that a mask keeps, and whether it has anything solid.
-    pub fn sees(&self, pixel: usize, discards: impl Fn([f64; 3]) -> bool) -> (bool, bool) {
+    /// Whether the pixel has a fragment of sea that a mask keeps, and whether it has anything solid. `pushes` says how
+    /// far a fragment's depth is moved back, or that it is discarded.
+    pub fn sees(&self, pixel: usize, pushes: impl Fn([f64; 3]) -> Option<f64>) -> (bool, bool) {
         self.trace(pixel, STILL, |_| true).map_or((false, false), |Trace { direction, hit, crossings, .. }| {
-            let is_kept = |crossing: &Crossing| !discards((self.eye + direction * crossing.distance).into());
+            let is_kept = |crossing: &Crossing| {
+                pushes((self.eye + direction * crossing.distance).into()).is_some_and(|by| crossing.distance + by <= hit)
+            };
             (crossings.iter().any(is_kept), hit.is_finite())
         })
     }

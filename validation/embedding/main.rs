@@ -13,6 +13,7 @@ mod faults;
 mod fixture;
 mod fleet;
 mod frames;
+mod gaps;
 mod growth;
 mod hosts;
 mod hulls;

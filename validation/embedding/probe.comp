@@ -24,7 +24,7 @@ highp uvec4 load(Records records, highp uint index) { return records.words[index
 #endif
 #include "dryhull.glsl"
 
-struct Question { vec4 point; vec4 other; vec4 dx; vec4 dy; vec4 truths; vec4 lengths; };
+struct Question { vec4 point; vec4 other; vec4 dx; vec4 dy; vec4 truths; vec4 lengths; vec4 gaps; };
 layout(set = 0, binding = 0, std430) buffer Questions { Question questions[]; };
 layout(local_size_x = 8) in;
 
@@ -36,6 +36,9 @@ void main() {
     float hint = dryhull_hint(at, other, length(asked.dx.xyz));
     bool hinted = dryhull_dry_hinted(at + asked.dx.xyz, other, hint);
     uint samples = dryhull_sea_samples(at, asked.dx.xyz, asked.dy.xyz, other, 4u);
+    vec3 furthest;
+    uint gap_samples = dryhull_gap_samples(at, asked.dx.xyz, asked.dy.xyz, other, 4u, furthest);
+    questions[index].gaps = vec4(dryhull_gap(at, other), gap_samples, distance(furthest, other), 0.0);
     questions[index].truths = vec4(dryhull_dry(at), dryhull_dry_seen(at, other), in_space, hinted);
     questions[index].lengths = vec4(dryhull_wet_length(at, other), dryhull_push_down(at), hint, samples);
 }

@@ -45,6 +45,10 @@ pub struct Answer {
     pub sea_samples: u32,
     pub wet_length: f64,
     pub push_down: f64,
+    pub gap: Option<f64>,
+    pub gap_samples: u32,
+    /// How far from the eye the depth of those samples is put.
+    pub furthest_gap: f64,
 }
 
 /// How the shader finds the mask's buffers.
@@ -101,7 +105,7 @@ impl<'a> Probe<'a> {
 
     pub fn ask(&mut self, questions: &[Question]) -> Result<Vec<Answer>> {
         let gpu = self.objects.gpu;
-        let mut records = vec![[Vec4::ZERO; 6]; questions.len().next_multiple_of(8)];
+        let mut records = vec![[Vec4::ZERO; 7]; questions.len().next_multiple_of(8)];
         for (record, &Question { point, other, dx, dy, boat, space }) in records.iter_mut().zip(questions) {
             let asked = [(point, boat), (other, space), (dx, 0), (dy, 0)];
             record[..4].copy_from_slice(&asked.map(|(xyz, w)| xyz.as_vec3().extend(w.into())));
@@ -115,7 +119,7 @@ impl<'a> Probe<'a> {
             gpu.show_to_host(commands);
             Ok(())
         })?;
-        let answer = |&[.., truths, lengths]: &[Vec4; 6]| Answer {
+        let answer = |&[.., truths, lengths, gaps]: &[Vec4; 7]| Answer {
             dry: truths.x != 0.0,
             dry_seen: truths.y != 0.0,
             in_space: truths.z != 0.0,
@@ -124,6 +128,9 @@ impl<'a> Probe<'a> {
             push_down: lengths.y.into(),
             hint: lengths.z,
             sea_samples: lengths.w as u32,
+            gap: (gaps.x >= 0.0).then_some(gaps.x.into()),
+            gap_samples: gaps.y as u32,
+            furthest_gap: gaps.z.into(),
         };
         Ok(buffer.items()[..questions.len()].iter().map(answer).collect())
     }

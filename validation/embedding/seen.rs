@@ -13,7 +13,7 @@ use crate::on_gpu;
 use crate::probe::{Answer, Probe, Question};
 
 /// Vulkan's standard locations of four samples, from the pixel's centre.
-const SAMPLES: [DVec2; 4] = [dvec2(-0.125, -0.375), dvec2(0.375, -0.125), dvec2(-0.375, 0.125), dvec2(0.125, 0.375)];
+pub const SAMPLES: [DVec2; 4] = [dvec2(-0.125, -0.375), dvec2(0.375, -0.125), dvec2(-0.375, 0.125), dvec2(0.125, 0.375)];
 
 /// Sets boats of every shape in any pose, some flooded and some see-through, and returns fragments around them.
 pub fn any_view(mask: &mut Mask, seed: u64, fragments: usize) -> Result<Vec<Question>> {
@@ -75,7 +75,7 @@ fn fragments_samples_and_hints_agree_with_the_cpu_in_any_fleet() {
 }
 
 /// Fragments of a level sea in [`DOCK`], seen from above it in there.
-fn fragments_in_dock() -> Vec<Question> {
+pub fn fragments_in_dock() -> Vec<Question> {
     let (random, half) = (&mut fastrand::Rng::with_seed(2), 0.98 * CABIN_HALF.as_dvec3());
     let fragment = |_| {
         let eye = (half * scatter(random)).with_y(0.05 + 0.6 * random.f64());
@@ -87,7 +87,7 @@ fn fragments_in_dock() -> Vec<Question> {
 }
 
 /// How far inside the dock's outline a fragment's ray is when it reaches a place along X.
-fn clearance_at(x: f64, &Question { point, other: eye, .. }: &Question) -> f64 {
+pub fn clearance_at(x: f64, &Question { point, other: eye, .. }: &Question) -> f64 {
     let there = point + (point - eye) * (x - point.x) / (point.x - eye.x);
     let room = CABIN_HALF.as_dvec3() - there.abs();
     if point.x > eye.x { room.y.min(room.z) } else { f64::NEG_INFINITY }

@@ -51,6 +51,8 @@ struct Step {
     /// Whether it has just come through a wall, and whether that was far from any cap.
     is_past_wall: bool,
     is_past_plain_wall: bool,
+    /// How fast it leaves that wall. [`Record::UNIT`] is head on.
+    wall_rate: f32,
 }
 
 impl Volume {
@@ -60,6 +62,11 @@ impl Volume {
     pub(crate) const MOST_GAP_STEPS: usize = 96;
     /// The same when the ray goes on through solids.
     pub(crate) const MOST_DEPTH_STEPS: usize = 256;
+    /// How far behind a wall a gap's depth is put, as a share of its distance from the eye. It is tuned to be more
+    /// than a rasteriser's snapping moves a wall by, and 3 mm at 100 m.
+    pub(crate) const DEPTH_BIAS: f32 = 3e-5;
+    /// A ray that grazes a wall more closely gets no more bias.
+    pub(crate) const LEAST_COSINE: f32 = 1e-3;
     /// Two hulls that meet mouth to mouth may be this many cells apart.
     pub(crate) const JOINT: f32 = 0.05;
 
@@ -169,15 +176,18 @@ impl Volume {
     }
 
     /// The same for a host that moves the fragment's depth to that place, so that its depth test finds what the ray
-    /// meets on the way. The ray goes through all that is dry.
-    pub(crate) fn distance_to_sea(&self, at: Vec3, to_eye: Vec3) -> Option<f32> {
+    /// meets on the way. The ray goes through all that is dry. The first distance is where to put the depth, and the
+    /// second where to look for another hull.
+    pub(crate) fn distance_to_sea(&self, at: Vec3, to_eye: Vec3) -> Option<[f32; 2]> {
         let (way, mut cells, mut was_at_cap) = (-to_eye.try_normalize()?, 0.0, false);
         for _ in 0..Self::MOST_DEPTH_STEPS {
             // With the tolerance toward the eye, a ray leaves a wall's far side only once it is through the wall.
             let step = self.step(at + way * cells, way, to_eye);
             if step.label == Content::Sea {
                 let is_open = (was_at_cap || step.is_at_cap) && !step.is_past_plain_wall;
-                return is_open.then(|| (cells + Self::JOINT) / to_eye.length());
+                let [exit, joint] = [cells, cells + Self::JOINT].map(|cells| cells / to_eye.length());
+                let cosine = (step.wall_rate / Record::UNIT).max(Self::LEAST_COSINE);
+                return is_open.then_some([exit + Self::DEPTH_BIAS * (1.0 + exit) / cosine, joint]);
             }
             if self.is_under_caps(at + way * cells, way) {
                 break;
@@ -193,7 +203,7 @@ impl Volume {
 
     fn step(&self, at: Vec3, way: Vec3, to_eye: Vec3) -> Step {
         let (mut clear, mut exit, mut met) = (0.0, f32::MAX, 0);
-        let (mut is_past_wall, mut is_past_plain_wall) = (false, false);
+        let (mut is_past_wall, mut is_past_plain_wall, mut wall_rate) = (false, false, Record::UNIT);
         let label = self.descend(at, to_eye, |record, distance| {
             clear = record.as_uniform().map_or(clear, |(_, cells)| cells.into());
             let ahead = -distance / record.plane().normal.dot(way);
@@ -202,10 +212,13 @@ impl Volume {
             let passed = if ahead.abs() <= 2.0 * Self::STEP_PAST { record.flags() } else { 0 };
             is_past_wall |= passed & Record::WALL != 0;
             is_past_plain_wall |= passed == Record::WALL;
+            if passed & Record::WALL != 0 {
+                wall_rate = wall_rate.min(record.plane().normal.dot(way).abs());
+            }
         });
         let faces = at.floor() + 0.5 + Vec3::splat(0.5 + clear).copysign(way);
         let exit = exit.min(((faces - at) * reciprocal(way)).min_element());
-        Step { label, exit, is_at_cap: met & Record::AT_CAP != 0, is_past_wall, is_past_plain_wall }
+        Step { label, exit, is_at_cap: met & Record::AT_CAP != 0, is_past_wall, is_past_plain_wall, wall_rate }
     }
 
     #[inline]

@@ -20,7 +20,7 @@ pub use frame::LidDraw;
 pub use hulls::HullId;
 
 use super::error::{MaskError, require};
-use crate::hull::{Content, Hull};
+use crate::hull::{Content, Hull, Volume};
 use boat::Placed;
 use frame::Frame;
 use grid::{Grid, rounding};
@@ -53,6 +53,16 @@ pub struct Place {
     pub space: usize,
     /// Whether the point is above any water in that space, or inside a wall.
     pub dry: bool,
+}
+
+/// A fragment of sea in the grid of the hull that masks it.
+struct Masking<'a> {
+    volume: &'a Volume,
+    at: Vec3,
+    to_eye: Vec3,
+    is_opaque: bool,
+    /// Whether its ray, on its way down, could reach one of the boat's caps.
+    may_leave: bool,
 }
 
 impl Fleet {
@@ -172,37 +182,56 @@ impl Fleet {
     pub fn is_dry_seen(&self, point: [f64; 3], eye: [f64; 3]) -> bool {
         let [mut point, eye] = [point, eye].map(|it| DVec3::from(it) - self.origin);
         for _ in 0..Self::MOST_JOINTS {
-            let mut to_cap = None;
-            let mut ends_ray = |index: usize| {
-                let Some((boat, held)) = self.boat(index) else { return false };
-                let (volume, at) = (held.hull.volume(), boat.to_grid.transform_point3(point).as_vec3());
-                let to_eye = boat.to_grid.transform_vector3(eye - point).as_vec3();
-                let content = volume.label(at, if boat.see_through { Vec3::ZERO } else { to_eye });
-                let is_masked = content != Content::Sea && self.water(boat, content) < f64::INFINITY;
-                let may_leave =
-                    is_masked && (boat.lowest_cap(held, self.up)..eye.dot(self.up)).contains(&point.dot(self.up));
-                to_cap = may_leave.then(|| volume.distance_to_cap(at, to_eye, !boat.see_through)).flatten();
-                is_masked
-            };
-            if !point.is_finite() || !self.grid.any_near((point, DMat3::ZERO), &mut ends_ray) {
-                return false;
-            }
-            let Some(to_cap) = to_cap else { return true };
+            let Some(hit) = self.masking(point, eye, |_| true) else { return false };
+            let to_cap = hit.may_leave.then(|| hit.volume.distance_to_cap(hit.at, hit.to_eye, hit.is_opaque));
+            let Some(to_cap) = to_cap.flatten() else { return true };
             point += (point - eye) * f64::from(to_cap);
         }
         false
     }
 
+    /// The same for a host that defines `DRYHULL_GAP_PASS`: a fragment that closes a gap is discarded too.
+    pub fn is_masked(&self, point: [f64; 3], eye: [f64; 3]) -> bool {
+        let [point, eye] = [point, eye].map(|it| DVec3::from(it) - self.origin);
+        self.masking(point, eye, |_| true).is_some()
+    }
+
+    /// For a fragment that [is masked](Self::is_masked), how far beyond it the ray leaves for the sea by an open top or
+    /// end. The fragment is then drawn with the depth of that place. `dryhull_gap` gives the same answer.
+    pub fn gap(&self, point: [f64; 3], eye: [f64; 3]) -> Option<f64> {
+        let [start, eye] = [point, eye].map(|it| DVec3::from(it) - self.origin);
+        let (mut point, mut gap) = (start, None);
+        for joints in 0..Self::MOST_JOINTS {
+            // Only a space carries on from another hull's mouth.
+            let Some(hit) = self.masking(point, eye, |content| joints == 0 || content != Content::Solid) else { break };
+            let [exit, joint] = hit.may_leave.then(|| hit.volume.distance_to_sea(hit.at, hit.to_eye))??.map(f64::from);
+            gap = Some(start.distance(point + (point - eye) * exit));
+            point += (point - eye) * joint;
+        }
+        gap
+    }
+
+    /// The first boat that masks a fragment with a part that `counts`. Both points are less the origin.
+    fn masking(&self, point: DVec3, eye: DVec3, counts: impl Fn(Content) -> bool) -> Option<Masking<'_>> {
+        let mut found = None;
+        let masks = |index: usize| {
+            let Some((boat, held)) = self.boat(index) else { return false };
+            let (volume, at) = (held.hull.volume(), boat.to_grid.transform_point3(point).as_vec3());
+            let to_eye = boat.to_grid.transform_vector3(eye - point).as_vec3();
+            let content = volume.label(at, if boat.see_through { Vec3::ZERO } else { to_eye });
+            if content != Content::Sea && counts(content) && self.water(boat, content) < f64::INFINITY {
+                let may_leave = (boat.lowest_cap(held, self.up)..eye.dot(self.up)).contains(&point.dot(self.up));
+                found = Some(Masking { volume, at, to_eye, is_opaque: !boat.see_through, may_leave });
+            }
+            found.is_some()
+        };
+        (point.is_finite() && self.grid.any_near((point, DMat3::ZERO), masks)).then_some(found)?
+    }
+
     /// What `dryhull_dry_seen` does to the sea in a box, from any eye. The box must hold a tile of
     /// sea as displaced, crests and chop included.
     pub fn cover(&self, min: [f64; 3], max: [f64; 3]) -> Cover {
-        let [min, max] = [min, max].map(|corner| DVec3::from(corner) - self.origin);
-        let (low, high) = (min.max(self.grid.low), max.min(self.grid.high));
-        if low.cmpgt(high).any() {
-            return Cover::Sea;
-        }
-        let centre = low.midpoint(high);
-        let reach = (high - low) / 2.0 + rounding(centre.abs().max_element());
+        let Some((centre, reach)) = self.clipped(min, max) else { return Cover::Sea };
         let mut cover = Cover::Sea;
         self.grid.any_near((centre, DMat3::from_diagonal(reach)), |index| {
             cover = self.cover_by(index, centre, reach).unwrap_or(Cover::Sea);
@@ -211,9 +240,29 @@ impl Fleet {
         cover
     }
 
+    /// Whether [`gap`](Self::gap) may find one in a box of sea: the box reaches into a boat, and over its lowest cap.
+    /// A host's gap pass need draw no other tiles.
+    pub fn may_have_gap(&self, min: [f64; 3], max: [f64; 3]) -> bool {
+        self.clipped(min, max).is_some_and(|(centre, reach)| {
+            let top = centre.dot(self.up) + reach.dot(self.up.abs());
+            self.grid.any_near((centre, DMat3::from_diagonal(reach)), |index| {
+                self.boat(index).is_some_and(|(boat, held)| top >= boat.lowest_cap(held, self.up))
+                    && self.cover_by(index, centre, reach).is_some_and(|cover| cover != Cover::Sea)
+            })
+        })
+    }
+
     /// Whether the sea in a box needs the mask at all: its [`cover`](Self::cover) is not [`Cover::Sea`].
     pub fn touches(&self, min: [f64; 3], max: [f64; 3]) -> bool {
         self.cover(min, max) != Cover::Sea
+    }
+
+    /// The middle, less the origin, and the half sides of the part of a box that is among the boats.
+    fn clipped(&self, min: [f64; 3], max: [f64; 3]) -> Option<(DVec3, DVec3)> {
+        let [min, max] = [min, max].map(|corner| DVec3::from(corner) - self.origin);
+        let (low, high) = (min.max(self.grid.low), max.min(self.grid.high));
+        let centre = low.midpoint(high);
+        (!low.cmpgt(high).any()).then(|| (centre, (high - low) / 2.0 + rounding(centre.abs().max_element())))
     }
 
     fn cover_by(&self, index: usize, centre: DVec3, reach: DVec3) -> Option<Cover> {
