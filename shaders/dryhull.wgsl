@@ -17,7 +17,9 @@ struct dh_Local {
 struct dh_Leaf {
     label: u32,
     exit: f32,
-    is_past_cap: bool,
+    flags: u32,
+    passed: u32,
+    wall_rate: f32,
     clearance: f32,
 }
 
@@ -210,123 +212,138 @@ fn dh_leaf(here_3: dh_Local, way: vec3<f32>) -> dh_Leaf {
     here_4 = here_3;
     way_1 = way;
     leaf.exit = 1000000000000000000000000000000f;
-    leaf.is_past_cap = false;
+    leaf.flags = 0u;
+    leaf.passed = 0u;
+    leaf.wall_rate = 32767f;
     leaf.clearance = 1000000000000000000000000000000f;
-    let _e11 = here_4;
-    cell_2 = floor(_e11.at);
-    let _e18 = cell_2;
-    let _e20 = here_4;
-    let _e23 = cell_2;
-    let _e25 = here_4;
-    let _e28 = cell_2;
-    child = (65536u + u32(i32((_e18.x + (_e20.size.x * (_e23.y + (_e25.size.y * _e28.z)))))));
+    let _e15 = here_4;
+    cell_2 = floor(_e15.at);
+    let _e22 = cell_2;
+    let _e24 = here_4;
+    let _e27 = cell_2;
+    let _e29 = here_4;
+    let _e32 = cell_2;
+    child = (65536u + u32(i32((_e22.x + (_e24.size.x * (_e27.y + (_e29.size.y * _e32.z)))))));
     loop {
         {
-            let _e38 = here_4;
-            let _e40 = child;
-            let _e44 = dryhull_hulls(((_e38.grid + _e40) - 65536u));
-            record_2 = _e44;
-            let _e46 = record_2;
-            let _e55 = record_2;
-            let _e61 = record_2;
-            normal = vec3<f32>(f32((i32((_e46.x << 16u)) >> 16u)), f32((i32(_e55.x) >> 16u)), f32((i32((_e61.y << 16u)) >> 16u)));
-            let _e75 = record_2;
-            tolerance = bitcast<f32>((((_e75.w & 255u) << 20u) + 964689920u));
-            let _e86 = normal;
-            let _e87 = here_4;
-            let _e90 = record_2;
-            side = (dot(_e86, _e87.at) + bitcast<f32>(_e90.z));
-            let _e95 = side;
-            let _e96 = normal;
-            let _e97 = here_4;
-            let _e100 = tolerance;
-            let _e102 = tolerance;
-            side = (_e95 + clamp(dot(_e96, _e97.to_eye), -(_e100), _e102));
-            let _e105 = record_2;
-            back = (_e105.y >> 16u);
-            let _e111 = record_2;
-            front = (_e111.w >> 8u);
-            let _e117 = side;
-            if (_e117 >= 0f) {
-                let _e120 = front;
-                local_1 = _e120;
+            let _e42 = here_4;
+            let _e44 = child;
+            let _e48 = dryhull_hulls(((_e42.grid + _e44) - 65536u));
+            record_2 = _e48;
+            let _e50 = record_2;
+            let _e59 = record_2;
+            let _e65 = record_2;
+            normal = vec3<f32>(f32((i32((_e50.x << 16u)) >> 16u)), f32((i32(_e59.x) >> 16u)), f32((i32((_e65.y << 16u)) >> 16u)));
+            let _e79 = record_2;
+            tolerance = bitcast<f32>((((_e79.w & 252u) << 20u) + 964689920u));
+            let _e90 = normal;
+            let _e91 = here_4;
+            let _e94 = record_2;
+            side = (dot(_e90, _e91.at) + bitcast<f32>(_e94.z));
+            let _e99 = side;
+            let _e100 = normal;
+            let _e101 = here_4;
+            let _e104 = tolerance;
+            let _e106 = tolerance;
+            side = (_e99 + clamp(dot(_e100, _e101.to_eye), -(_e104), _e106));
+            let _e109 = record_2;
+            back = (_e109.y >> 16u);
+            let _e115 = record_2;
+            front = (_e115.w >> 8u);
+            let _e121 = side;
+            if (_e121 >= 0f) {
+                let _e124 = front;
+                local_1 = _e124;
             } else {
-                let _e121 = back;
-                if (_e121 == 65535u) {
-                    let _e124 = front;
-                    local = (_e124 + 1u);
+                let _e125 = back;
+                if (_e125 == 65535u) {
+                    let _e128 = front;
+                    local = (_e128 + 1u);
                 } else {
-                    let _e127 = back;
-                    local = _e127;
+                    let _e131 = back;
+                    local = _e131;
                 }
-                let _e129 = local;
-                local_1 = _e129;
+                let _e133 = local;
+                local_1 = _e133;
             }
-            let _e131 = local_1;
-            child = _e131;
-            let _e132 = record_2;
-            let _e134 = record_2;
-            if ((_e132.x | (_e134.y << 16u)) == 0u) {
+            let _e135 = local_1;
+            child = _e135;
+            let _e136 = record_2;
+            let _e138 = record_2;
+            if ((_e136.x | (_e138.y << 16u)) == 0u) {
                 {
-                    let _e142 = back;
-                    clear_cells = f32(i32(_e142));
+                    let _e146 = back;
+                    clear_cells = f32(i32(_e146));
                 }
             } else {
                 {
-                    let _e145 = normal;
-                    let _e146 = way_1;
-                    rate = dot(_e145, _e146);
-                    let _e149 = side;
-                    let _e151 = rate;
-                    let _e153 = rate;
-                    let _e154 = rate;
-                    ahead = ((-(_e149) * _e151) / max((_e153 * _e154), 0.000000000001f));
-                    let _e161 = ahead;
-                    if (_e161 > 0f) {
-                        let _e164 = leaf;
-                        let _e166 = ahead;
-                        local_2 = min(_e164.exit, _e166);
-                    } else {
+                    let _e149 = normal;
+                    let _e150 = way_1;
+                    rate = dot(_e149, _e150);
+                    let _e153 = side;
+                    let _e155 = rate;
+                    let _e157 = rate;
+                    let _e158 = rate;
+                    ahead = ((-(_e153) * _e155) / max((_e157 * _e158), 0.000000000001f));
+                    let _e165 = ahead;
+                    if (_e165 > 0f) {
                         let _e168 = leaf;
-                        local_2 = _e168.exit;
+                        let _e170 = ahead;
+                        local_2 = min(_e168.exit, _e170);
+                    } else {
+                        let _e172 = leaf;
+                        local_2 = _e172.exit;
                     }
-                    let _e171 = local_2;
-                    leaf.exit = _e171;
-                    let _e173 = leaf;
-                    let _e175 = record_2;
-                    let _e181 = side;
-                    let _e186 = rate;
-                    leaf.is_past_cap = (_e173.is_past_cap || (((_e175.w & 1u) != 0u) && (abs(_e181) <= (0.002f * abs(_e186)))));
-                    let _e193 = leaf;
-                    let _e195 = side;
-                    leaf.clearance = min(_e193.clearance, (abs(_e195) / 32767f));
+                    let _e175 = local_2;
+                    leaf.exit = _e175;
+                    let _e177 = leaf;
+                    let _e179 = record_2;
+                    leaf.flags = (_e177.flags | _e179.w);
+                    let _e182 = side;
+                    let _e187 = rate;
+                    if (abs(_e182) <= (0.002f * abs(_e187))) {
+                        {
+                            let _e192 = leaf;
+                            let _e195 = record_2;
+                            leaf.passed = (_e192.passed | (1u << (_e195.w & 3u)));
+                            let _e203 = record_2;
+                            if ((_e203.w & 2u) != 0u) {
+                                let _e210 = leaf;
+                                let _e212 = rate;
+                                leaf.wall_rate = min(_e210.wall_rate, abs(_e212));
+                            }
+                        }
+                    }
+                    let _e216 = leaf;
+                    let _e218 = side;
+                    leaf.clearance = min(_e216.clearance, (abs(_e218) / 32767f));
                 }
             }
         }
-        let _e200 = child;
-        if !((_e200 >= 65536u)) {
+        let _e223 = child;
+        if !((_e223 >= 65536u)) {
             break;
         }
     }
-    let _e204 = here_4;
-    let _e206 = cell_2;
-    off_centre = ((_e204.at - _e206) - vec3(0.5f));
-    let _e213 = child;
-    leaf.label = _e213;
-    let _e215 = leaf;
-    let _e218 = clear_cells;
-    let _e220 = off_centre;
-    let _e221 = way_1;
-    let _e226 = way_1;
-    let _e232 = dh_least(((vec3((0.5f + _e218)) - (_e220 * sign(_e221))) / max(abs(_e226), vec3(0.000000000001f))));
-    leaf.exit = min(_e215.exit, _e232);
-    let _e235 = leaf;
-    let _e238 = clear_cells;
-    let _e240 = off_centre;
-    let _e242 = dh_most(abs(_e240));
-    leaf.clearance = min(_e235.clearance, ((0.5f + _e238) - _e242));
-    let _e245 = leaf;
-    return _e245;
+    let _e227 = here_4;
+    let _e229 = cell_2;
+    off_centre = ((_e227.at - _e229) - vec3(0.5f));
+    let _e236 = child;
+    leaf.label = _e236;
+    let _e238 = leaf;
+    let _e241 = clear_cells;
+    let _e243 = off_centre;
+    let _e244 = way_1;
+    let _e249 = way_1;
+    let _e255 = dh_least(((vec3((0.5f + _e241)) - (_e243 * sign(_e244))) / max(abs(_e249), vec3(0.000000000001f))));
+    leaf.exit = min(_e238.exit, _e255);
+    let _e258 = leaf;
+    let _e261 = clear_cells;
+    let _e263 = off_centre;
+    let _e265 = dh_most(abs(_e263));
+    leaf.clearance = min(_e258.clearance, ((0.5f + _e261) - _e265));
+    let _e268 = leaf;
+    return _e268;
 }
 
 fn dh_label(here_5: dh_Local) -> u32 {
@@ -395,16 +412,19 @@ fn dh_may_leave(boat_4: u32, here_7: dh_Local, p_8: vec3<f32>, eye: vec3<f32>) -
     return (((_e15 > _e16.x) && (_e20 > _e22)) && ((_e25.at.y >= _e28.y) || (_e31.to_eye.y < 0f)));
 }
 
-fn dh_to_cap(here_9: dh_Local, label_3: u32, tolerant: f32) -> f32 {
+fn dh_to_cap(here_9: dh_Local, label_3: u32, tolerant: f32, lowest_cap: f32) -> f32 {
     var here_10: dh_Local;
     var label_4: u32;
     var tolerant_1: f32;
+    var lowest_cap_1: f32;
     var per_cell: f32;
     var way_2: vec3<f32>;
     var cells: f32 = 0f;
+    var flags: u32 = 0u;
     var goes_on: bool;
     var steps: u32 = 0u;
     var leaf_1: dh_Leaf;
+    var is_open: bool;
     var local_3: u32;
     var local_4: f32;
     var stride: f32;
@@ -413,71 +433,155 @@ fn dh_to_cap(here_9: dh_Local, label_3: u32, tolerant: f32) -> f32 {
     here_10 = here_9;
     label_4 = label_3;
     tolerant_1 = tolerant;
-    let _e6 = here_10;
+    lowest_cap_1 = lowest_cap;
     let _e8 = here_10;
-    per_cell = inverseSqrt(dot(_e6.to_eye, _e8.to_eye));
-    let _e13 = here_10;
-    let _e16 = per_cell;
-    way_2 = (-(_e13.to_eye) * _e16);
-    let _e20 = here_10;
-    let _e22 = tolerant_1;
-    here_10.to_eye = (_e20.to_eye * _e22);
+    let _e10 = here_10;
+    per_cell = inverseSqrt(dot(_e8.to_eye, _e10.to_eye));
+    let _e15 = here_10;
+    let _e18 = per_cell;
+    way_2 = (-(_e15.to_eye) * _e18);
+    let _e22 = here_10;
+    let _e24 = tolerant_1;
+    here_10.to_eye = (_e22.to_eye * _e24);
     loop {
         {
-            let _e29 = here_10;
-            let _e30 = way_2;
-            let _e31 = dh_leaf(_e29, _e30);
-            leaf_1 = _e31;
-            let _e33 = leaf_1;
-            let _e35 = label_4;
-            let _e37 = leaf_1;
-            if ((_e33.label == _e35) || _e37.is_past_cap) {
-                let _e40 = leaf_1;
-                local_3 = _e40.label;
+            let _e33 = here_10;
+            let _e34 = way_2;
+            let _e35 = dh_leaf(_e33, _e34);
+            leaf_1 = _e35;
+            let _e37 = flags;
+            let _e38 = leaf_1;
+            let _e45 = leaf_1;
+            is_open = ((((_e37 | _e38.flags) & 1u) != 0u) && (_e45.passed < 4u));
+            let _e53 = leaf_1;
+            let _e55 = label_4;
+            let _e57 = is_open;
+            if ((_e53.label == _e55) || _e57) {
+                let _e59 = leaf_1;
+                local_3 = _e59.label;
             } else {
                 local_3 = 1u;
             }
-            let _e44 = local_3;
-            label_4 = _e44;
-            let _e45 = label_4;
-            if (_e45 >= 2u) {
-                let _e48 = leaf_1;
-                local_4 = (_e48.exit + 0.001f);
+            let _e63 = local_3;
+            label_4 = _e63;
+            let _e64 = leaf_1;
+            flags = _e64.flags;
+            let _e66 = label_4;
+            let _e69 = way_2;
+            let _e73 = here_10;
+            let _e76 = lowest_cap_1;
+            goes_on = ((_e66 >= 2u) && ((_e69.y > 0f) || (_e73.at.y >= _e76)));
+            let _e80 = goes_on;
+            if _e80 {
+                let _e81 = leaf_1;
+                local_4 = (_e81.exit + 0.001f);
             } else {
                 local_4 = 0.05f;
             }
-            let _e54 = local_4;
-            stride = _e54;
-            let _e57 = here_10;
-            let _e59 = way_2;
-            let _e60 = stride;
-            here_10.at = (_e57.at + (_e59 * _e60));
-            let _e63 = cells;
-            let _e64 = stride;
-            cells = (_e63 + _e64);
-            let _e66 = label_4;
-            let _e69 = here_10;
-            let _e70 = dh_beyond(_e69);
-            goes_on = ((_e66 >= 2u) && (_e70 < 0f));
-            let _e74 = steps;
-            steps = (_e74 + 1u);
+            let _e87 = local_4;
+            stride = _e87;
+            let _e90 = here_10;
+            let _e92 = way_2;
+            let _e93 = stride;
+            here_10.at = (_e90.at + (_e92 * _e93));
+            let _e96 = cells;
+            let _e97 = stride;
+            cells = (_e96 + _e97);
+            let _e99 = steps;
+            steps = (_e99 + 1u);
         }
-        let _e77 = goes_on;
-        let _e78 = steps;
-        if !((_e77 && (_e78 < 96u))) {
+        let _e102 = goes_on;
+        let _e103 = here_10;
+        let _e104 = dh_beyond(_e103);
+        let _e108 = steps;
+        if !(((_e102 && (_e104 < 0f)) && (_e108 < 96u))) {
             break;
         }
     }
-    let _e83 = label_4;
-    if (_e83 == 0u) {
-        let _e86 = cells;
-        let _e87 = per_cell;
-        local_5 = (_e86 * _e87);
+    let _e113 = label_4;
+    if (_e113 == 0u) {
+        let _e116 = cells;
+        let _e117 = per_cell;
+        local_5 = (_e116 * _e117);
     } else {
         local_5 = -1f;
     }
-    let _e92 = local_5;
-    return _e92;
+    let _e122 = local_5;
+    return _e122;
+}
+
+fn dh_to_sea(here_11: dh_Local, lowest_cap_2: f32) -> vec2<f32> {
+    var here_12: dh_Local;
+    var lowest_cap_3: f32;
+    var per_cell_1: f32;
+    var way_3: vec3<f32>;
+    var found: vec2<f32> = vec2<f32>(-1f, -1f);
+    var cells_1: f32 = 0f;
+    var flags_1: u32 = 0u;
+    var goes_on_1: bool;
+    var steps_1: u32 = 0u;
+    var leaf_2: dh_Leaf;
+    var bias: f32;
+
+    here_12 = here_11;
+    lowest_cap_3 = lowest_cap_2;
+    let _e4 = here_12;
+    let _e6 = here_12;
+    per_cell_1 = inverseSqrt(dot(_e4.to_eye, _e6.to_eye));
+    let _e11 = here_12;
+    let _e14 = per_cell_1;
+    way_3 = (-(_e11.to_eye) * _e14);
+    loop {
+        {
+            let _e30 = here_12;
+            let _e31 = way_3;
+            let _e32 = dh_leaf(_e30, _e31);
+            leaf_2 = _e32;
+            let _e34 = leaf_2;
+            let _e38 = flags_1;
+            let _e39 = leaf_2;
+            let _e47 = leaf_2;
+            if (((_e34.label == 0u) && (((_e38 | _e39.flags) & 1u) != 0u)) && ((_e47.passed & 4u) == 0u)) {
+                {
+                    let _e58 = cells_1;
+                    let _e59 = per_cell_1;
+                    let _e63 = leaf_2;
+                    bias = ((0.00003f * (1f + (_e58 * _e59))) / max((_e63.wall_rate / 32767f), 0.001f));
+                    let _e71 = cells_1;
+                    let _e72 = per_cell_1;
+                    let _e74 = bias;
+                    let _e76 = cells_1;
+                    let _e79 = per_cell_1;
+                    found = vec2<f32>(((_e71 * _e72) + _e74), ((_e76 + 0.05f) * _e79));
+                }
+            }
+            let _e82 = leaf_2;
+            flags_1 = _e82.flags;
+            let _e84 = leaf_2;
+            let _e88 = way_3;
+            let _e92 = here_12;
+            let _e95 = lowest_cap_3;
+            goes_on_1 = ((_e84.label != 0u) && ((_e88.y > 0f) || (_e92.at.y >= _e95)));
+            let _e100 = here_12;
+            let _e102 = way_3;
+            let _e103 = leaf_2;
+            here_12.at = (_e100.at + (_e102 * (_e103.exit + 0.001f)));
+            let _e109 = cells_1;
+            let _e110 = leaf_2;
+            cells_1 = (_e109 + (_e110.exit + 0.001f));
+            let _e115 = steps_1;
+            steps_1 = (_e115 + 1u);
+        }
+        let _e118 = goes_on_1;
+        let _e119 = here_12;
+        let _e120 = dh_beyond(_e119);
+        let _e124 = steps_1;
+        if !(((_e118 && (_e120 < 0f)) && (_e124 < 256u))) {
+            break;
+        }
+    }
+    let _e129 = found;
+    return _e129;
 }
 
 fn dh_mask(boat_6: u32, tolerant_2: f32, p_10: vec3<f32>, eye_2: vec3<f32>) -> f32 {
@@ -485,7 +589,7 @@ fn dh_mask(boat_6: u32, tolerant_2: f32, p_10: vec3<f32>, eye_2: vec3<f32>) -> f
     var tolerant_3: f32;
     var p_11: vec3<f32>;
     var eye_3: vec3<f32>;
-    var here_11: dh_Local;
+    var here_13: dh_Local;
     var seen: dh_Local;
     var label_5: u32;
     var outcome: f32 = 0f;
@@ -500,8 +604,8 @@ fn dh_mask(boat_6: u32, tolerant_2: f32, p_10: vec3<f32>, eye_2: vec3<f32>) -> f
     let _e10 = eye_3;
     let _e11 = p_11;
     let _e13 = dh_local(_e8, _e9, (_e10 - _e11));
-    here_11 = _e13;
-    let _e15 = here_11;
+    here_13 = _e13;
+    let _e15 = here_13;
     seen = _e15;
     let _e18 = seen;
     let _e20 = tolerant_3;
@@ -522,29 +626,33 @@ fn dh_mask(boat_6: u32, tolerant_2: f32, p_10: vec3<f32>, eye_2: vec3<f32>) -> f
             }
             let _e39 = local_6;
             outcome = _e39;
-            let _e40 = outcome;
-            let _e43 = boat_7;
-            let _e44 = here_11;
-            let _e45 = p_11;
-            let _e46 = eye_3;
-            let _e47 = dh_may_leave(_e43, _e44, _e45, _e46);
-            if ((_e40 < 0f) && _e47) {
-                let _e49 = here_11;
-                let _e50 = label_5;
-                let _e51 = tolerant_3;
-                let _e52 = dh_to_cap(_e49, _e50, _e51);
-                outcome = _e52;
+            let _e43 = outcome;
+            let _e47 = boat_7;
+            let _e48 = here_13;
+            let _e49 = p_11;
+            let _e50 = eye_3;
+            let _e51 = dh_may_leave(_e47, _e48, _e49, _e50);
+            if ((true && (_e43 < 0f)) && _e51) {
+                {
+                    let _e53 = here_13;
+                    let _e54 = label_5;
+                    let _e55 = tolerant_3;
+                    let _e56 = boat_7;
+                    let _e59 = dh_floats((_e56 + 4u));
+                    let _e61 = dh_to_cap(_e53, _e54, _e55, _e59.y);
+                    outcome = _e61;
+                }
             }
         }
     }
-    let _e53 = outcome;
-    return _e53;
+    let _e62 = outcome;
+    return _e62;
 }
 
 fn dryhull_dry(p_12: vec3<f32>) -> bool {
     var p_13: vec3<f32>;
     var dry: bool = false;
-    var found: vec2<u32>;
+    var found_1: vec2<u32>;
     var link: vec4<u32>;
     var label_6: u32;
 
@@ -555,14 +663,14 @@ fn dryhull_dry(p_12: vec3<f32>) -> bool {
         {
             let _e7 = p_13;
             let _e8 = dh_find(_e7);
-            found = _e8;
+            found_1 = _e8;
             loop {
                 {
-                    let _e10 = found;
+                    let _e10 = found_1;
                     let _e12 = dryhull_frame(_e10.x);
                     link = _e12;
                     let _e14 = link;
-                    let _e16 = found;
+                    let _e16 = found_1;
                     if ((_e14.x & _e16.y) != 0u) {
                         {
                             let _e21 = link;
@@ -580,9 +688,9 @@ fn dryhull_dry(p_12: vec3<f32>) -> bool {
                         }
                     }
                     let _e43 = link;
-                    found.x = _e43.z;
+                    found_1.x = _e43.z;
                 }
-                let _e45 = found;
+                let _e45 = found_1;
                 let _e49 = dry;
                 if !(((_e45.x != 0u) && !(_e49))) {
                     break;
@@ -598,7 +706,7 @@ fn dryhull_dry_seen(p_14: vec3<f32>, eye_4: vec3<f32>) -> bool {
     var p_15: vec3<f32>;
     var eye_5: vec3<f32>;
     var outcome_1: f32 = 0f;
-    var found_1: vec2<u32>;
+    var found_2: vec2<u32>;
     var joints: u32 = 0u;
     var link_1: vec4<u32>;
 
@@ -619,16 +727,16 @@ fn dryhull_dry_seen(p_14: vec3<f32>, eye_4: vec3<f32>) -> bool {
             {
                 let _e31 = p_15;
                 let _e32 = dh_find(_e31);
-                found_1 = _e32;
+                found_2 = _e32;
                 loop {
                     {
-                        let _e36 = found_1;
+                        let _e36 = found_2;
                         let _e38 = dryhull_frame(_e36.x);
                         link_1 = _e38;
                         let _e41 = link_1;
-                        found_1.x = _e41.z;
+                        found_2.x = _e41.z;
                         let _e43 = link_1;
-                        let _e45 = found_1;
+                        let _e45 = found_2;
                         if ((_e43.x & _e45.y) != 0u) {
                             {
                                 let _e50 = link_1;
@@ -648,7 +756,7 @@ fn dryhull_dry_seen(p_14: vec3<f32>, eye_4: vec3<f32>) -> bool {
                                         p_15 = (_e67 + ((_e68 - _e69) * _e71));
                                         let _e74 = p_15;
                                         let _e75 = dh_find(_e74);
-                                        found_1 = _e75;
+                                        found_2 = _e75;
                                         let _e76 = joints;
                                         joints = (_e76 + 1u);
                                     }
@@ -656,7 +764,7 @@ fn dryhull_dry_seen(p_14: vec3<f32>, eye_4: vec3<f32>) -> bool {
                             }
                         }
                     }
-                    let _e79 = found_1;
+                    let _e79 = found_2;
                     let _e83 = outcome_1;
                     if !(((_e79.x != 0u) && (_e83 >= 0f))) {
                         break;
@@ -667,6 +775,139 @@ fn dryhull_dry_seen(p_14: vec3<f32>, eye_4: vec3<f32>) -> bool {
     }
     let _e88 = outcome_1;
     return (_e88 < 0f);
+}
+
+fn dryhull_gap(p_16: vec3<f32>, eye_6: vec3<f32>) -> f32 {
+    var p_17: vec3<f32>;
+    var eye_7: vec3<f32>;
+    var gap: f32 = -1f;
+    var local_7: vec2<u32>;
+    var found_3: vec2<u32>;
+    var range: f32;
+    var scale: f32 = 1f;
+    var joints_1: u32 = 0u;
+    var link_2: vec4<u32>;
+    var here_14: dh_Local;
+    var seen_1: dh_Local;
+    var label_7: u32;
+    var local_8: u32;
+    var ahead_1: vec2<f32>;
+    var local_9: f32;
+    var local_10: vec2<u32>;
+
+    p_17 = p_16;
+    eye_7 = eye_6;
+    let _e7 = p_17;
+    let _e9 = dh_is_near_boats(_e7, 0f);
+    if _e9 {
+        let _e10 = p_17;
+        let _e11 = dh_find(_e10);
+        local_7 = _e11;
+    } else {
+        local_7 = vec2<u32>(0u, 0u);
+    }
+    let _e16 = local_7;
+    found_3 = _e16;
+    let _e18 = p_17;
+    let _e19 = eye_7;
+    range = distance(_e18, _e19);
+    loop {
+        let _e26 = found_3;
+        if !((_e26.x != 0u)) {
+            break;
+        }
+        {
+            let _e31 = found_3;
+            let _e33 = dryhull_frame(_e31.x);
+            link_2 = _e33;
+            let _e36 = link_2;
+            found_3.x = _e36.z;
+            let _e38 = link_2;
+            let _e40 = found_3;
+            if ((_e38.x & _e40.y) != 0u) {
+                {
+                    let _e45 = link_2;
+                    let _e47 = p_17;
+                    let _e48 = eye_7;
+                    let _e49 = p_17;
+                    let _e51 = dh_local(_e45.y, _e47, (_e48 - _e49));
+                    here_14 = _e51;
+                    let _e53 = here_14;
+                    seen_1 = _e53;
+                    let _e56 = seen_1;
+                    let _e58 = link_2;
+                    seen_1.to_eye = (_e56.to_eye * bitcast<f32>(_e58.w));
+                    let _e62 = seen_1;
+                    let _e63 = dh_label(_e62);
+                    label_7 = _e63;
+                    let _e65 = label_7;
+                    let _e66 = joints_1;
+                    if (_e66 == 0u) {
+                        local_8 = 1u;
+                    } else {
+                        local_8 = 2u;
+                    }
+                    let _e72 = local_8;
+                    let _e74 = link_2;
+                    let _e76 = label_7;
+                    let _e77 = dh_water(_e74.y, _e76);
+                    if ((_e65 >= _e72) && (_e77 < 1000000000000000000000000000000f)) {
+                        {
+                            ahead_1 = vec2<f32>(-1f, -1f);
+                            let _e87 = link_2;
+                            let _e89 = here_14;
+                            let _e90 = p_17;
+                            let _e91 = eye_7;
+                            let _e92 = dh_may_leave(_e87.y, _e89, _e90, _e91);
+                            if _e92 {
+                                let _e93 = here_14;
+                                let _e94 = link_2;
+                                let _e98 = dh_floats((_e94.y + 4u));
+                                let _e100 = dh_to_sea(_e93, _e98.y);
+                                ahead_1 = _e100;
+                            }
+                            let _e101 = ahead_1;
+                            if (_e101.x < 0f) {
+                                local_9 = -1f;
+                            } else {
+                                let _e107 = range;
+                                let _e108 = scale;
+                                let _e111 = scale;
+                                let _e112 = ahead_1;
+                                local_9 = (_e107 * ((_e108 - 1f) + (_e111 * _e112.x)));
+                            }
+                            let _e118 = local_9;
+                            gap = _e118;
+                            let _e119 = scale;
+                            let _e120 = scale;
+                            let _e121 = ahead_1;
+                            scale = (_e119 + (_e120 * _e121.y));
+                            let _e125 = p_17;
+                            let _e126 = p_17;
+                            let _e127 = eye_7;
+                            let _e129 = ahead_1;
+                            p_17 = (_e125 + ((_e126 - _e127) * _e129.y));
+                            let _e133 = joints_1;
+                            joints_1 = (_e133 + 1u);
+                            let _e136 = ahead_1;
+                            let _e140 = joints_1;
+                            if ((_e136.x >= 0f) && (_e140 < 8u)) {
+                                let _e144 = p_17;
+                                let _e145 = dh_find(_e144);
+                                local_10 = _e145;
+                            } else {
+                                local_10 = vec2<u32>(0u, 0u);
+                            }
+                            let _e150 = local_10;
+                            found_3 = _e150;
+                        }
+                    }
+                }
+            }
+        }
+    }
+    let _e151 = gap;
+    return _e151;
 }
 
 fn dh_most_stretch(boat_8: u32) -> f32 {
@@ -705,9 +946,9 @@ fn dh_most_stretch(boat_8: u32) -> f32 {
     return sqrt(_e45);
 }
 
-fn dh_settle(p_16: vec3<f32>, eye_6: vec3<f32>, reach_2: f32) -> f32 {
-    var p_17: vec3<f32>;
-    var eye_7: vec3<f32>;
+fn dh_settle(p_18: vec3<f32>, eye_8: vec3<f32>, reach_2: f32) -> f32 {
+    var p_19: vec3<f32>;
+    var eye_9: vec3<f32>;
     var reach_3: f32;
     var settled: f32 = 1f;
     var level: vec2<f32>;
@@ -715,34 +956,34 @@ fn dh_settle(p_16: vec3<f32>, eye_6: vec3<f32>, reach_2: f32) -> f32 {
     var low: vec2<i32>;
     var high: vec2<i32>;
     var corner: u32 = 0u;
-    var local_7: i32;
-    var local_8: i32;
+    var local_11: i32;
+    var local_12: i32;
     var cell_3: vec2<i32>;
     var first_1: vec2<i32>;
     var last: vec2<i32>;
     var squares: u32;
     var at: u32;
-    var link_2: vec4<u32>;
-    var cells_1: f32;
-    var here_12: dh_Local;
+    var link_3: vec4<u32>;
+    var cells_2: f32;
+    var here_15: dh_Local;
     var beyond: f32;
-    var seen_1: dh_Local;
-    var leaf_2: dh_Leaf;
+    var seen_2: dh_Local;
+    var leaf_3: dh_Leaf;
     var is_masked: bool;
     var may_leave: bool;
-    var local_9: u32;
-    var local_10: u32;
-    var local_11: f32;
+    var local_13: u32;
+    var local_14: u32;
+    var local_15: f32;
 
-    p_17 = p_16;
-    eye_7 = eye_6;
+    p_19 = p_18;
+    eye_9 = eye_8;
     reach_3 = reach_2;
-    let _e8 = p_17;
+    let _e8 = p_19;
     let _e9 = reach_3;
     let _e10 = dh_is_near_boats(_e8, _e9);
     if _e10 {
         {
-            let _e12 = p_17;
+            let _e12 = p_19;
             let _e13 = dh_level(_e12);
             level = (4f * _e13);
             let _e17 = reach_3;
@@ -768,21 +1009,21 @@ fn dh_settle(p_16: vec3<f32>, eye_6: vec3<f32>, reach_2: f32) -> f32 {
                     let _e53 = corner;
                     if ((_e53 & 1u) == 0u) {
                         let _e58 = low;
-                        local_7 = _e58.x;
+                        local_11 = _e58.x;
                     } else {
                         let _e60 = high;
-                        local_7 = _e60.x;
+                        local_11 = _e60.x;
                     }
-                    let _e63 = local_7;
+                    let _e63 = local_11;
                     let _e64 = corner;
                     if ((_e64 & 2u) == 0u) {
                         let _e69 = low;
-                        local_8 = _e69.y;
+                        local_12 = _e69.y;
                     } else {
                         let _e71 = high;
-                        local_8 = _e71.y;
+                        local_12 = _e71.y;
                     }
-                    let _e74 = local_8;
+                    let _e74 = local_12;
                     cell_3 = (vec2<i32>(_e63, _e74) >> vec2(2u));
                     let _e81 = low;
                     let _e83 = cell_3;
@@ -804,71 +1045,71 @@ fn dh_settle(p_16: vec3<f32>, eye_6: vec3<f32>, reach_2: f32) -> f32 {
                         {
                             let _e133 = at;
                             let _e134 = dryhull_frame(_e133);
-                            link_2 = _e134;
-                            let _e136 = link_2;
+                            link_3 = _e134;
+                            let _e136 = link_3;
                             at = _e136.z;
-                            let _e138 = link_2;
+                            let _e138 = link_3;
                             let _e140 = squares;
                             if ((_e138.x & _e140) != 0u) {
                                 {
                                     let _e144 = reach_3;
-                                    let _e145 = link_2;
+                                    let _e145 = link_3;
                                     let _e147 = dh_most_stretch(_e145.y);
-                                    cells_1 = (_e144 * _e147);
-                                    let _e150 = link_2;
-                                    let _e152 = p_17;
-                                    let _e153 = eye_7;
-                                    let _e154 = p_17;
+                                    cells_2 = (_e144 * _e147);
+                                    let _e150 = link_3;
+                                    let _e152 = p_19;
+                                    let _e153 = eye_9;
+                                    let _e154 = p_19;
                                     let _e156 = dh_local(_e150.y, _e152, (_e153 - _e154));
-                                    here_12 = _e156;
-                                    let _e158 = here_12;
+                                    here_15 = _e156;
+                                    let _e158 = here_15;
                                     let _e159 = dh_beyond(_e158);
                                     beyond = _e159;
                                     let _e161 = beyond;
-                                    let _e162 = cells_1;
+                                    let _e162 = cells_2;
                                     if (_e161 < _e162) {
                                         {
-                                            let _e164 = here_12;
-                                            seen_1 = _e164;
-                                            let _e167 = seen_1;
-                                            let _e169 = link_2;
-                                            seen_1.to_eye = (_e167.to_eye * bitcast<f32>(_e169.w));
-                                            let _e174 = here_12;
-                                            let _e180 = here_12;
-                                            seen_1.at = clamp(_e174.at, vec3<f32>(0f, 0f, 0f), (_e180.size - vec3(0.001f)));
-                                            let _e186 = seen_1;
+                                            let _e164 = here_15;
+                                            seen_2 = _e164;
+                                            let _e167 = seen_2;
+                                            let _e169 = link_3;
+                                            seen_2.to_eye = (_e167.to_eye * bitcast<f32>(_e169.w));
+                                            let _e174 = here_15;
+                                            let _e180 = here_15;
+                                            seen_2.at = clamp(_e174.at, vec3<f32>(0f, 0f, 0f), (_e180.size - vec3(0.001f)));
+                                            let _e186 = seen_2;
                                             let _e191 = dh_leaf(_e186, vec3<f32>(0f, 0f, 0f));
-                                            leaf_2 = _e191;
-                                            let _e195 = here_12;
-                                            let _e198 = cells_1;
-                                            here_12.at.y = (_e195.at.y + _e198);
-                                            let _e202 = here_12;
-                                            let _e205 = cells_1;
-                                            here_12.to_eye.y = (_e202.to_eye.y - _e205);
-                                            let _e207 = link_2;
-                                            let _e209 = leaf_2;
+                                            leaf_3 = _e191;
+                                            let _e195 = here_15;
+                                            let _e198 = cells_2;
+                                            here_15.at.y = (_e195.at.y + _e198);
+                                            let _e202 = here_15;
+                                            let _e205 = cells_2;
+                                            here_15.to_eye.y = (_e202.to_eye.y - _e205);
+                                            let _e207 = link_3;
+                                            let _e209 = leaf_3;
                                             let _e211 = dh_water(_e207.y, _e209.label);
-                                            let _e214 = leaf_2;
+                                            let _e214 = leaf_3;
                                             is_masked = ((_e211 < 1000000000000000000000000000000f) && (_e214.label != 0u));
-                                            let _e220 = link_2;
-                                            let _e222 = here_12;
-                                            let _e223 = p_17;
+                                            let _e220 = link_3;
+                                            let _e222 = here_15;
+                                            let _e223 = p_19;
                                             let _e225 = dh_floats(4u);
                                             let _e227 = reach_3;
-                                            let _e230 = eye_7;
+                                            let _e230 = eye_9;
                                             let _e232 = dh_floats(4u);
                                             let _e236 = reach_3;
                                             let _e239 = dh_may_leave(_e220.y, _e222, (_e223 + (_e225.xyz * _e227)), (_e230 + ((_e232.xyz * 2f) * _e236)));
                                             may_leave = _e239;
-                                            let _e241 = leaf_2;
-                                            let _e243 = cells_1;
-                                            let _e245 = is_masked;
-                                            let _e246 = may_leave;
-                                            if ((_e241.clearance < _e243) || (_e245 && _e246)) {
+                                            let _e241 = leaf_3;
+                                            let _e243 = cells_2;
+                                            let _e248 = is_masked;
+                                            let _e250 = may_leave;
+                                            if ((_e241.clearance < _e243) || ((true && _e248) && _e250)) {
                                                 settled = 0f;
                                             } else {
-                                                let _e250 = is_masked;
-                                                if _e250 {
+                                                let _e254 = is_masked;
+                                                if _e254 {
                                                     settled = -1f;
                                                 }
                                             }
@@ -877,78 +1118,78 @@ fn dh_settle(p_16: vec3<f32>, eye_6: vec3<f32>, reach_2: f32) -> f32 {
                                 }
                             }
                         }
-                        let _e253 = at;
-                        let _e256 = settled;
-                        if !(((_e253 != 0u) && (_e256 > 0f))) {
+                        let _e257 = at;
+                        let _e260 = settled;
+                        if !(((_e257 != 0u) && (_e260 > 0f))) {
                             break;
                         }
                     }
-                    let _e261 = corner;
-                    let _e262 = low;
-                    let _e267 = high;
-                    if ((_e262.x >> 2u) == (_e267.x >> 2u)) {
-                        local_9 = 2u;
+                    let _e265 = corner;
+                    let _e266 = low;
+                    let _e271 = high;
+                    if ((_e266.x >> 2u) == (_e271.x >> 2u)) {
+                        local_13 = 2u;
                     } else {
-                        local_9 = 1u;
+                        local_13 = 1u;
                     }
-                    let _e276 = local_9;
-                    corner = (_e261 + _e276);
-                    let _e278 = corner;
-                    let _e279 = corner;
-                    let _e282 = low;
-                    let _e287 = high;
-                    if ((_e279 >= 2u) && ((_e282.y >> 2u) == (_e287.y >> 2u))) {
-                        local_10 = 2u;
+                    let _e280 = local_13;
+                    corner = (_e265 + _e280);
+                    let _e282 = corner;
+                    let _e283 = corner;
+                    let _e286 = low;
+                    let _e291 = high;
+                    if ((_e283 >= 2u) && ((_e286.y >> 2u) == (_e291.y >> 2u))) {
+                        local_14 = 2u;
                     } else {
-                        local_10 = 0u;
+                        local_14 = 0u;
                     }
-                    let _e297 = local_10;
-                    corner = (_e278 + _e297);
+                    let _e301 = local_14;
+                    corner = (_e282 + _e301);
                 }
             }
         }
     }
-    let _e299 = dryhull_matches();
-    if _e299 {
-        let _e300 = settled;
-        local_11 = _e300;
+    let _e303 = dryhull_matches();
+    if _e303 {
+        let _e304 = settled;
+        local_15 = _e304;
     } else {
-        local_11 = 0f;
+        local_15 = 0f;
     }
-    let _e303 = local_11;
-    return _e303;
+    let _e307 = local_15;
+    return _e307;
 }
 
-fn dryhull_hint(p_18: vec3<f32>, eye_8: vec3<f32>, reach_4: f32) -> f32 {
-    var p_19: vec3<f32>;
-    var eye_9: vec3<f32>;
+fn dryhull_hint(p_20: vec3<f32>, eye_10: vec3<f32>, reach_4: f32) -> f32 {
+    var p_21: vec3<f32>;
+    var eye_11: vec3<f32>;
     var reach_5: f32;
 
-    p_19 = p_18;
-    eye_9 = eye_8;
+    p_21 = p_20;
+    eye_11 = eye_10;
     reach_5 = reach_4;
-    let _e6 = p_19;
-    let _e7 = eye_9;
+    let _e6 = p_21;
+    let _e7 = eye_11;
     let _e8 = reach_5;
     let _e9 = dh_settle(_e6, _e7, _e8);
     return _e9;
 }
 
-fn dryhull_dry_hinted(p_20: vec3<f32>, eye_10: vec3<f32>, hint: f32) -> bool {
-    var p_21: vec3<f32>;
-    var eye_11: vec3<f32>;
+fn dryhull_dry_hinted(p_22: vec3<f32>, eye_12: vec3<f32>, hint: f32) -> bool {
+    var p_23: vec3<f32>;
+    var eye_13: vec3<f32>;
     var hint_1: f32;
     var dry_1: bool;
 
-    p_21 = p_20;
-    eye_11 = eye_10;
+    p_23 = p_22;
+    eye_13 = eye_12;
     hint_1 = hint;
     let _e6 = hint_1;
     dry_1 = (_e6 < 0f);
     let _e10 = hint_1;
     if (abs(_e10) < 0.001f) {
-        let _e14 = p_21;
-        let _e15 = eye_11;
+        let _e14 = p_23;
+        let _e15 = eye_13;
         let _e16 = dryhull_dry_seen(_e14, _e15);
         dry_1 = _e16;
     }
@@ -980,37 +1221,37 @@ fn dh_sample_offset(samples: u32, index_6: u32) -> vec2<f32> {
     return ((vec2<f32>(((_e26 >> vec2((4u * (_e28 & 7u)))) & vec2(15u))) / vec2(16f)) - vec2(0.5f));
 }
 
-fn dryhull_sea_samples(p_22: vec3<f32>, dx: vec3<f32>, dy: vec3<f32>, eye_12: vec3<f32>, samples_2: u32) -> u32 {
-    var p_23: vec3<f32>;
+fn dryhull_sea_samples(p_24: vec3<f32>, dx: vec3<f32>, dy: vec3<f32>, eye_14: vec3<f32>, samples_2: u32) -> u32 {
+    var p_25: vec3<f32>;
     var dx_1: vec3<f32>;
     var dy_1: vec3<f32>;
-    var eye_13: vec3<f32>;
+    var eye_15: vec3<f32>;
     var samples_3: u32;
     var settled_1: f32;
-    var local_12: u32;
+    var local_16: u32;
     var kept: u32;
     var index_8: u32 = 0u;
     var offset: vec2<f32>;
 
-    p_23 = p_22;
+    p_25 = p_24;
     dx_1 = dx;
     dy_1 = dy;
-    eye_13 = eye_12;
+    eye_15 = eye_14;
     samples_3 = samples_2;
-    let _e10 = p_23;
-    let _e11 = eye_13;
+    let _e10 = p_25;
+    let _e11 = eye_15;
     let _e13 = dx_1;
     let _e15 = dy_1;
     let _e19 = dh_settle(_e10, _e11, (0.5f * (length(_e13) + length(_e15))));
     settled_1 = _e19;
     let _e21 = settled_1;
     if (_e21 < 0f) {
-        local_12 = 0u;
+        local_16 = 0u;
     } else {
         let _e26 = samples_3;
-        local_12 = ((1u << _e26) - 1u);
+        local_16 = ((1u << _e26) - 1u);
     }
-    let _e31 = local_12;
+    let _e31 = local_16;
     kept = _e31;
     let _e33 = settled_1;
     if (_e33 == 0f) {
@@ -1026,12 +1267,12 @@ fn dryhull_sea_samples(p_22: vec3<f32>, dx: vec3<f32>, dy: vec3<f32>, eye_12: ve
                     let _e46 = index_8;
                     let _e47 = dh_sample_offset(_e45, _e46);
                     offset = _e47;
-                    let _e49 = p_23;
+                    let _e49 = p_25;
                     let _e50 = offset;
                     let _e52 = dx_1;
                     let _e55 = offset;
                     let _e57 = dy_1;
-                    let _e60 = eye_13;
+                    let _e60 = eye_15;
                     let _e61 = dryhull_dry_seen(((_e49 + (_e50.x * _e52)) + (_e55.y * _e57)), _e60);
                     if _e61 {
                         let _e62 = kept;
@@ -1050,21 +1291,91 @@ fn dryhull_sea_samples(p_22: vec3<f32>, dx: vec3<f32>, dy: vec3<f32>, eye_12: ve
     return _e68;
 }
 
-fn dryhull_in_space(boat_index: u32, space: u32, p_24: vec3<f32>, eye_14: vec3<f32>) -> bool {
+fn dryhull_gap_samples(p_26: vec3<f32>, dx_2: vec3<f32>, dy_2: vec3<f32>, eye_16: vec3<f32>, samples_4: u32, furthest: ptr<function, vec3<f32>>) -> u32 {
+    var p_27: vec3<f32>;
+    var dx_3: vec3<f32>;
+    var dy_3: vec3<f32>;
+    var eye_17: vec3<f32>;
+    var samples_5: u32;
+    var kept_1: u32 = 0u;
+    var index_9: u32 = 0u;
+    var offset_1: vec2<f32>;
+    var at_1: vec3<f32>;
+    var gap_1: f32;
+
+    p_27 = p_26;
+    dx_3 = dx_2;
+    dy_3 = dy_2;
+    eye_17 = eye_16;
+    samples_5 = samples_4;
+    let _e13 = eye_17;
+    (*furthest) = _e13;
+    loop {
+        let _e16 = index_9;
+        let _e17 = samples_5;
+        if !((_e16 < _e17)) {
+            break;
+        }
+        {
+            let _e23 = samples_5;
+            let _e24 = index_9;
+            let _e25 = dh_sample_offset(_e23, _e24);
+            offset_1 = _e25;
+            let _e27 = p_27;
+            let _e28 = offset_1;
+            let _e30 = dx_3;
+            let _e33 = offset_1;
+            let _e35 = dy_3;
+            at_1 = ((_e27 + (_e28.x * _e30)) + (_e33.y * _e35));
+            let _e39 = at_1;
+            let _e40 = eye_17;
+            let _e41 = dryhull_gap(_e39, _e40);
+            gap_1 = _e41;
+            let _e43 = gap_1;
+            if (_e43 >= 0f) {
+                {
+                    let _e46 = kept_1;
+                    let _e48 = index_9;
+                    kept_1 = (_e46 | (1u << _e48));
+                    let _e51 = at_1;
+                    let _e52 = eye_17;
+                    let _e54 = gap_1;
+                    let _e56 = (*furthest);
+                    let _e57 = eye_17;
+                    if ((distance(_e51, _e52) + _e54) > distance(_e56, _e57)) {
+                        let _e60 = at_1;
+                        let _e61 = gap_1;
+                        let _e62 = at_1;
+                        let _e63 = eye_17;
+                        (*furthest) = (_e60 + (_e61 * normalize((_e62 - _e63))));
+                    }
+                }
+            }
+        }
+        continuing {
+            let _e20 = index_9;
+            index_9 = (_e20 + 1u);
+        }
+    }
+    let _e68 = kept_1;
+    return _e68;
+}
+
+fn dryhull_in_space(boat_index: u32, space: u32, p_28: vec3<f32>, eye_18: vec3<f32>) -> bool {
     var boat_index_1: u32;
     var space_1: u32;
-    var p_25: vec3<f32>;
-    var eye_15: vec3<f32>;
+    var p_29: vec3<f32>;
+    var eye_19: vec3<f32>;
     var inside: bool = false;
     var boat_10: u32;
-    var found_2: vec2<u32>;
-    var link_3: vec4<u32>;
-    var label_7: u32;
+    var found_4: vec2<u32>;
+    var link_4: vec4<u32>;
+    var label_8: u32;
 
     boat_index_1 = boat_index;
     space_1 = space;
-    p_25 = p_24;
-    eye_15 = eye_14;
+    p_29 = p_28;
+    eye_19 = eye_18;
     let _e10 = boat_index_1;
     let _e12 = dryhull_frame(1u);
     let _e15 = dryhull_matches();
@@ -1074,50 +1385,50 @@ fn dryhull_in_space(boat_index: u32, space: u32, p_24: vec3<f32>, eye_14: vec3<f
             let _e18 = dh_boat(_e17);
             boat_10 = _e18;
             let _e20 = boat_10;
-            let _e21 = p_25;
-            let _e22 = eye_15;
-            let _e23 = p_25;
+            let _e21 = p_29;
+            let _e22 = eye_19;
+            let _e23 = p_29;
             let _e25 = dh_local(_e20, _e21, (_e22 - _e23));
             let _e26 = dh_label(_e25);
             let _e27 = space_1;
             inside = (_e26 == (_e27 + 2u));
-            let _e31 = p_25;
+            let _e31 = p_29;
             let _e32 = dh_find(_e31);
-            found_2 = _e32;
+            found_4 = _e32;
             loop {
                 let _e34 = inside;
-                let _e35 = found_2;
+                let _e35 = found_4;
                 if !((_e34 && (_e35.x != 0u))) {
                     break;
                 }
                 {
-                    let _e41 = found_2;
+                    let _e41 = found_4;
                     let _e43 = dryhull_frame(_e41.x);
-                    link_3 = _e43;
-                    let _e45 = link_3;
-                    let _e47 = found_2;
-                    let _e52 = link_3;
+                    link_4 = _e43;
+                    let _e45 = link_4;
+                    let _e47 = found_4;
+                    let _e52 = link_4;
                     let _e56 = dh_floats((_e52.y + 4u));
                     let _e58 = boat_10;
                     let _e61 = dh_floats((_e58 + 4u));
                     if (((_e45.x & _e47.y) != 0u) && (_e56.w < _e61.w)) {
                         {
-                            let _e65 = link_3;
-                            let _e67 = p_25;
-                            let _e68 = eye_15;
-                            let _e69 = p_25;
+                            let _e65 = link_4;
+                            let _e67 = p_29;
+                            let _e68 = eye_19;
+                            let _e69 = p_29;
                             let _e71 = dh_local(_e65.y, _e67, (_e68 - _e69));
                             let _e72 = dh_label(_e71);
-                            label_7 = _e72;
-                            let _e74 = label_7;
-                            let _e77 = link_3;
-                            let _e79 = label_7;
+                            label_8 = _e72;
+                            let _e74 = label_8;
+                            let _e77 = link_4;
+                            let _e79 = label_8;
                             let _e80 = dh_water(_e77.y, _e79);
                             inside = ((_e74 == 0u) || (_e80 >= 1000000000000000000000000000000f));
                         }
                     }
-                    let _e85 = link_3;
-                    found_2.x = _e85.z;
+                    let _e85 = link_4;
+                    found_4.x = _e85.z;
                 }
             }
         }
@@ -1126,50 +1437,50 @@ fn dryhull_in_space(boat_index: u32, space: u32, p_24: vec3<f32>, eye_14: vec3<f
     return _e87;
 }
 
-fn dh_outline_texel(first_2: u32, index_9: i32) -> f32 {
+fn dh_outline_texel(first_2: u32, index_10: i32) -> f32 {
     var first_3: u32;
-    var index_10: i32;
+    var index_11: i32;
     var record_3: vec4<u32>;
-    var local_13: vec2<u32>;
+    var local_17: vec2<u32>;
     var pair: vec2<u32>;
-    var local_14: u32;
+    var local_18: u32;
 
     first_3 = first_2;
-    index_10 = index_9;
+    index_11 = index_10;
     let _e4 = first_3;
-    let _e5 = index_10;
+    let _e5 = index_11;
     let _e11 = dryhull_hulls((_e4 + u32((_e5 >> 4u))));
     record_3 = _e11;
-    let _e13 = index_10;
+    let _e13 = index_11;
     if ((_e13 & 8i) == 0i) {
         let _e18 = record_3;
-        local_13 = _e18.xy;
+        local_17 = _e18.xy;
     } else {
         let _e20 = record_3;
-        local_13 = _e20.zw;
+        local_17 = _e20.zw;
     }
-    let _e23 = local_13;
+    let _e23 = local_17;
     pair = _e23;
-    let _e25 = index_10;
+    let _e25 = index_11;
     if ((_e25 & 4i) == 0i) {
         let _e30 = pair;
-        local_14 = _e30.x;
+        local_18 = _e30.x;
     } else {
         let _e32 = pair;
-        local_14 = _e32.y;
+        local_18 = _e32.y;
     }
-    let _e35 = local_14;
-    let _e37 = index_10;
+    let _e35 = local_18;
+    let _e37 = index_11;
     return f32(((_e35 >> u32((8i * (_e37 & 3i)))) & 255u));
 }
 
-fn dryhull_push_down(p_26: vec3<f32>) -> f32 {
-    var p_27: vec3<f32>;
+fn dryhull_push_down(p_30: vec3<f32>) -> f32 {
+    var p_31: vec3<f32>;
     var drop: f32 = 0f;
-    var local_15: vec2<u32>;
-    var found_3: vec2<u32>;
-    var link_4: vec4<u32>;
-    var here_13: dh_Local;
+    var local_19: vec2<u32>;
+    var found_5: vec2<u32>;
+    var link_5: vec4<u32>;
+    var here_16: dh_Local;
     var push: vec4<f32>;
     var outline: vec4<u32>;
     var density: f32;
@@ -1177,55 +1488,55 @@ fn dryhull_push_down(p_26: vec3<f32>) -> f32 {
     var texel: vec2<f32>;
     var blend: vec2<f32>;
     var row: i32;
-    var index_11: i32;
+    var index_12: i32;
     var nearer: f32;
     var further: f32;
     var outside: f32;
     var edge: f32;
 
-    p_27 = p_26;
-    let _e4 = p_27;
+    p_31 = p_30;
+    let _e4 = p_31;
     let _e6 = dh_is_near_boats(_e4, 0f);
     if _e6 {
-        let _e7 = p_27;
+        let _e7 = p_31;
         let _e8 = dh_find(_e7);
-        local_15 = _e8;
+        local_19 = _e8;
     } else {
-        local_15 = vec2<u32>(0u, 0u);
+        local_19 = vec2<u32>(0u, 0u);
     }
-    let _e13 = local_15;
-    found_3 = _e13;
+    let _e13 = local_19;
+    found_5 = _e13;
     loop {
-        let _e15 = found_3;
+        let _e15 = found_5;
         if !((_e15.x != 0u)) {
             break;
         }
         {
-            let _e20 = found_3;
+            let _e20 = found_5;
             let _e22 = dryhull_frame(_e20.x);
-            link_4 = _e22;
-            let _e25 = link_4;
-            found_3.x = _e25.z;
-            let _e27 = link_4;
-            let _e29 = found_3;
-            let _e36 = link_4;
+            link_5 = _e22;
+            let _e25 = link_5;
+            found_5.x = _e25.z;
+            let _e27 = link_5;
+            let _e29 = found_5;
+            let _e36 = link_5;
             let _e40 = dh_floats((_e36.y + 5u));
             if (((_e27.x & (_e29.y << 16u)) != 0u) && (_e40.x > 0f)) {
                 {
-                    let _e45 = link_4;
-                    let _e47 = p_27;
+                    let _e45 = link_5;
+                    let _e47 = p_31;
                     let _e52 = dh_local(_e45.y, _e47, vec3<f32>(0f, 0f, 0f));
-                    here_13 = _e52;
-                    let _e54 = link_4;
+                    here_16 = _e52;
+                    let _e54 = link_5;
                     let _e58 = dh_floats((_e54.y + 5u));
                     push = _e58;
-                    let _e60 = link_4;
+                    let _e60 = link_5;
                     let _e64 = dryhull_frame((_e60.y + 6u));
                     outline = _e64;
                     let _e66 = outline;
                     density = bitcast<f32>(_e66.y);
-                    let _e70 = here_13;
-                    let _e76 = here_13;
+                    let _e70 = here_16;
+                    let _e76 = here_16;
                     held = clamp(_e70.at, vec3<f32>(0f, 0f, 0f), (_e76.size - vec3(0.001f)));
                     let _e83 = held;
                     let _e85 = density;
@@ -1234,27 +1545,27 @@ fn dryhull_push_down(p_26: vec3<f32>) -> f32 {
                     let _e91 = density;
                     let _e93 = texel;
                     blend = ((_e89.xz * _e91) - _e93);
-                    let _e96 = here_13;
+                    let _e96 = here_16;
                     let _e99 = density;
                     row = (i32(ceil((_e96.size.x * _e99))) + 1i);
                     let _e106 = texel;
                     let _e109 = row;
                     let _e110 = texel;
-                    index_11 = (i32(_e106.x) + (_e109 * i32(_e110.y)));
+                    index_12 = (i32(_e106.x) + (_e109 * i32(_e110.y)));
                     let _e116 = outline;
-                    let _e118 = index_11;
+                    let _e118 = index_12;
                     let _e119 = dh_outline_texel(_e116.x, _e118);
                     let _e120 = outline;
-                    let _e122 = index_11;
+                    let _e122 = index_12;
                     let _e125 = dh_outline_texel(_e120.x, (_e122 + 1i));
                     let _e126 = blend;
                     nearer = mix(_e119, _e125, _e126.x);
                     let _e130 = outline;
-                    let _e132 = index_11;
+                    let _e132 = index_12;
                     let _e133 = row;
                     let _e135 = dh_outline_texel(_e130.x, (_e132 + _e133));
                     let _e136 = outline;
-                    let _e138 = index_11;
+                    let _e138 = index_12;
                     let _e139 = row;
                     let _e143 = dh_outline_texel(_e136.x, ((_e138 + _e139) + 1i));
                     let _e144 = blend;
@@ -1266,14 +1577,14 @@ fn dryhull_push_down(p_26: vec3<f32>) -> f32 {
                     outside = ((mix(_e148, _e149, _e150.y) - 127.5f) / (2f * _e156));
                     let _e162 = push;
                     let _e164 = outside;
-                    let _e166 = here_13;
+                    let _e166 = here_16;
                     let _e168 = held;
                     let _e173 = push;
                     edge = smoothstep(0f, 1f, (((_e162.y - _e164) - length((_e166.at - _e168).xz)) * _e173.z));
                     let _e178 = drop;
                     let _e179 = push;
                     let _e181 = edge;
-                    let _e185 = here_13;
+                    let _e185 = here_16;
                     let _e188 = held;
                     let _e192 = push;
                     drop = max(_e178, ((_e179.x * _e181) * max(0f, (1f - (abs((_e185.at.y - _e188.y)) * _e192.w)))));
@@ -1318,76 +1629,76 @@ fn dh_cross_box(start: vec3<f32>, direction: vec3<f32>, low_1: vec3<f32>, high_1
     return vec2<f32>(_e39, _e43);
 }
 
-fn dh_stride(p_28: vec3<f32>, direction_2: vec3<f32>, behind: f32) -> f32 {
-    var p_29: vec3<f32>;
+fn dh_stride(p_32: vec3<f32>, direction_2: vec3<f32>, behind: f32) -> f32 {
+    var p_33: vec3<f32>;
     var direction_3: vec3<f32>;
     var behind_1: f32;
-    var at_1: vec2<f32>;
+    var at_2: vec2<f32>;
     var heading: vec2<f32>;
     var to_edge: vec2<f32>;
     var wet: f32;
     var dry_2: f32 = 0f;
     var next: u32;
-    var link_5: vec4<u32>;
-    var here_14: dh_Local;
-    var way_3: vec3<f32>;
+    var link_6: vec4<u32>;
+    var here_17: dh_Local;
+    var way_4: vec3<f32>;
     var past: f32;
     var span: vec2<f32>;
-    var leaf_3: dh_Leaf;
-    var local_16: f32;
+    var leaf_4: dh_Leaf;
+    var local_20: f32;
     var depth: f32;
     var rise: f32;
-    var local_17: f32;
+    var local_21: f32;
     var stride_1: f32;
-    var local_18: f32;
+    var local_22: f32;
 
-    p_29 = p_28;
+    p_33 = p_32;
     direction_3 = direction_2;
     behind_1 = behind;
-    let _e6 = p_29;
+    let _e6 = p_33;
     let _e7 = dh_level(_e6);
-    at_1 = _e7;
+    at_2 = _e7;
     let _e9 = direction_3;
     let _e10 = dh_level(_e9);
     heading = _e10;
-    let _e12 = at_1;
+    let _e12 = at_2;
     let _e15 = heading;
-    let _e19 = at_1;
+    let _e19 = at_2;
     let _e25 = heading;
     to_edge = ((abs(((floor(_e12) + step(vec2(0f), _e15)) - _e19)) + vec2(0.001f)) / max(abs(_e25), vec2(0.000000000001f)));
     let _e32 = to_edge;
     let _e34 = to_edge;
     wet = min(_e32.x, _e34.y);
-    let _e40 = at_1;
+    let _e40 = at_2;
     let _e43 = dh_list(vec2<i32>(floor(_e40)));
     next = _e43;
     loop {
         {
             let _e45 = next;
             let _e46 = dryhull_frame(_e45);
-            link_5 = _e46;
-            let _e48 = link_5;
+            link_6 = _e46;
+            let _e48 = link_6;
             next = _e48.z;
-            let _e50 = link_5;
+            let _e50 = link_6;
             if ((_e50.x & 65535u) != 0u) {
                 {
-                    let _e56 = link_5;
-                    let _e58 = p_29;
+                    let _e56 = link_6;
+                    let _e58 = p_33;
                     let _e59 = direction_3;
                     let _e60 = dh_local(_e56.y, _e58, _e59);
-                    here_14 = _e60;
-                    let _e62 = here_14;
-                    way_3 = _e62.to_eye;
-                    let _e66 = way_3;
-                    let _e67 = way_3;
+                    here_17 = _e60;
+                    let _e62 = here_17;
+                    way_4 = _e62.to_eye;
+                    let _e66 = way_4;
+                    let _e67 = way_4;
                     past = (0.001f * inverseSqrt(dot(_e66, _e67)));
-                    let _e72 = here_14;
+                    let _e72 = here_17;
                     let _e73 = dh_beyond(_e72);
                     if (_e73 >= 0f) {
                         {
-                            let _e76 = here_14;
-                            let _e78 = way_3;
-                            let _e83 = here_14;
+                            let _e76 = here_17;
+                            let _e78 = way_4;
+                            let _e83 = here_17;
                             let _e85 = dh_cross_box(_e76.at, _e78, vec3<f32>(0f, 0f, 0f), _e83.size);
                             span = _e85;
                             let _e87 = span;
@@ -1402,41 +1713,41 @@ fn dh_stride(p_28: vec3<f32>, direction_2: vec3<f32>, behind: f32) -> f32 {
                         }
                     } else {
                         {
-                            let _e106 = here_14;
+                            let _e106 = here_17;
                             let _e108 = behind_1;
-                            here_14.to_eye = (_e106.to_eye * -(_e108));
-                            let _e111 = here_14;
-                            let _e112 = way_3;
+                            here_17.to_eye = (_e106.to_eye * -(_e108));
+                            let _e111 = here_17;
+                            let _e112 = way_4;
                             let _e113 = dh_leaf(_e111, _e112);
-                            leaf_3 = _e113;
-                            let _e115 = leaf_3;
+                            leaf_4 = _e113;
+                            let _e115 = leaf_4;
                             if (_e115.label == 0u) {
-                                local_16 = 1000000000000000000000000000000f;
+                                local_20 = 1000000000000000000000000000000f;
                             } else {
-                                let _e120 = link_5;
-                                let _e122 = leaf_3;
+                                let _e120 = link_6;
+                                let _e122 = leaf_4;
                                 let _e124 = dh_water(_e120.y, _e122.label);
-                                let _e125 = p_29;
+                                let _e125 = p_33;
                                 let _e126 = dh_height(_e125);
-                                local_16 = (_e124 - _e126);
+                                local_20 = (_e124 - _e126);
                             }
-                            let _e129 = local_16;
+                            let _e129 = local_20;
                             depth = _e129;
                             let _e131 = direction_3;
                             let _e132 = dh_height(_e131);
                             rise = _e132;
-                            let _e134 = leaf_3;
+                            let _e134 = leaf_4;
                             let _e136 = depth;
                             let _e137 = rise;
                             let _e141 = depth;
                             if (((_e136 * _e137) > 0f) && (abs(_e141) < 500000000000000000000000000000f)) {
                                 let _e148 = depth;
                                 let _e149 = rise;
-                                local_17 = (_e148 / _e149);
+                                local_21 = (_e148 / _e149);
                             } else {
-                                local_17 = 1000000000000000000000000000000f;
+                                local_21 = 1000000000000000000000000000000f;
                             }
-                            let _e153 = local_17;
+                            let _e153 = local_21;
                             let _e155 = past;
                             stride_1 = (min(_e134.exit, _e153) + _e155);
                             let _e158 = depth;
@@ -1462,12 +1773,12 @@ fn dh_stride(p_28: vec3<f32>, direction_2: vec3<f32>, behind: f32) -> f32 {
     let _e171 = dry_2;
     if (_e171 > 0f) {
         let _e174 = dry_2;
-        local_18 = -(_e174);
+        local_22 = -(_e174);
     } else {
         let _e176 = wet;
-        local_18 = _e176;
+        local_22 = _e176;
     }
-    let _e178 = local_18;
+    let _e178 = local_22;
     return _e178;
 }
 
@@ -1479,14 +1790,14 @@ fn dryhull_wet_length(start_2: vec3<f32>, end: vec3<f32>) -> f32 {
     var low_3: vec3<f32>;
     var high_3: vec3<f32>;
     var span_1: vec2<f32>;
-    var local_19: f32;
+    var local_23: f32;
     var stop: f32;
     var t: f32;
     var wet_1: f32;
-    var steps_1: i32 = 0i;
+    var steps_2: i32 = 0i;
     var stride_2: f32;
     var reached: f32;
-    var local_20: f32;
+    var local_24: f32;
 
     start_3 = start_2;
     end_1 = end;
@@ -1513,11 +1824,11 @@ fn dryhull_wet_length(start_2: vec3<f32>, end: vec3<f32>) -> f32 {
     if ((_e31.x <= _e33.x) && _e36) {
         let _e38 = span_1;
         let _e40 = whole;
-        local_19 = min(_e38.y, _e40);
+        local_23 = min(_e38.y, _e40);
     } else {
-        local_19 = 0f;
+        local_23 = 0f;
     }
-    let _e44 = local_19;
+    let _e44 = local_23;
     stop = _e44;
     let _e46 = span_1;
     let _e49 = whole;
@@ -1527,7 +1838,7 @@ fn dryhull_wet_length(start_2: vec3<f32>, end: vec3<f32>) -> f32 {
     loop {
         let _e56 = t;
         let _e57 = stop;
-        let _e59 = steps_1;
+        let _e59 = steps_2;
         if !(((_e56 < _e57) && (_e59 < 1024i))) {
             break;
         }
@@ -1549,16 +1860,16 @@ fn dryhull_wet_length(start_2: vec3<f32>, end: vec3<f32>) -> f32 {
             if (_e85 > 0f) {
                 let _e88 = reached;
                 let _e89 = t;
-                local_20 = (_e88 - _e89);
+                local_24 = (_e88 - _e89);
             } else {
-                local_20 = 0f;
+                local_24 = 0f;
             }
-            let _e93 = local_20;
+            let _e93 = local_24;
             wet_1 = (_e84 + _e93);
             let _e95 = reached;
             t = _e95;
-            let _e96 = steps_1;
-            steps_1 = (_e96 + 1i);
+            let _e96 = steps_2;
+            steps_2 = (_e96 + 1i);
         }
     }
     let _e99 = wet_1;

@@ -10,6 +10,7 @@ layout(constant_id = 2) const bool SUBMERGED = false; // Water may be seen with 
 layout(constant_id = 3) const uint SAMPLES = 1;
 layout(constant_id = 4) const uint MODE = 0;          // What one shader is used for, where it has several uses.
 layout(constant_id = 5) const int LEADING = 0;        // How many of the leading waves are in use.
+layout(constant_id = 6) const int GAP_PASS = 1;       // 0 if the mask's one line closes gaps, and sea_gap.frag does not.
 
 const vec4 ID_SOLID = vec4(1, 0, 0, 1);
 const vec4 ID_FOAM = vec4(0, 1, 0, 1);

@@ -3,6 +3,7 @@
 #define WATER_GLSL
 #include "sky.glsl"
 #define DRYHULL_SET MASK_SET
+#define DRYHULL_GAP_PASS GAP_PASS
 #include <dryhull.glsl>
 
 const vec3 EXTINCTION = vec3(0.29, 0.11, 0.09); // For each metre.

@@ -133,7 +133,8 @@ impl Rays {
     pub fn sees(&self, pixel: usize, pushes: impl Fn([f64; 3]) -> Option<f64>) -> (bool, bool) {
         self.trace(pixel, STILL, |_| true).map_or((false, false), |Trace { direction, hit, crossings, .. }| {
             let is_kept = |crossing: &Crossing| {
-                pushes((self.eye + direction * crossing.distance).into()).is_some_and(|by| crossing.distance + by <= hit)
+                pushes((self.eye + direction * crossing.distance).into())
+                    .is_some_and(|by| crossing.distance + by <= hit)
             };
             (crossings.iter().any(is_kept), hit.is_finite())
         })

@@ -158,6 +158,7 @@ impl Resources {
             submerged: context.is_submerged(),
             samples: settings.msaa,
             leading: context.sea_lod.leading(),
+            one_line: settings.one_line,
             pushed: context.instances.iter().any(|instance| instance.push_down.is_some()),
         };
         let mut recorder = Recorder {

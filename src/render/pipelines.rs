@@ -51,6 +51,7 @@ pub enum Pipeline {
     Refraction,
     Sea,
     MaskedSea,
+    SeaGap,
     Flood,
     Foam,
     UntestedFoam,
@@ -70,6 +71,8 @@ pub struct Variant {
     pub pushed: bool,
     /// How many of the leading waves to sum.
     pub leading: u32,
+    /// Whether gaps are closed by the mask's one line, with no pass of their own.
+    pub one_line: bool,
 }
 
 type Shader = &'static [u8];
@@ -131,6 +134,7 @@ fn state(pipeline: Pipeline, samples: u32) -> State {
         Pipeline::Refraction =>   State(screen,                  refraction,                        Nothing,   Ignored, No,          Replaced),
         Pipeline::Sea =>          State(sea,                     Some(spirv!("sea.frag")),          Tiles,     Written, OffBoth,     Replaced),
         Pipeline::MaskedSea =>    State(sea,                     masked,                            Tiles,     Written, OffBoth,     Replaced),
+        Pipeline::SeaGap =>       State(sea,                     Some(spirv!("sea_gap.frag")),      Tiles,     Written, OffBoth,     Replaced),
         Pipeline::Flood =>        State(spirv!("flood.vert"),    Some(spirv!("flood.frag")),        Quads,     Written, No,          Replaced),
         Pipeline::Foam =>         State(foam,                    Some(spirv!("foam.frag")),         Tiles,     Tested,  OffLid,      Blended),
         Pipeline::UntestedFoam => State(foam,                    Some(spirv!("foam.frag")),         Tiles,     Ignored, OffLid,      Blended),
@@ -168,12 +172,12 @@ impl Variant {
     fn seen_by(self, pipeline: Pipeline) -> Self {
         use Pipeline::*;
         let plain =
-            Self { flat: false, fine: false, submerged: false, pushed: false, leading: 0, samples: self.samples };
+            Self { flat: false, fine: false, submerged: false, pushed: false, leading: 0, one_line: false, ..self };
         match pipeline {
             Shadow | Solid(SolidMode::Mirrored) => Self { samples: 1, ..plain },
             FoamMap => Self { samples: 1, fine: true, leading: self.leading, ..plain },
             WindowMask | Prepass | Refraction | Output(..) | Solid(SolidMode::Overlay) => plain,
-            Sea | MaskedSea | Foam | UntestedFoam | Displacement => self,
+            Sea | MaskedSea | SeaGap | Foam | UntestedFoam | Displacement => self,
             Solid(_) | Spray if self.submerged => Self { pushed: false, ..self },
             Sky | Solid(_) | Seabed | Flood | Spray => Self { pushed: false, leading: 0, ..self },
         }
@@ -186,7 +190,7 @@ fn create(
     pipeline: Pipeline,
     variant: Variant,
 ) -> Result<Owned<vk::Pipeline>, GpuError> {
-    let Variant { flat, fine, submerged, samples, pushed, leading } = variant;
+    let Variant { flat, fine, submerged, samples, pushed, leading, one_line } = variant;
     let State(vertex, fragment, input, depth, stencil, color) = state(pipeline, samples);
     let none = vk::Format::UNDEFINED;
     let alone = |color| Formats { color, depth: none, stencil: none, samples: 1 };
@@ -210,7 +214,7 @@ fn create(
         formats,
         vertex,
         fragment,
-        constants: &[flat.into(), fine.into(), submerged.into(), samples, mode, leading],
+        constants: &[flat.into(), fine.into(), submerged.into(), samples, mode, leading, (!one_line).into()],
         vertices: input.layout(),
         topology: if is_strip { vk::PrimitiveTopology::TRIANGLE_STRIP } else { vk::PrimitiveTopology::TRIANGLE_LIST },
         cull: vk::CullModeFlags::NONE,

@@ -100,6 +100,8 @@ pub struct Settings {
     pub overlays: Overlays,
     /// A second technique to compare with.
     pub split: Option<Split>,
+    /// Draws `volume` as the simplest host does: all of the sea with the one `discard`, and no pass for gaps.
+    pub one_line: bool,
 }
 
 impl Default for Settings {
@@ -117,6 +119,7 @@ impl Default for Settings {
             mistakes: Mistakes::default(),
             overlays: Overlays::default(),
             split: None,
+            one_line: false,
         }
     }
 }

@@ -27,12 +27,15 @@ fn both_passes_agree_with_the_cpu_and_with_its_tiles_in_any_fleet() {
             for (question @ &Question { point, other: eye, dx, dy, .. }, answer) in questions.iter().zip(answers) {
                 // A millimetre either way is rounding.
                 let mut check = |point: DVec3, agrees: &dyn Fn([f64; 3]) -> bool| {
-                    let is_near = agrees(point.into()) || (0..200).any(|_| agrees((point + 1e-3 * scatter(random)).into()));
+                    let is_near =
+                        agrees(point.into()) || (0..200).any(|_| agrees((point + 1e-3 * scatter(random)).into()));
                     assert!(is_near, "seed {seed}: {question:?}, {answer:?}");
                 };
                 check(point, &|at| fleet.is_masked(at, eye.into()) == answer.dry_seen);
                 check(point + dx, &|at| fleet.is_masked(at, eye.into()) == answer.dry_hinted);
-                check(point, &|at| (fleet.gap(at, eye.into()).unwrap_or(-1.0) - answer.gap.unwrap_or(-1.0)).abs() < 0.01);
+                check(point, &|at| {
+                    (fleet.gap(at, eye.into()).unwrap_or(-1.0) - answer.gap.unwrap_or(-1.0)).abs() < 0.01
+                });
                 for (bit, offset) in SAMPLES.iter().enumerate() {
                     let sample = point + offset.x * dx + offset.y * dy;
                     let [is_sea, is_gap] = [answer.sea_samples, answer.gap_samples].map(|bits| bits >> bit & 1 == 1);

@@ -23,7 +23,8 @@ fn answers_as_glsl_does(language: Language) {
         };
         let (expected, found) = (answers(Language::Glsl)?, answers(language)?);
         assert!(expected.iter().any(|it| it.in_space) && expected.iter().any(|it| it.push_down > 0.5));
-        let choices = |it: &Answer| (it.dry, it.dry_seen, it.in_space, it.dry_hinted, it.hint, it.sea_samples, it.gap_samples);
+        let choices =
+            |it: &Answer| (it.dry, it.dry_seen, it.in_space, it.dry_hinted, it.hint, it.sea_samples, it.gap_samples);
         for (expected, found) in expected.iter().zip(&found) {
             let error = (expected.wet_length - found.wet_length).abs() + (expected.push_down - found.push_down).abs();
             assert!(choices(expected) == choices(found) && error < 0.005, "{found:?} for {expected:?}");

@@ -13,7 +13,8 @@ use crate::on_gpu;
 use crate::probe::{Answer, Probe, Question};
 
 /// Vulkan's standard locations of four samples, from the pixel's centre.
-pub const SAMPLES: [DVec2; 4] = [dvec2(-0.125, -0.375), dvec2(0.375, -0.125), dvec2(-0.375, 0.125), dvec2(0.125, 0.375)];
+pub const SAMPLES: [DVec2; 4] =
+    [dvec2(-0.125, -0.375), dvec2(0.375, -0.125), dvec2(-0.375, 0.125), dvec2(0.125, 0.375)];
 
 /// Sets boats of every shape in any pose, some flooded and some see-through, and returns fragments around them.
 pub fn any_view(mask: &mut Mask, seed: u64, fragments: usize) -> Result<Vec<Question>> {

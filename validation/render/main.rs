@@ -4,6 +4,7 @@ mod backend;
 mod contents;
 mod faults;
 mod fixture;
+mod gaps;
 mod lids;
 mod rooms;
 mod sea;

@@ -15,25 +15,31 @@ const MIN_SPLIT_PIXELS: f32 = 150.0;
 
 /// A shader that may discard loses the early depth test, so only tiles that touch a hull use one.
 /// They are split to follow its outline, and those that are wholly inside it are not drawn at all.
+/// Those that may lie over a drowned cap are drawn a second time, to close the gap there.
 pub fn draw(recorder: &mut Recorder, tiles: &[Tile]) -> Recorded {
     let context = recorder.context;
     let grid = &context.sea_lod.grid;
     recorder.draw(Draw::Sea, |recorder| {
+        let has_volumes = context.visible().any(|instance| instance.technique == Technique::Volume);
+        if !has_volumes || context.settings.one_line {
+            return recorder.tiles(if has_volumes { Pipeline::MaskedSea } else { Pipeline::Sea }, &grid.plane, tiles);
+        }
         let mut classifier =
             TileClassifier { context, fleet: recorder.mask_host.mask.fleet(), open: Vec::new(), masked: Vec::new() };
-        let has_volumes = context.visible().any(|instance| instance.technique == Technique::Volume);
         for &tile in tiles {
-            if has_volumes && classifier.cover(grid.bounds(&tile)) != Cover::Sea {
-                classifier.sort(tile);
-            } else {
+            if classifier.cover(grid.bounds(&tile)) == Cover::Sea {
                 classifier.open.push(tile);
+            } else {
+                classifier.sort(tile);
             }
         }
+        let gaps = Vec::from_iter(classifier.masked.iter().copied().filter(|tile| classifier.may_have_gap(tile)));
         let TileClassifier { open, masked, .. } = classifier;
-        [(Pipeline::MaskedSea, masked), (Pipeline::Sea, open)].into_iter().try_for_each(|(pipeline, mut tiles)| {
+        for (pipeline, mut tiles) in [(Pipeline::MaskedSea, masked), (Pipeline::Sea, open), (Pipeline::SeaGap, gaps)] {
             tiles.sort_by_key(|tile| tile.cells);
-            recorder.tiles(pipeline, &grid.plane, &tiles)
-        })
+            recorder.tiles(pipeline, &grid.plane, &tiles)?;
+        }
+        Ok(())
     })
 }
 
@@ -45,9 +51,20 @@ struct TileClassifier<'a> {
 }
 
 impl TileClassifier<'_> {
-    fn cover(&self, (min, max): (Vec3, Vec3)) -> Cover {
-        let [min, max] = [min, max].map(|corner| (self.context.eye.position + corner.as_dvec3()).into());
+    fn in_world(&self, (min, max): (Vec3, Vec3)) -> [[f64; 3]; 2] {
+        [min, max].map(|corner| (self.context.eye.position + corner.as_dvec3()).into())
+    }
+
+    fn cover(&self, bounds: (Vec3, Vec3)) -> Cover {
+        let [min, max] = self.in_world(bounds);
         self.fleet.cover(min, max)
+    }
+
+    /// A gap is only seen from above.
+    fn may_have_gap(&self, tile: &Tile) -> bool {
+        let bounds = self.context.sea_lod.bounds(tile);
+        let [min, max] = self.in_world(bounds);
+        bounds.0.y < 0.0 && self.fleet.may_have_gap(min, max)
     }
 
     /// Returns whether the tile is masked as a whole.
