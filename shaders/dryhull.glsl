@@ -167,6 +167,8 @@ layout(DH_IN_SET, binding = DRYHULL_NEXT_BINDING) restrict readonly buffer dh_Hu
 // How far behind a wall a gap's depth is put, as a share of its distance, and the least cosine allowed for.
 #define DH_DEPTH_BIAS 0.00003
 #define DH_LEAST_COSINE 0.001
+// And at least this many world units along the ray, so that what stands right at a cap has no fringe of sea.
+#define DH_GAP_MARGIN 0.0095
 // Two hulls that meet mouth to mouth may be this many cells apart, and this many may lie in a row.
 #define DH_JOINT 0.05
 #define DH_MOST_JOINTS 8u
@@ -330,7 +332,7 @@ float dh_to_cap(dh_Local here, uint label, float tolerant, float lowest_cap) {
 
 // The same through all that is dry, for a host whose depth test finds what the ray meets on the way. x is
 // where to put the depth, and y where to look for another hull.
-vec2 dh_to_sea(dh_Local here, float lowest_cap) {
+vec2 dh_to_sea(dh_Local here, float lowest_cap, float margin) {
     float per_cell = DH_RSQRT(dot(here.to_eye, here.to_eye));
     vec3 way = -here.to_eye * per_cell;
     vec2 found = vec2(-1.0, -1.0);
@@ -342,6 +344,7 @@ vec2 dh_to_sea(dh_Local here, float lowest_cap) {
         dh_Leaf leaf = dh_leaf(here, way);
         if (leaf.label == DH_SEA && ((flags | leaf.flags) & DH_AT_CAP) != 0u && (leaf.passed & 1u << DH_WALL) == 0u) {
             float bias = DH_DEPTH_BIAS * (1.0 + cells * per_cell) / max(leaf.wall_rate / DH_UNIT, DH_LEAST_COSINE);
+            bias = max(bias, min(margin, per_cell) - DH_STEP_PAST * per_cell);
             found = vec2(cells * per_cell + bias, (cells + DH_JOINT) * per_cell);
         }
         flags = leaf.flags;
@@ -436,7 +439,9 @@ float dryhull_gap(vec3 p, vec3 eye) {
             // Only a space carries on from another hull's mouth.
             if (label >= (joints == 0u ? DH_SOLID : DH_FIRST_SPACE) && dh_water(link.y, label) < DH_FAR) {
                 vec2 ahead = vec2(-1.0, -1.0);
-                if (dh_may_leave(link.y, here, p, eye)) ahead = dh_to_sea(here, dh_floats(link.y + DH_WATER).y);
+                if (dh_may_leave(link.y, here, p, eye)) {
+                    ahead = dh_to_sea(here, dh_floats(link.y + DH_WATER).y, DH_GAP_MARGIN / (range * scale));
+                }
                 gap = ahead.x < 0.0 ? -1.0 : range * (scale - 1.0 + scale * ahead.x);
                 scale += scale * ahead.y;
                 p += (p - eye) * ahead.y;

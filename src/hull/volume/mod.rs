@@ -177,8 +177,8 @@ impl Volume {
 
     /// The same for a host that moves the fragment's depth to that place, so that its depth test finds what the ray
     /// meets on the way. The ray goes through all that is dry. The first distance is where to put the depth, and the
-    /// second where to look for another hull.
-    pub(crate) fn distance_to_sea(&self, at: Vec3, to_eye: Vec3) -> Option<[f32; 2]> {
+    /// second where to look for another hull. The depth is at least `margin` past the exit, if that is under a cell.
+    pub(crate) fn distance_to_sea(&self, at: Vec3, to_eye: Vec3, margin: f32) -> Option<[f32; 2]> {
         let (way, mut cells, mut was_at_cap) = (-to_eye.try_normalize()?, 0.0, false);
         for _ in 0..Self::MOST_DEPTH_STEPS {
             // With the tolerance toward the eye, a ray leaves a wall's far side only once it is through the wall.
@@ -187,7 +187,8 @@ impl Volume {
                 let is_open = (was_at_cap || step.is_at_cap) && !step.is_past_plain_wall;
                 let [exit, joint] = [cells, cells + Self::JOINT].map(|cells| cells / to_eye.length());
                 let cosine = (step.wall_rate / Record::UNIT).max(Self::LEAST_COSINE);
-                return is_open.then_some([exit + Self::DEPTH_BIAS * (1.0 + exit) / cosine, joint]);
+                let margin = ((margin * to_eye.length()).min(1.0) - Self::STEP_PAST) / to_eye.length();
+                return is_open.then_some([exit + margin.max(Self::DEPTH_BIAS * (1.0 + exit) / cosine), joint]);
             }
             if self.is_under_caps(at + way * cells, way) {
                 break;

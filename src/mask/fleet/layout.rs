@@ -122,6 +122,7 @@ mod tests {
             ("DH_LEAST_COSINE", Volume::LEAST_COSINE.into()),
             ("DH_AT_CAP", Record::AT_CAP.into()),
             ("DH_WALL", Record::WALL.into()),
+            ("DH_GAP_MARGIN", Fleet::GAP_MARGIN.into()),
             ("DH_JOINT", Volume::JOINT.into()),
             ("DH_MOST_JOINTS", Fleet::MOST_JOINTS as f64),
             ("DH_OUTLINE_ZERO", footprint::ZERO.into()),

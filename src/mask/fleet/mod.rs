@@ -72,6 +72,9 @@ impl Fleet {
     pub const LAYOUT_VERSION: u32 = 3;
     /// The most hulls that a ray is followed through, mouth to mouth.
     const MOST_JOINTS: usize = 8;
+    /// How far past a cap a gap's depth is put, so that what stands right at the cap has no fringe of sea. It is tuned
+    /// to be just under 1 cm in a world of metres.
+    const GAP_MARGIN: f32 = 0.0095;
 
     /// An empty fleet, in a world where `up` points to the sky.
     pub fn new(up: [f64; 3]) -> Result<Self, MaskError> {
@@ -204,7 +207,9 @@ impl Fleet {
         for joints in 0..Self::MOST_JOINTS {
             // Only a space carries on from another hull's mouth.
             let Some(hit) = self.masking(point, eye, |content| joints == 0 || content != Content::Solid) else { break };
-            let [exit, joint] = hit.may_leave.then(|| hit.volume.distance_to_sea(hit.at, hit.to_eye))??.map(f64::from);
+            let margin = Self::GAP_MARGIN / point.distance(eye) as f32;
+            let [exit, joint] =
+                hit.may_leave.then(|| hit.volume.distance_to_sea(hit.at, hit.to_eye, margin))??.map(f64::from);
             gap = Some(start.distance(point + (point - eye) * exit));
             point += (point - eye) * joint;
         }
