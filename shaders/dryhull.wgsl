@@ -510,9 +510,10 @@ fn dh_to_cap(here_9: dh_Local, label_3: u32, tolerant: f32, lowest_cap: f32) -> 
     return _e122;
 }
 
-fn dh_to_sea(here_11: dh_Local, lowest_cap_2: f32) -> vec2<f32> {
+fn dh_to_sea(here_11: dh_Local, lowest_cap_2: f32, margin: f32) -> vec2<f32> {
     var here_12: dh_Local;
     var lowest_cap_3: f32;
+    var margin_1: f32;
     var per_cell_1: f32;
     var way_3: vec3<f32>;
     var found: vec2<f32> = vec2<f32>(-1f, -1f);
@@ -525,63 +526,69 @@ fn dh_to_sea(here_11: dh_Local, lowest_cap_2: f32) -> vec2<f32> {
 
     here_12 = here_11;
     lowest_cap_3 = lowest_cap_2;
-    let _e4 = here_12;
+    margin_1 = margin;
     let _e6 = here_12;
-    per_cell_1 = inverseSqrt(dot(_e4.to_eye, _e6.to_eye));
-    let _e11 = here_12;
-    let _e14 = per_cell_1;
-    way_3 = (-(_e11.to_eye) * _e14);
+    let _e8 = here_12;
+    per_cell_1 = inverseSqrt(dot(_e6.to_eye, _e8.to_eye));
+    let _e13 = here_12;
+    let _e16 = per_cell_1;
+    way_3 = (-(_e13.to_eye) * _e16);
     loop {
         {
-            let _e30 = here_12;
-            let _e31 = way_3;
-            let _e32 = dh_leaf(_e30, _e31);
-            leaf_2 = _e32;
-            let _e34 = leaf_2;
-            let _e38 = flags_1;
-            let _e39 = leaf_2;
-            let _e47 = leaf_2;
-            if (((_e34.label == 0u) && (((_e38 | _e39.flags) & 1u) != 0u)) && ((_e47.passed & 4u) == 0u)) {
+            let _e32 = here_12;
+            let _e33 = way_3;
+            let _e34 = dh_leaf(_e32, _e33);
+            leaf_2 = _e34;
+            let _e36 = leaf_2;
+            let _e40 = flags_1;
+            let _e41 = leaf_2;
+            let _e49 = leaf_2;
+            if (((_e36.label == 0u) && (((_e40 | _e41.flags) & 1u) != 0u)) && ((_e49.passed & 4u) == 0u)) {
                 {
-                    let _e58 = cells_1;
-                    let _e59 = per_cell_1;
-                    let _e63 = leaf_2;
-                    bias = ((0.00003f * (1f + (_e58 * _e59))) / max((_e63.wall_rate / 32767f), 0.001f));
-                    let _e71 = cells_1;
-                    let _e72 = per_cell_1;
-                    let _e74 = bias;
-                    let _e76 = cells_1;
-                    let _e79 = per_cell_1;
-                    found = vec2<f32>(((_e71 * _e72) + _e74), ((_e76 + 0.05f) * _e79));
+                    let _e60 = cells_1;
+                    let _e61 = per_cell_1;
+                    let _e65 = leaf_2;
+                    bias = ((0.00003f * (1f + (_e60 * _e61))) / max((_e65.wall_rate / 32767f), 0.001f));
+                    let _e73 = bias;
+                    let _e74 = margin_1;
+                    let _e75 = per_cell_1;
+                    let _e78 = per_cell_1;
+                    bias = max(_e73, (min(_e74, _e75) - (0.001f * _e78)));
+                    let _e82 = cells_1;
+                    let _e83 = per_cell_1;
+                    let _e85 = bias;
+                    let _e87 = cells_1;
+                    let _e90 = per_cell_1;
+                    found = vec2<f32>(((_e82 * _e83) + _e85), ((_e87 + 0.05f) * _e90));
                 }
             }
-            let _e82 = leaf_2;
-            flags_1 = _e82.flags;
-            let _e84 = leaf_2;
-            let _e88 = way_3;
-            let _e92 = here_12;
-            let _e95 = lowest_cap_3;
-            goes_on_1 = ((_e84.label != 0u) && ((_e88.y > 0f) || (_e92.at.y >= _e95)));
-            let _e100 = here_12;
-            let _e102 = way_3;
-            let _e103 = leaf_2;
-            here_12.at = (_e100.at + (_e102 * (_e103.exit + 0.001f)));
-            let _e109 = cells_1;
-            let _e110 = leaf_2;
-            cells_1 = (_e109 + (_e110.exit + 0.001f));
-            let _e115 = steps_1;
-            steps_1 = (_e115 + 1u);
+            let _e93 = leaf_2;
+            flags_1 = _e93.flags;
+            let _e95 = leaf_2;
+            let _e99 = way_3;
+            let _e103 = here_12;
+            let _e106 = lowest_cap_3;
+            goes_on_1 = ((_e95.label != 0u) && ((_e99.y > 0f) || (_e103.at.y >= _e106)));
+            let _e111 = here_12;
+            let _e113 = way_3;
+            let _e114 = leaf_2;
+            here_12.at = (_e111.at + (_e113 * (_e114.exit + 0.001f)));
+            let _e120 = cells_1;
+            let _e121 = leaf_2;
+            cells_1 = (_e120 + (_e121.exit + 0.001f));
+            let _e126 = steps_1;
+            steps_1 = (_e126 + 1u);
         }
-        let _e118 = goes_on_1;
-        let _e119 = here_12;
-        let _e120 = dh_beyond(_e119);
-        let _e124 = steps_1;
-        if !(((_e118 && (_e120 < 0f)) && (_e124 < 256u))) {
+        let _e129 = goes_on_1;
+        let _e130 = here_12;
+        let _e131 = dh_beyond(_e130);
+        let _e135 = steps_1;
+        if !(((_e129 && (_e131 < 0f)) && (_e135 < 256u))) {
             break;
         }
     }
-    let _e129 = found;
-    return _e129;
+    let _e140 = found;
+    return _e140;
 }
 
 fn dh_mask(boat_6: u32, tolerant_2: f32, p_10: vec3<f32>, eye_2: vec3<f32>) -> f32 {
@@ -860,54 +867,58 @@ fn dryhull_gap(p_16: vec3<f32>, eye_6: vec3<f32>) -> f32 {
                             let _e91 = eye_7;
                             let _e92 = dh_may_leave(_e87.y, _e89, _e90, _e91);
                             if _e92 {
-                                let _e93 = here_14;
-                                let _e94 = link_2;
-                                let _e98 = dh_floats((_e94.y + 4u));
-                                let _e100 = dh_to_sea(_e93, _e98.y);
-                                ahead_1 = _e100;
+                                {
+                                    let _e93 = here_14;
+                                    let _e94 = link_2;
+                                    let _e98 = dh_floats((_e94.y + 4u));
+                                    let _e101 = range;
+                                    let _e102 = scale;
+                                    let _e105 = dh_to_sea(_e93, _e98.y, (0.0095f / (_e101 * _e102)));
+                                    ahead_1 = _e105;
+                                }
                             }
-                            let _e101 = ahead_1;
-                            if (_e101.x < 0f) {
+                            let _e106 = ahead_1;
+                            if (_e106.x < 0f) {
                                 local_9 = -1f;
                             } else {
-                                let _e107 = range;
-                                let _e108 = scale;
-                                let _e111 = scale;
-                                let _e112 = ahead_1;
-                                local_9 = (_e107 * ((_e108 - 1f) + (_e111 * _e112.x)));
+                                let _e112 = range;
+                                let _e113 = scale;
+                                let _e116 = scale;
+                                let _e117 = ahead_1;
+                                local_9 = (_e112 * ((_e113 - 1f) + (_e116 * _e117.x)));
                             }
-                            let _e118 = local_9;
-                            gap = _e118;
-                            let _e119 = scale;
-                            let _e120 = scale;
-                            let _e121 = ahead_1;
-                            scale = (_e119 + (_e120 * _e121.y));
-                            let _e125 = p_17;
-                            let _e126 = p_17;
-                            let _e127 = eye_7;
-                            let _e129 = ahead_1;
-                            p_17 = (_e125 + ((_e126 - _e127) * _e129.y));
-                            let _e133 = joints_1;
-                            joints_1 = (_e133 + 1u);
-                            let _e136 = ahead_1;
-                            let _e140 = joints_1;
-                            if ((_e136.x >= 0f) && (_e140 < 8u)) {
-                                let _e144 = p_17;
-                                let _e145 = dh_find(_e144);
-                                local_10 = _e145;
+                            let _e123 = local_9;
+                            gap = _e123;
+                            let _e124 = scale;
+                            let _e125 = scale;
+                            let _e126 = ahead_1;
+                            scale = (_e124 + (_e125 * _e126.y));
+                            let _e130 = p_17;
+                            let _e131 = p_17;
+                            let _e132 = eye_7;
+                            let _e134 = ahead_1;
+                            p_17 = (_e130 + ((_e131 - _e132) * _e134.y));
+                            let _e138 = joints_1;
+                            joints_1 = (_e138 + 1u);
+                            let _e141 = ahead_1;
+                            let _e145 = joints_1;
+                            if ((_e141.x >= 0f) && (_e145 < 8u)) {
+                                let _e149 = p_17;
+                                let _e150 = dh_find(_e149);
+                                local_10 = _e150;
                             } else {
                                 local_10 = vec2<u32>(0u, 0u);
                             }
-                            let _e150 = local_10;
-                            found_3 = _e150;
+                            let _e155 = local_10;
+                            found_3 = _e155;
                         }
                     }
                 }
             }
         }
     }
-    let _e151 = gap;
-    return _e151;
+    let _e156 = gap;
+    return _e156;
 }
 
 fn dh_most_stretch(boat_8: u32) -> f32 {
