@@ -1,4 +1,12 @@
 // What every shader of the renderer knows. Positions are relative to the eye, in the world's axes.
+//
+// Words that these shaders share:
+//   rest      where a point of the sea lies before the waves move it sideways
+//   chop      that sideways motion, as in a Gerstner wave
+//   squeeze   how much chop compresses the surface: about one minus its Jacobian
+//   leading   the highest waves, which are in the uniform buffer so that fragments can sum them too
+//   lace      the noise that foam is thresholded against
+// Bare numbers in the shading code set only the look. No mask depends on them.
 #ifndef FRAME_GLSL
 #define FRAME_GLSL
 #include "constants.glsl"

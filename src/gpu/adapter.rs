@@ -6,7 +6,7 @@ use ash::{khr, vk};
 
 use super::instance::{self, Instance};
 use super::loader::system_loader;
-use super::swapchain::Surface;
+use super::surface::Surface;
 use super::{During, GpuError};
 
 /// The parts of Vulkan 1.3 that are used. MoltenVK, and any device under an older RenderDoc, have only these.

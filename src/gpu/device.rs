@@ -10,7 +10,7 @@ use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use super::adapter::{self, Adapter};
 use super::instance::Instance;
 use super::loader::system_loader;
-use super::swapchain::Surface;
+use super::surface::Surface;
 use super::{DeviceInfo, During, GpuError, Messages, Window};
 
 /// How to open a [`Gpu`].

@@ -5,6 +5,7 @@
 //! Whoever submits work waits for it before dropping what that work uses. [`Frames::begin`] is unsafe
 //! for that reason, and so is every function that takes a raw handle.
 
+mod access;
 mod adapter;
 mod barrier;
 mod capture;
@@ -17,12 +18,13 @@ mod loader;
 mod memory;
 mod owned;
 mod pipeline;
+mod surface;
 mod swapchain;
 mod transfer;
 mod validation;
 
+pub use access::Access;
 pub use adapter::{DeviceInfo, Survey, survey};
-pub use barrier::Access;
 pub use capture::Capture;
 pub use commands::{Attachment, Commands};
 pub use device::{Gpu, GpuOptions};
@@ -31,7 +33,8 @@ pub use frames::{FRAMES_IN_FLIGHT, Frames, PassTime};
 pub use memory::{Buffer, Image, ImageDesc};
 pub use owned::{Child, Owned};
 pub use pipeline::{Formats, PipelineDesc, VertexLayout};
-pub use swapchain::{Swapchain, Window};
+pub use surface::Window;
+pub use swapchain::Swapchain;
 pub use validation::Messages;
 
 pub(crate) use error::During;

@@ -1,51 +1,11 @@
-//! A window's surface and swapchain, rebuilt whenever the window system asks.
+//! A window's swapchain, rebuilt whenever the window system asks.
 
 use std::sync::Arc;
 
 use ash::{khr, vk};
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
-use super::instance::Instance;
+use super::surface::{Surface, Window};
 use super::{Access, During, FRAMES_IN_FLIGHT, Gpu, GpuError, Image, ImageDesc, Owned};
-
-/// Anything with raw window handles, such as a winit window.
-pub trait Window: HasDisplayHandle + HasWindowHandle {}
-
-impl<T: HasDisplayHandle + HasWindowHandle> Window for T {}
-
-pub(super) struct Surface {
-    raw: vk::SurfaceKHR,
-    functions: khr::surface::Instance,
-    _instance: Arc<Instance>,
-    _window: Arc<dyn Window>,
-}
-
-impl Surface {
-    pub fn new(instance: &Arc<Instance>, window: Arc<dyn Window>) -> Result<Self, GpuError> {
-        let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
-        // SAFETY: the surface keeps the window and the instance alive.
-        let raw = unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) };
-        let functions = khr::surface::Instance::new(&instance.entry, &instance.raw);
-        Ok(Self {
-            raw: raw.during("the window's surface")?,
-            functions,
-            _instance: Arc::clone(instance),
-            _window: window,
-        })
-    }
-
-    pub fn is_supported(&self, device: vk::PhysicalDevice, family: u32) -> bool {
-        // SAFETY: the device and the surface are of one instance.
-        unsafe { self.functions.get_physical_device_surface_support(device, family, self.raw) }.unwrap_or(false)
-    }
-}
-
-impl Drop for Surface {
-    fn drop(&mut self) {
-        // SAFETY: its swapchain is dropped first.
-        unsafe { self.functions.destroy_surface(self.raw, None) };
-    }
-}
 
 struct Chain {
     raw: vk::SwapchainKHR,
@@ -80,8 +40,8 @@ pub struct Swapchain {
     chain: Option<Chain>,
     surface: Option<Surface>,
     format: vk::SurfaceFormatKHR,
-    /// The latest complaint of the window system, which the next frame acts on.
-    complaint: Option<vk::Result>,
+    /// The latest result that calls for a new swapchain, which the next frame makes.
+    stale: Option<vk::Result>,
     window: Arc<dyn Window>,
     gpu: Arc<Gpu>,
 }
@@ -100,7 +60,7 @@ impl Swapchain {
         let format = formats.iter().find(is_plain).or(formats.first());
         let format = *format.ok_or(vk::Result::ERROR_FORMAT_NOT_SUPPORTED).during("the window's formats")?;
         let (surface, gpu) = (Some(surface), Arc::clone(gpu));
-        Ok(Self { chain: None, surface, format, complaint: None, window, gpu })
+        Ok(Self { chain: None, surface, format, stale: None, window, gpu })
     }
 
     /// The format of the images. It never changes.
@@ -116,35 +76,35 @@ impl Swapchain {
 
     /// Makes the surface and the images anew before the next frame, as after a lost surface.
     pub fn lose_surface(&mut self) {
-        self.complaint = Some(vk::Result::ERROR_SURFACE_LOST_KHR);
+        self.stale = Some(vk::Result::ERROR_SURFACE_LOST_KHR);
     }
 
     /// The next image, or `None` if the window cannot show one now. `slot` must have been waited for.
     pub(crate) fn acquire(&mut self, slot: usize, size: [u32; 2]) -> Result<Option<Acquired<'_>>, GpuError> {
         // A compositor may hold every image of a hidden window, and the caller has events to handle.
-        const PATIENCE_NS: u64 = 1_000_000_000;
+        const TIMEOUT_NS: u64 = 1_000_000_000;
         if size.contains(&0) {
             return Ok(None);
         }
-        if self.complaint.is_some() || self.chain.as_ref().is_none_or(|chain| chain.made_for != size) {
+        if self.stale.is_some() || self.chain.as_ref().is_none_or(|chain| chain.made_for != size) {
             match self.rebuild(size) {
-                Err(GpuError::Vulkan { result, .. }) if is_complaint(result) => self.complaint = Some(result),
+                Err(GpuError::Vulkan { result, .. }) if needs_rebuild(result) => self.stale = Some(result),
                 result => result?,
             }
         }
-        let Some(chain) = self.chain.as_ref().filter(|_| self.complaint.is_none()) else { return Ok(None) };
+        let Some(chain) = self.chain.as_ref().filter(|_| self.stale.is_none()) else { return Ok(None) };
         let ready = *chain.ready[slot];
         // SAFETY: the slot's fence shows that the last wait on this semaphore is over.
-        let index =
-            match unsafe { chain.functions.acquire_next_image(chain.raw, PATIENCE_NS, ready, vk::Fence::null()) } {
-                Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => return Ok(None),
-                Err(result) if is_complaint(result) => {
-                    self.complaint = Some(result);
-                    return Ok(None);
-                }
-                // A suboptimal image is still presented, and presenting complains again.
-                result => result.during("acquiring the window's image")?.0,
-            };
+        let index = match unsafe { chain.functions.acquire_next_image(chain.raw, TIMEOUT_NS, ready, vk::Fence::null()) }
+        {
+            Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => return Ok(None),
+            Err(result) if needs_rebuild(result) => {
+                self.stale = Some(result);
+                return Ok(None);
+            }
+            // A suboptimal image is still presented, and presenting reports it again.
+            result => result.during("acquiring the window's image")?.0,
+        };
         let (image, drawn) = &chain.images[index as usize];
         image.last.set(Access::ACQUIRED);
         Ok(Some(Acquired { index, image, ready, drawn: **drawn }))
@@ -156,8 +116,8 @@ impl Swapchain {
         let info = vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&chains).image_indices(&indices);
         let _queues = self.gpu.queue();
         // SAFETY: the image was acquired, its semaphore's signal was submitted, and the queues are locked.
-        self.complaint = match unsafe { chain.functions.queue_present(self.gpu.present_queue, &info) } {
-            Err(result) if is_complaint(result) => Some(result),
+        self.stale = match unsafe { chain.functions.queue_present(self.gpu.present_queue, &info) } {
+            Err(result) if needs_rebuild(result) => Some(result),
             result => result.during("presenting")?.then_some(vk::Result::SUBOPTIMAL_KHR),
         };
         Ok(())
@@ -168,7 +128,7 @@ impl Swapchain {
         gpu.wait_idle()?;
         // A window can have only one surface and one swapchain at a time.
         self.chain = None;
-        if self.complaint.take() == Some(vk::Result::ERROR_SURFACE_LOST_KHR) {
+        if self.stale.take() == Some(vk::Result::ERROR_SURFACE_LOST_KHR) {
             self.surface = None;
         }
         let surface = match &mut self.surface {
@@ -242,7 +202,7 @@ impl Drop for Swapchain {
     }
 }
 
-fn is_complaint(result: vk::Result) -> bool {
+fn needs_rebuild(result: vk::Result) -> bool {
     matches!(result, vk::Result::ERROR_OUT_OF_DATE_KHR | vk::Result::ERROR_SURFACE_LOST_KHR)
 }
 

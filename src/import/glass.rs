@@ -9,13 +9,15 @@ use super::{Material, Model, Part};
 pub const OPAQUE: f32 = 0.95;
 /// The least alpha of glass that transmits all light, so that it can still be seen.
 const CLEAR_GLASS: f32 = 0.25;
+/// The default cutoff of a cut-out in glTF.
+const ALPHA_CUTOFF: f32 = 0.5;
 const ALPHA_CHANNEL: usize = 3;
 /// Barycentric sample points, clear of the edges, where a neighbour in the texture bleeds in.
 const SAMPLES: [[f32; 3]; 4] = [[0.34, 0.33, 0.33], [0.7, 0.15, 0.15], [0.15, 0.7, 0.15], [0.15, 0.15, 0.7]];
 
-/// Gives an opaque twin of its material to every blended triangle that nothing shows through.
+/// Gives an opaque copy of its material to every blended triangle that nothing shows through.
 pub fn keep_only_what_shows_through(model: &mut Model) {
-    let mut twins = vec![None; model.materials.len()];
+    let mut opaque_copies = vec![None; model.materials.len()];
     for part in std::mem::take(&mut model.parts) {
         let material = model.materials[part.material];
         if !material.translucent || material.base_colour[3] < OPAQUE {
@@ -33,11 +35,15 @@ pub fn keep_only_what_shows_through(model: &mut Model) {
         let split = part.triangles.start + solid.len() as u32;
         triangles.copy_from_slice(&[solid, clear].concat());
 
-        let twin = *twins[part.material].get_or_insert_with(|| {
-            model.materials.push(Material { translucent: false, alpha_cutoff: texture.map(|_| 0.5), ..material });
+        let opaque = *opaque_copies[part.material].get_or_insert_with(|| {
+            model.materials.push(Material {
+                translucent: false,
+                alpha_cutoff: texture.map(|_| ALPHA_CUTOFF),
+                ..material
+            });
             model.materials.len() - 1
         });
-        let halves = [(part.triangles.start..split, twin), (split..part.triangles.end, part.material)];
+        let halves = [(part.triangles.start..split, opaque), (split..part.triangles.end, part.material)];
         for (triangles, material) in halves.into_iter().filter(|(triangles, _)| !triangles.is_empty()) {
             model.parts.push(Part { triangles, material, node: part.node });
         }

@@ -16,13 +16,14 @@ use crate::gpu::{Commands, GpuError};
 use crate::import::Model;
 use crate::scene::Asset;
 
+/// One asset's meshes and textures on the device.
 pub struct GpuAsset {
     /// Keeps its address, which is its key, from being used again.
     _asset: Arc<Asset>,
     pub mesh: Mesh,
     pub textures: Option<Textures>,
     pub helpers: HashMap<HelperMesh, Mesh>,
-    /// The surround of each space that a window mask has been drawn for.
+    /// The walls and furniture of each space that has been drawn as a window mask.
     pub cabins: HashMap<usize, IndexSet>,
     /// Points on the hull that make foam where the sea meets them.
     pub wall_points: Option<Vec<Vec3>>,

@@ -13,8 +13,11 @@ use crate::import::Wrap;
 
 const STAGES: vk::ShaderStageFlags =
     vk::ShaderStageFlags::from_raw(vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw());
+/// The frame set's bindings: the globals and the waves, then the images that `bind_frame` lists.
 const FRAME_BUFFERS: [Kind; 2] = [Kind::UNIFORM_BUFFER, Kind::STORAGE_BUFFER];
 const FRAME_IMAGES: usize = 8;
+/// The largest push constants are a matrix.
+const PUSH_BYTES: u32 = 64;
 
 pub struct Bindings {
     pub layout: Owned<vk::PipelineLayout>,
@@ -61,7 +64,7 @@ impl Bindings {
         for (index, set) in [(FRAME_SET, &frame), (MASK_SET, &mask), (MATERIAL_SET, &material)] {
             sets[index as usize] = *set.raw;
         }
-        let constants = [vk::PushConstantRange::default().stage_flags(STAGES).size(64)];
+        let constants = [vk::PushConstantRange::default().stage_flags(STAGES).size(PUSH_BYTES)];
         let layout = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&constants);
 
         let sampler = |filter, mode| {

@@ -1,4 +1,4 @@
-//! All that a frame knows before it records anything.
+//! The frame context: the camera, the boats and the sea's level of detail, worked out before anything is recorded.
 
 use std::collections::HashMap;
 
@@ -12,6 +12,19 @@ use super::{Settings, View};
 use crate::hull::{Opening, OpeningKind};
 use crate::scene::{Motion, Technique, World};
 
+/// A floating boat whose radius is under this share of its distance is lifted fully onto the waves as they are drawn.
+/// At twice this it is left where the simulation has it, since the drawn waves are close to exact there.
+const FAR_BOAT_SIZE: f32 = 0.025;
+/// Waves lower than this many pixels cannot make a boat look sunk.
+const MIN_CREST_PIXELS: f32 = 0.25;
+/// The error of the drawn sea, in metres, that needs no lift. It is what high quality promises near the eye.
+const SEA_ERROR: f32 = 0.01;
+/// A boat out of view is the focus only if it looks ten times as large as any in view.
+const HIDDEN_FOCUS_WEIGHT: f32 = 0.1;
+/// The eye counts as submerged from this far above the surface, in metres: twice [`SEA_ERROR`].
+const SURFACE_MARGIN: f32 = 0.02;
+
+/// What every pass reads. Positions in it are relative to the eye.
 pub struct FrameContext<'a> {
     pub world: &'a World,
     pub settings: &'a Settings,
@@ -19,7 +32,7 @@ pub struct FrameContext<'a> {
     /// Sorted so that those with the same asset are adjacent.
     pub instances: Vec<Instance<'a>>,
     pub sea_lod: SeaLod,
-    /// Above the sea's surface as it is drawn.
+    /// The eye's height above the sea's surface as it is drawn. Negative under water.
     pub eye_height: f32,
     pub eye_flood: Option<EyeFlood>,
     /// The instance that looks largest. Shadows and foam are finest around it.
@@ -44,16 +57,17 @@ impl<'a> FrameContext<'a> {
         for instance in
             instances.iter_mut().filter(|instance| instance.is_visible && instance.boat.motion == Motion::Float)
         {
-            let share = (2.0 - 40.0 * instance.angular_size()).min(1.0);
-            if share > 0.0 && crest > 0.25 * eye.pixel() * instance.centre().length() {
+            let share = (2.0 - instance.angular_size() / FAR_BOAT_SIZE).min(1.0);
+            if share > 0.0 && crest > MIN_CREST_PIXELS * eye.pixel() * instance.centre().length() {
                 let excess = sea_lod.excess(instance.centre().xz());
-                instance.lift += f64::from(share * (excess - excess.clamp(-0.01, 0.01)));
+                instance.lift += f64::from(share * (excess - excess.clamp(-SEA_ERROR, SEA_ERROR)));
             }
         }
         // A boat just out of view still has its shadow and its wake in it.
-        let claim =
-            |&index: &usize| instances[index].angular_size() * if instances[index].is_visible { 1.0 } else { 0.1 };
-        let focus = (0..instances.len()).max_by(|a, b| claim(a).total_cmp(&claim(b)));
+        let priority = |&index: &usize| {
+            instances[index].angular_size() * if instances[index].is_visible { 1.0 } else { HIDDEN_FOCUS_WEIGHT }
+        };
+        let focus = (0..instances.len()).max_by(|a, b| priority(a).total_cmp(&priority(b)));
         let surface = world.waves().height(eye.position.xz().into(), world.time);
         let eye_height = (eye.position.y - surface) as f32 - sea_lod.excess(Vec2::ZERO);
         let eye_flood = instances.iter().find_map(|instance| instance.eye_flood(&eye));
@@ -77,6 +91,7 @@ impl<'a> FrameContext<'a> {
         instance.data(&self.eye, self.eye_height < 0.0)
     }
 
+    /// Whether this is the colour picture. Other views draw flat ids.
     pub fn is_lit(&self) -> bool {
         self.settings.view == View::Color
     }
@@ -85,6 +100,7 @@ impl<'a> FrameContext<'a> {
         self.settings.view == View::Id
     }
 
+    /// The meshes that the settings ask to draw over a boat.
     pub fn overlays(&self, instance: &Instance) -> impl Iterator<Item = HelperMesh> + use<> {
         let wanted = self.settings.overlays;
         let is_shown = self.is_lit() && instance.is_visible && instance.boat.asset.hull().is_some();
@@ -102,7 +118,8 @@ impl<'a> FrameContext<'a> {
         (self.world.waves().height(place.into(), self.world.time) - self.eye.position.y) as f32
     }
 
-    /// Whether water may be seen with no surface before it. Only then do shaders measure wet lengths.
+    /// Whether a ray may pass through water without first meeting a drawn surface, as from a diver's eye or through a
+    /// sunk window. Only then do shaders measure how much of each ray is in water, to fog it.
     pub fn is_submerged(&self) -> bool {
         let crest = self.world.waves().max_height();
         let is_wet = |instance: &Instance, point: [f32; 3], margin: f32| {
@@ -130,7 +147,9 @@ impl<'a> FrameContext<'a> {
         // The near plane's corners reach further than its middle.
         let near = NEAR * self.eye.reach.extend(1.0).length();
         self.is_lit()
-            && (self.eye_height < 0.02 + near || self.eye_flood.is_some() || self.visible().any(looks_into_water))
+            && (self.eye_height < SURFACE_MARGIN + near
+                || self.eye_flood.is_some()
+                || self.visible().any(looks_into_water))
     }
 
     pub fn warnings(&self) -> Vec<String> {

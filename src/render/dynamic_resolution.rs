@@ -1,4 +1,4 @@
-//! Keeps a window interactive on a software driver.
+//! Dynamic resolution, which keeps a window interactive on a software driver.
 
 use std::time::Duration;
 
@@ -9,8 +9,10 @@ use crate::gpu::DeviceInfo;
 const SCALES: [f32; 5] = [1.0, 0.75, 0.6, 0.45, 0.33];
 /// The longest that a frame should take.
 const BUDGET: Duration = Duration::from_millis(50);
+/// The resolution rises only if frames would then take under this share of the budget, so that it does not oscillate.
+const HEADROOM: f32 = 0.9;
 /// Frames to take the median of, so that one that builds a pipeline changes nothing.
-const WINDOW: usize = 5;
+const MEDIAN_FRAMES: usize = 5;
 
 /// On a software driver, lowers the quality, and then the resolution until frames come quickly enough.
 /// On a GPU it changes nothing.
@@ -30,16 +32,16 @@ impl DynamicResolution {
     /// Takes note of how long a frame took.
     pub fn observe(&mut self, frame: Duration) {
         self.recent.push(frame);
-        if self.recent.len() < WINDOW {
+        if self.recent.len() < MEDIAN_FRAMES {
             return;
         }
         self.recent.sort();
-        let median = self.recent[WINDOW / 2];
+        let median = self.recent[MEDIAN_FRAMES / 2];
         self.recent.clear();
         let finer = self.step.saturating_sub(1);
         if median > BUDGET {
             self.step = (self.step + 1).min(SCALES.len() - 1);
-        } else if median.mul_f32((SCALES[finer] / SCALES[self.step]).powi(2)) < BUDGET.mul_f32(0.9) {
+        } else if median.mul_f32((SCALES[finer] / SCALES[self.step]).powi(2)) < BUDGET.mul_f32(HEADROOM) {
             self.step = finer;
         }
     }

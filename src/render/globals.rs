@@ -1,4 +1,4 @@
-//! What every shader knows of a frame.
+//! The uniform buffer that every shader reads. The constants here set only the sea's look, and no mask depends on them.
 
 use std::f64::consts::TAU;
 
@@ -11,6 +11,7 @@ use super::eye::NEAR;
 use super::passes::foam::FoamMap;
 use super::passes::shadows::Cascades;
 use super::sea_lod::DrawnWave;
+use super::sky_light::SkyLight;
 use crate::sea::Wave;
 
 /// For each layer of the noise texture: the side of its tile in metres, its angle to the wind in radians, and its
@@ -30,6 +31,30 @@ const LAYERS: [(f64, f64, f64); constants::LAYER_COUNT as usize] = {
     layers[constants::LAYER_CAUSTICS as usize + 1] = (7.1, -1.6, 0.19);
     layers
 };
+
+/// For a sea given as waves alone, the wind's speed in metres a second for each unit of RMS slope.
+const WIND_PER_SLOPE: f32 = 30.0;
+/// The slope of ripples in a calm, and what the square root of the wind's speed adds to it, up to a gale.
+const CALM_RIPPLE: f32 = 0.06;
+const WIND_RIPPLE: f32 = 0.085;
+const GALE: f32 = 20.0;
+/// The share of what lies just under the surface that silt hides from above. Water with a seabed to show is clearer.
+const DEEP_SILT: f32 = 0.78;
+const SHALLOW_SILT: f32 = 0.35;
+/// Silt fades out as the eye comes within this many metres of the surface, so that diving has no pop.
+const SILT_FADE_HEIGHT: f32 = 0.2;
+/// Shaders divide by the waves' height in metres, and by their squeeze, so a flat sea is given these.
+const MIN_WAVE_HEIGHT: f32 = 0.05;
+const MIN_SQUEEZE: f32 = 0.04;
+
+/// The `breaking` of `frame.glsl`. `squeeze` is the RMS by which the waves' chop presses the surface together.
+fn whitecaps(squeeze: f32, wind: f32) -> Vec4 {
+    // A crest breaks at this many times the RMS: hardly ever in a calm, and often from 12 m/s.
+    let threshold = (4.2 - 0.3 * wind).max(0.4);
+    // Foam starts to linger between crests at 8 m/s, and does so fully from 13 m/s.
+    let lingering = (wind / 5.0 - 1.6).clamp(0.0, 1.0);
+    Vec4::new(1.0 / squeeze.max(MIN_SQUEEZE), threshold, lingering, 0.0)
+}
 
 /// Laid out as `Globals` in `frame.glsl`, which says what each field means.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -69,20 +94,13 @@ pub struct Globals {
 impl Globals {
     pub fn new(context: &FrameContext, cascades: &Cascades, foam: &FoamMap) -> Self {
         let FrameContext { world, eye, sea_lod, .. } = context;
-        let (sun, overcast) = (Vec3::from(world.sky.sun()), world.sky.overcast as f32);
-        // Low sunlight has crossed more air, which takes its blue first.
-        let air = 1.0 / (sun.y.max(0.0) + 0.06);
-        let daylight = (0.35 + 2.5 * sun.y).clamp(0.02, 1.0);
-        let sunlight = 1.85 * (Vec3::new(-0.05, -0.11, -0.22) * air).exp() * (1.0 + 20.0 * sun.y).clamp(0.0, 1.0);
-        let dusk = (1.25 - 4.0 * sun.y).clamp(0.0, 1.0);
-        let horizon = Vec3::new(0.54, 0.83, 1.12).lerp(Vec3::new(1.5, 0.85, 0.4), dusk);
-
+        let SkyLight { sun, overcast, sunlight, zenith, horizon } = SkyLight::new(&world.sky);
         let waves = world.waves().list();
         let deviation =
             |of: fn(&Wave) -> f64| (waves.iter().map(|wave| of(wave).powi(2)).sum::<f64>() / 2.0).sqrt() as f32;
         let squeeze = deviation(|wave| wave.steepness * wave.amplitude * TAU / wave.wavelength);
         let slope = deviation(|wave| wave.amplitude * TAU / wave.wavelength);
-        let wind = world.wind().map_or(30.0 * slope, |wind| wind.speed as f32);
+        let wind = world.wind().map_or(WIND_PER_SLOPE * slope, |wind| wind.speed as f32);
         let heading =
             world.wind().map(|wind| wind.direction).or(waves.first().map(|wave| wave.direction)).unwrap_or(0.0);
         Self {
@@ -96,27 +114,21 @@ impl Globals {
             overcast,
             sun,
             sea_level: -eye.position.y as f32,
-            sunlight: sunlight * (1.0 - 0.95 * overcast),
+            sunlight,
             eye_height: context.eye_height,
-            zenith: Vec3::new(0.025, 0.16, 0.5).lerp(Vec3::new(0.17, 0.2, 0.25), overcast) * daylight,
-            wave_height: (2.0 * deviation(|wave| wave.amplitude)).max(0.05),
-            horizon: horizon.lerp(Vec3::new(0.36, 0.4, 0.44), overcast) * daylight,
-            ripple: 0.06 + 0.085 * wind.min(20.0).sqrt(),
+            zenith,
+            wave_height: (2.0 * deviation(|wave| wave.amplitude)).max(MIN_WAVE_HEIGHT),
+            horizon,
+            ripple: CALM_RIPPLE + WIND_RIPPLE * wind.min(GALE).sqrt(),
             per_pixel: 1.0 / UVec2::from(eye.size).as_vec2(),
             shadow_texels: cascades.texels,
             foam_centre: foam.centre,
             foam_scale: 1.0 / foam.reach,
             foam: f32::from(u8::from(world.foam)),
             wave_count: sea_lod.waves.len() as u32,
-            // Water with a bed to look at is clearer. It fades as the eye comes down, so that diving has no pop.
-            silt: if world.seabed.is_some() { 0.35 } else { 0.78 } * (5.0 * context.eye_height).clamp(0.0, 1.0),
-            // Crests start to break in a gentle breeze, and the more often the harder it blows.
-            breaking: Vec4::new(
-                1.0 / squeeze.max(0.04),
-                (4.2 - 0.3 * wind).max(0.4),
-                (wind / 5.0 - 1.6).clamp(0.0, 1.0),
-                0.0,
-            ),
+            silt: if world.seabed.is_some() { SHALLOW_SILT } else { DEEP_SILT }
+                * (context.eye_height / SILT_FADE_HEIGHT).clamp(0.0, 1.0),
+            breaking: whitecaps(squeeze, wind),
             flood_box: context.eye_flood.map_or([Vec4::ZERO; 3], |flood| flood.to_box),
             flood: Vec4::X * context.eye_flood.map_or(0.0, |flood| flood.depth),
             shadow_step: cascades.step,

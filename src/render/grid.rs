@@ -14,6 +14,13 @@ use super::eye::Eye;
 const OVERSHOOT_CELLS: f32 = 23.0;
 /// A distance beyond all, whose reciprocal no device flushes to zero.
 const NEVER: f32 = 1e30;
+/// The tiles reach this far in metres, or this many times the eye's height or the waves' size if that is further.
+/// Only the stretched outer vertices lie beyond, where no wave is drawn.
+const MIN_EXTENT: f32 = 500.0;
+const EXTENT_PER_HEIGHT: f32 = 8.0;
+const EXTENT_PER_WAVE: f32 = 128.0;
+/// A wave is drawn in full where it is at least this many cells long.
+const CELLS_PER_WAVE: f32 = 4.0;
 /// The fewest cells from the eye to a level's range.
 pub const MIN_CELLS: f32 = 32.0;
 
@@ -78,7 +85,7 @@ impl Grid {
         let eye_gap = (height.abs() - slack.y).max(0.0);
         // From high up, a finer level than this would not be used, and would cost the corners their precision.
         let finest = finest.max((eye_gap / 1024.0).log2().floor().exp2());
-        let horizon = (8.0 * eye_gap).max(128.0 * slack.max_element()).max(500.0);
+        let horizon = (EXTENT_PER_HEIGHT * eye_gap).max(EXTENT_PER_WAVE * slack.max_element()).max(MIN_EXTENT);
         let mut levels: Vec<Level> = Vec::new();
         while levels.last().is_none_or(|last| last.range < horizon) {
             let (cell, before) =
@@ -107,7 +114,7 @@ impl Grid {
     /// The distance at which a wave starts to fade, as cells grow too wide for it. At twice that it is gone.
     pub fn fade_from(&self, wavelength: f32) -> f32 {
         let last = self.levels[self.levels.len() - 2];
-        let finest_enough = self.levels.iter().take_while(|level| 4.0 * level.cell <= wavelength).last();
+        let finest_enough = self.levels.iter().take_while(|level| CELLS_PER_WAVE * level.cell <= wavelength).last();
         finest_enough.map_or(1e-3, |level| level.morph_from).min(last.range / 2.0)
     }
 

@@ -1,9 +1,15 @@
-//! Models that are made from a hull: the false floor and the overlays.
+//! Meshes that the renderer makes from a hull, to draw with its boat: the false floor and the overlays.
 
 use glam::{Vec2, Vec3};
 
 use crate::hull::{Hull, LidShape, Mesh};
 use crate::import::{Material, Model, Node, Surface};
+
+const PLANK_BROWN: [f32; 4] = [0.36, 0.22, 0.11, 1.0];
+const LID_YELLOW: [f32; 4] = [0.75, 0.6, 0.01, 0.3];
+const VOLUME_CYAN: [f32; 4] = [0.01, 0.45, 0.6, 0.14];
+/// Faint, since hundreds of probes overlap.
+const PROBE_ORANGE: [f32; 4] = [0.7, 0.16, 0.01, 0.07];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HelperMesh {
@@ -15,6 +21,7 @@ pub enum HelperMesh {
 }
 
 impl HelperMesh {
+    /// A false floor's height is rounded to one of this many, so that boats share meshes.
     pub const FLOOR_STEPS: f32 = 32.0;
 
     /// In the frame of the boat's own model, so that one transform places both.
@@ -23,11 +30,11 @@ impl HelperMesh {
         let (mut surface, base_colour) = match self {
             Self::FalseFloor(step) => {
                 let rise = (figures.rim_height - figures.floor_height) * f32::from(step) / Self::FLOOR_STEPS;
-                (planks(hull, figures.floor_height + rise), [0.36, 0.22, 0.11, 1.0])
+                (planks(hull, figures.floor_height + rise), PLANK_BROWN)
             }
-            Self::Lid(shape) => (hull.lid(shape).clone().into(), [0.75, 0.6, 0.01, 0.3]),
-            Self::Volume => (hull.volume().surface().into(), [0.01, 0.45, 0.6, 0.14]),
-            Self::Probes => (balls(hull).into(), [0.7, 0.16, 0.01, 0.07]),
+            Self::Lid(shape) => (hull.lid(shape).clone().into(), LID_YELLOW),
+            Self::Volume => (hull.volume().surface().into(), VOLUME_CYAN),
+            Self::Probes => (balls(hull).into(), PROBE_ORANGE),
         };
         surface.mesh = surface.mesh.mapped(|position| hull.up().to_model(position));
         let materials = vec![Material { base_colour, ..Material::default() }];
@@ -64,6 +71,7 @@ fn planks(hull: &Hull, height: f32) -> Surface {
             let corners = [(strip, a[0]), (strip + 1, b[0]), (strip + 1, b[1]), (strip, a[1])];
             surface.mesh.add_fan(corners.map(|(edge, share)| (start(edge) + along * share).into()));
         }
+        // Steps of the golden ratio give neighbouring planks unlike shades.
         let shade = 0.7 + 0.4 * ((strip / STRIPS_A_PLANK) as f32 * 0.618).fract();
         surface.colours.resize(surface.mesh.positions.len(), [shade, shade, shade, 1.0]);
     }

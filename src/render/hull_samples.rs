@@ -10,6 +10,9 @@ use crate::import::Model;
 /// How many of a hull's points lie along its length.
 pub const POINTS_ALONG: f32 = 40.0;
 
+/// A face whose normal has a greater y than this, within about 45 degrees of up, is a deck or an open top and no wall.
+const MAX_WALL_NORMAL_Y: f32 = 0.7;
+
 /// The distance between neighbouring [`wall_points`], in the hull's units.
 pub fn spacing(hull: &Hull) -> f32 {
     hull.figures().bounds.length() / POINTS_ALONG
@@ -22,8 +25,7 @@ pub fn wall_points(hull: &Hull) -> Vec<Vec3> {
         let steps = ((b - a).length().max((c - a).length()) / spacing(hull)).ceil() as u32 + 1;
         let shares = (0..steps)
             .flat_map(|u| (0..steps - u).map(move |v| (Vec2::new(u as f32, v as f32) + 1.0 / 3.0) / steps as f32));
-        // An open top or a deck is no wall.
-        if (b - a).cross(c - a).normalize_or(Vec3::Y).y < 0.7 {
+        if (b - a).cross(c - a).normalize_or(Vec3::Y).y < MAX_WALL_NORMAL_Y {
             let spread = shares.map(|share| a + (b - a) * share.x + (c - a) * share.y);
             points.extend(spread.filter(|point| taken.insert((point / spacing(hull)).floor().as_ivec3())));
         }

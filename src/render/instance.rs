@@ -12,21 +12,30 @@ use crate::hull::{Hull, LidShape};
 use crate::mask::{self, HullId, Lid, LidKind};
 use crate::scene::{Asset, Boat, Flood, Motion, Pose, Technique, World};
 
-/// A step off a curved wall must be longer than the error of the volume's planes, and short beside a person.
+/// To tell a wall's wet side from its dry one, `solid.frag` looks up a point this many grid cells toward the eye.
+/// The step must be longer than the error of the volume's planes on a curved wall.
 const CLEARANCE_CELLS: f32 = 0.25;
+/// That step in metres, at most, so that it stays short beside a person.
 const MAX_CLEARANCE: f32 = 0.1;
+/// By default `push-down` lowers the sea to below the floor by this share of the hull's depth.
+const PIT_MARGIN: f64 = 0.1;
+/// The default width of the pit's slope, as a share of the beam. Any wider and more of it shows beside the hull.
+const PIT_SOFT_EDGE: f64 = 0.08;
+/// How far the pit widens for each metre that it is deeper than needed, as a blurred displacement mask does.
+const PIT_SPREAD: f64 = 0.5;
 
 /// Tells assets apart for as long as they live.
 pub fn asset_key(asset: &Arc<Asset>) -> usize {
     Arc::as_ptr(asset).addr()
 }
 
+/// A boat, with what the frame's settings and camera make of it.
 pub struct Instance<'a> {
     pub boat: &'a Boat,
-    /// What it is drawn with, which is `None` if it cannot have what was asked for.
+    /// How the sea is kept out of it: `Technique::None` if it lacks the hull or the cabin that the wanted one needs.
     pub technique: Technique,
     pub lid: LidShape,
-    /// How far above its pose it is drawn.
+    /// How far above its pose it is drawn, in metres: for `hover`, or to ride the coarser waves far away.
     pub lift: f64,
     /// A sphere around its model and its hull, relative to the eye.
     centre: Vec3,
@@ -37,7 +46,7 @@ pub struct Instance<'a> {
     pub false_floor: Option<HelperMesh>,
     pub push_down: Option<mask::PushDown>,
     pub floods: Vec<Flood>,
-    /// The same for each space, as the mask takes it.
+    /// The water's height in each space, as the mask takes it: minus infinity if empty, infinity if swamped.
     levels: Vec<f64>,
 }
 
@@ -54,6 +63,7 @@ pub struct EyeFlood {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct InstanceData {
+    /// The transform from the model to positions relative to the eye.
     rows: [Vec4; 3],
     /// The plane that mirrors it: the slopes in x and z, and the height under the eye.
     pub mirror: Vec3,
@@ -181,6 +191,7 @@ fn cabin(hull: &Hull, point: [f32; 3]) -> Option<usize> {
     hull.volume().space_at(point).filter(has_window)
 }
 
+/// The plane that `false-floor` adds, high enough to hide the sea in a calm.
 fn false_floor(boat: &Boat, hull: &Hull) -> HelperMesh {
     /// Where a floating boat's waterline is taken to be, from its floor to its rim.
     const AFLOAT: f32 = 0.4;
@@ -201,11 +212,10 @@ fn false_floor(boat: &Boat, hull: &Hull) -> HelperMesh {
 fn push_down(world: &World, boat: &Boat, hull: &Hull) -> mask::PushDown {
     let (figures, scale) = (hull.figures(), boat.pose.scale);
     let [length, _, width] = figures.bounds.size().map(|side| f64::from(side) * scale);
-    let margin = 0.1 * f64::from(figures.rim_height - figures.floor_height) * scale;
+    let margin = PIT_MARGIN * f64::from(figures.rim_height - figures.floor_height) * scale;
     let needed = world.hover_lift(boat) + margin;
     let depth = boat.push_down.depth.unwrap_or(needed);
-    // A displacement mask is blurred, so the harder it presses, the further its skirt shows past the hull.
-    let spread = 0.5 * (depth - needed).max(0.0);
-    let soft_edge = boat.push_down.softness.unwrap_or(0.08 * length.min(width)) + spread;
+    let spread = PIT_SPREAD * (depth - needed).max(0.0);
+    let soft_edge = boat.push_down.softness.unwrap_or(PIT_SOFT_EDGE * length.min(width)) + spread;
     mask::PushDown { depth: depth as f32, soft_edge: soft_edge as f32, spread: spread as f32 }
 }

@@ -30,6 +30,7 @@ mod recorder;
 mod samplers;
 mod sea_lod;
 mod settings;
+mod sky_light;
 mod stream;
 mod targets;
 
@@ -48,6 +49,9 @@ use crate::gpu::{self, Access, Buffer, Commands, Frames, Gpu, Image, ImageDesc, 
 use crate::scene::World;
 use frame::{Report, Resources};
 use passes::output::{Encoding, Output};
+
+/// From this far out, in metres, an `f64` cannot tell apart places 10 cm from each other.
+const MAX_CAMERA_COORDINATE: f64 = 1e15;
 
 /// Draws worlds. It keeps their models and hulls on the device, and makes pipelines when first needed.
 pub struct Renderer {
@@ -163,7 +167,7 @@ impl Renderer {
         if !fits || u64::from(size[0]) * u64::from(size[1]) * u64::from(settings.msaa) > Self::MAX_SAMPLES {
             return Err(RenderError::Size { size, side: device.max_size });
         }
-        let is_placed = camera.eye.iter().chain(&camera.target).all(|part| part.abs() < 1e15);
+        let is_placed = camera.eye.iter().chain(&camera.target).all(|part| part.abs() < MAX_CAMERA_COORDINATE);
         if is_placed && camera.fov_y > 0.0 && camera.fov_y < 180.0 { Ok(size) } else { Err(RenderError::Camera) }
     }
 

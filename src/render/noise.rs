@@ -1,10 +1,12 @@
 //! The one texture behind ripples, clouds, foam and caustics. It repeats in both directions.
+//! The numbers here set only its look.
 
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
 use glam::{IVec2, Vec2};
 
+/// In texels. `sines` counts on it to wrap a phase in a byte.
 pub const SIDE: u32 = 256;
 const TEXELS: usize = (SIDE * SIDE) as usize;
 

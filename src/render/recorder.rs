@@ -1,4 +1,4 @@
-//! What a pass records with.
+//! The recorder, which every pass takes: the command buffer, with the frame's context and resources beside it.
 
 use ash::vk;
 use bytemuck::Pod;
@@ -37,6 +37,7 @@ impl Recorder<'_> {
         if self.context.settings.allows(draw) { self.labelled(draw.name(), record) } else { Ok(()) }
     }
 
+    /// Records under a debug label, which is also timed.
     pub fn labelled(&mut self, label: &'static str, record: impl FnOnce(&mut Self) -> Recorded) -> Recorded {
         self.commands.begin_label(label);
         record(self)?;
@@ -68,6 +69,7 @@ impl Recorder<'_> {
         Ok(())
     }
 
+    /// Tiles of a grid, as one instanced draw for each run of tiles of one size.
     pub fn tiles(&mut self, pipeline: Pipeline, plane: &Plane, tiles: &[Tile]) -> Recorded {
         if !tiles.is_empty() {
             self.bind(pipeline)?;

@@ -1,4 +1,6 @@
-//! How fine the sea's grid must be, and which waves it can carry how far.
+//! The sea's level of detail in one frame: how fine its grid must be, and how far out each wave is drawn.
+//!
+//! A *pit* is the hollow that `push-down` makes in the sea around a boat.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -18,7 +20,20 @@ const EXACT_RANGE: f32 = 30.0;
 const TOLERANCE: f32 = 0.008;
 /// More than f32 can move a vertex.
 const ROUNDING: f32 = 1e-3;
+/// The limits of the cell under the eye, in metres.
 const FINEST_CELL: f32 = 1.0 / 32.0;
+const COARSEST_CELL: f32 = 0.25;
+/// A pit's slope gets two cells, but counts as at least this wide in metres.
+const MIN_PIT_EDGE: f32 = 0.1;
+/// The most cells that a level may reach for the sake of boats, at high and low quality. It bounds the number of tiles.
+const FINE_REACH_CELLS: f32 = 256.0;
+const COARSE_REACH_CELLS: f32 = 64.0;
+/// At high quality each level reaches one more cell for each pixel in this angle, in radians, up to [`MAX_CELLS`].
+/// That keeps cells about a dozen pixels wide at any resolution.
+const CELL_ANGLE: f32 = 0.08;
+const MAX_CELLS: f32 = 512.0;
+/// The most for a view 90 degrees wide. A wider view has more tiles in each level, and so gets fewer.
+const WIDE_VIEW_CELLS: f32 = 96.0;
 
 /// Laid out as `Wave` in `frame.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -56,14 +71,13 @@ impl SeaLod {
         let seen = || instances.iter().filter(|instance| instance.is_visible);
         let boats = seen().map(far_side).fold(0.0, f32::max);
         let pits: Vec<_> = seen()
-            .filter_map(|instance| Some((instance.push_down?.soft_edge.max(0.1) / 2.0, far_side(instance))))
+            .filter_map(|instance| Some((instance.push_down?.soft_edge.max(MIN_PIT_EDGE) / 2.0, far_side(instance))))
             .collect();
         let pit_cell = pits.iter().map(|pit| pit.0).fold(f32::INFINITY, f32::min);
 
         let long_cell = widest_cell(terms.iter().filter(|term| term.wavelength >= LONG_WAVE));
         let any_cell = widest_cell(terms.iter());
-        // The most cells that a level may reach for the sake of boats, which bounds the number of tiles.
-        let budget = if is_fine { 256.0 } else { 64.0 };
+        let budget = if is_fine { FINE_REACH_CELLS } else { COARSE_REACH_CELLS };
         let reach = |cell: f32| {
             let is_needed = |widest: f32| 2.0 * cell > widest;
             let exact = (is_fine && is_needed(long_cell.max(2.0 * FINEST_CELL))).then_some(EXACT_RANGE + shift);
@@ -72,10 +86,13 @@ impl SeaLod {
             around_pits.chain(around_boats).map(|far| far.min(budget * cell)).chain(exact).fold(0.0, f32::max)
         };
         let wanted = if is_fine { any_cell / 2.0 } else { 2.0 * any_cell };
-        let finest = wanted.min(pit_cell).clamp(FINEST_CELL, 0.25).log2().floor().exp2();
-        let cells = if is_fine && !terms.is_empty() { (0.08 / eye.pixel()).clamp(MIN_CELLS, 512.0) } else { MIN_CELLS };
-        // A wide view has more tiles in each level.
-        let cells = cells.min(96.0 / eye.reach.x).max(MIN_CELLS);
+        let finest = wanted.min(pit_cell).clamp(FINEST_CELL, COARSEST_CELL).log2().floor().exp2();
+        let cells = if is_fine && !terms.is_empty() {
+            (CELL_ANGLE / eye.pixel()).clamp(MIN_CELLS, MAX_CELLS)
+        } else {
+            MIN_CELLS
+        };
+        let cells = cells.min(WIDE_VIEW_CELLS / eye.reach.x).max(MIN_CELLS);
 
         let deepest_pit =
             instances.iter().filter_map(|instance| instance.push_down).map(|push| push.depth).fold(0.0, f32::max);
@@ -92,7 +109,7 @@ impl SeaLod {
         Self { waves: terms.iter().map(drawn).collect(), grid, deepest_pit }
     }
 
-    /// How many waves are leading ones, rounded up so that few counts need pipelines of their own.
+    /// How many of the highest waves the shaders sum from the uniform buffer, rounded up so that few counts need pipelines of their own.
     pub fn leading(&self) -> u32 {
         [0, 4].into_iter().find(|&count| self.waves.len() <= count as usize).unwrap_or(LEADING_WAVES)
     }

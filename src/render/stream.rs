@@ -8,6 +8,7 @@ use crate::gpu::{Buffer, Commands, GpuError};
 
 /// The strictest offset alignment that a device may ask for.
 const ALIGNMENT: usize = 256;
+/// In bytes. The buffer doubles whenever a frame outgrows it.
 const FIRST_SIZE: usize = 256 << 10;
 
 #[derive(Default)]

@@ -14,7 +14,7 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .glb, .gltf, .fbx, .obj or .stl file
+    /// A .glb, .gltf, .fbx, .obj or .stl file, or a built-in model such as builtin:rowboat
     model: PathBuf,
     /// The .dryhull file to write
     #[arg(short, long, value_name = "FILE", required_unless_present = "export", value_parser = output::path("dryhull"))]

@@ -16,7 +16,7 @@ use crate::{picture, sheet, values};
 
 const HARD_VIEW_SIZE: [u32; 2] = [480, 270];
 /// What is counted beside the chosen technique.
-const RIVALS: [Technique; 4] = [Technique::None, Technique::DepthLid, Technique::StencilLid, Technique::Volume];
+const BASELINES: [Technique; 4] = [Technique::None, Technique::DepthLid, Technique::StencilLid, Technique::Volume];
 
 #[derive(clap::Args)]
 #[group(id = "check")]
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result<()> {
     let situations = args.setup.situations(&loaded, loaded.kind != Kind::SceneFile, HARD_VIEW_SIZE)?;
 
     let chosen = args.technique.or_else(|| shared_technique(situations.iter().map(|(_, world)| world)));
-    let is_counted = |technique: &Technique| args.all || RIVALS.contains(technique) || chosen == Some(*technique);
+    let is_counted = |technique: &Technique| args.all || BASELINES.contains(technique) || chosen == Some(*technique);
     let mut techniques: Vec<_> = Technique::ALL.into_iter().filter(is_counted).map(Some).collect();
     let column = techniques.iter().position(|&technique| technique == chosen).unwrap_or_else(|| {
         techniques.push(None);

@@ -44,7 +44,7 @@ pub struct Validation {
 
 impl Validation {
     /// One fault usually repeats in every frame.
-    const MOST_PRINTED: usize = 20;
+    const MAX_PRINTED: usize = 20;
 
     pub fn of(gpu: &Gpu) -> Self {
         Self { messages: gpu.messages(), count: 0 }
@@ -53,7 +53,7 @@ impl Validation {
     pub fn print_new(&mut self) {
         for message in self.messages.take() {
             self.count += 1;
-            if self.count <= Self::MOST_PRINTED {
+            if self.count <= Self::MAX_PRINTED {
                 terminal::note(format_args!("validation: {message}"));
             }
         }

@@ -49,7 +49,7 @@ pub struct Overrides {
     /// Make a sphere wet
     #[arg(long, value_name = "X,Y,Z,RADIUS", allow_hyphen_values = true, value_parser = values::sphere_region)]
     wet_sphere: Vec<Region>,
-    /// Cells along the dry volume's longest side [default: within 512 KiB]
+    /// How closely curved walls are followed: about as on a grid with N cells along a small boat
     #[arg(long, value_name = "N", value_parser = values::cells())]
     cells: Option<u32>,
 }
@@ -137,7 +137,7 @@ impl Input {
     fn help() -> String {
         let (names, default) = (built_in_scenes(), Scene::DEFAULT_NAME);
         format!(
-            "A model (.glb, .gltf, .fbx, .obj, .stl), a scene file, or a built-in scene: {names} [default: {default}]"
+            "A model (.glb, .gltf, .fbx, .obj, .stl, or one such as builtin:rowboat), a scene file, or a built-in scene: {names} [default: {default}]"
         )
     }
 

@@ -31,7 +31,7 @@ pub struct Look {
     /// Leave out every draw after this one
     #[arg(long, value_name = "DRAW", ignore_case = true, value_parser = values::draw())]
     pub stop_after: Option<Draw>,
-    /// Leave out these draws
+    /// Leave out these draws, named as for --stop-after
     #[arg(long, value_name = "DRAW", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
     #[arg(value_parser = values::draw())]
     pub skip: Vec<Draw>,

@@ -10,9 +10,9 @@ mod info;
 mod input;
 mod look;
 mod output;
-mod overrides;
 mod picture;
 mod render;
+mod scene_flags;
 mod sheet;
 mod simulate;
 mod terminal;
@@ -26,9 +26,18 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+const AFTER_HELP: &str = "\
+Examples:
+  dryhull view boat.glb                   See your boat afloat
+  dryhull check boat.glb                  Count its wrong pixels
+  dryhull bake boat.glb -o boat.dryhull   Write the hull to ship with your game
+  dryhull render storm -o storm.png       Draw a built-in scene, with no display
+
+Exit codes: 0 success, 1 failure, 2 wrong usage.";
+
 /// Keeps the sea out of open boats. With no command, opens the viewer.
 #[derive(Parser)]
-#[command(name = "dryhull", version, after_help = "Exit codes: 0 success, 1 failure, 2 wrong usage.")]
+#[command(name = "dryhull", version, after_help = AFTER_HELP)]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,

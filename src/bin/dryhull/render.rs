@@ -10,7 +10,7 @@ use crate::device::{self, DeviceFlags};
 use crate::input::{Input, Loaded};
 use crate::look::{self, Look, Shown};
 use crate::output::{self, Output};
-use crate::overrides::Overrides;
+use crate::scene_flags::SceneFlags;
 use crate::terminal::{self, Warnings};
 use crate::{picture, values};
 
@@ -21,13 +21,13 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE", value_parser = output::path("png"))]
     output: PathBuf,
     /// Keep all the frames, as one looping PNG
-    #[arg(long, group = "film", requires = "frames")]
+    #[arg(long, group = "sequence", requires = "frames")]
     animate: bool,
     /// Keep all the frames, as NAME-0001.png and so on
-    #[arg(long, group = "film", requires = "frames")]
+    #[arg(long, group = "sequence", requires = "frames")]
     numbered: bool,
     /// With either, draw and keep only every Nth frame
-    #[arg(long, value_name = "N", default_value_t = 1, requires = "film", value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "sequence", value_parser = clap::value_parser!(u16).range(1..))]
     every: u16,
     #[command(flatten)]
     show: Show,
@@ -48,7 +48,7 @@ pub struct Show {
     #[command(flatten)]
     pub look: Look,
     #[command(flatten)]
-    pub overrides: Overrides,
+    pub scene_flags: SceneFlags,
     #[command(flatten)]
     pub input: Input,
     #[command(flatten)]
@@ -59,7 +59,7 @@ impl Show {
     /// Loads the input, and sets its world up as the flags say.
     pub fn open(&self) -> Result<Loaded> {
         let loaded = self.input.open()?;
-        let loaded = Loaded { world: self.overrides.world(&loaded, self.situation)?, ..loaded };
+        let loaded = Loaded { world: self.scene_flags.world(&loaded, self.situation)?, ..loaded };
         loaded.decode_textures();
         Ok(loaded)
     }
@@ -73,7 +73,7 @@ pub fn run(args: &Args) -> Result<()> {
 
     args.show.device.with_gpu(|gpu| {
         let (size, settings) = (world.size, args.show.look.settings(gpu.info()));
-        let mut film = Film {
+        let mut sequence = Sequence {
             args,
             world,
             settings,
@@ -83,24 +83,24 @@ pub fn run(args: &Args) -> Result<()> {
             warnings: Warnings::default(),
         };
         if args.animate {
-            output.write(&picture::animated_png(size, count, args.every, || film.next(true))?)
+            output.write(&picture::animated_png(size, count, args.every, || sequence.next(true))?)
         } else if args.numbered {
             (1..=count).try_for_each(|number| {
                 let mut name = args.output.file_stem().unwrap_or_default().to_owned();
                 name.push(format!("-{number:04}.png"));
                 let output = Output::new(&args.output.with_file_name(name))?;
                 output.spare(&files)?;
-                output.write(&picture::png(&film.next(true)?)?)
+                output.write(&picture::png(&sequence.next(true)?)?)
             })
         } else {
-            (1..count).try_for_each(|_| film.next(false).map(drop))?;
-            output.write(&picture::png(&film.next(true)?)?)
+            (1..count).try_for_each(|_| sequence.next(false).map(drop))?;
+            output.write(&picture::png(&sequence.next(true)?)?)
         }
     })
 }
 
 /// The frames of one run, in turn.
-struct Film<'a> {
+struct Sequence<'a> {
     args: &'a Args,
     world: World,
     settings: Settings,
@@ -110,7 +110,7 @@ struct Film<'a> {
     warnings: Warnings,
 }
 
-impl Film<'_> {
+impl Sequence<'_> {
     fn next(&mut self, is_kept: bool) -> Result<Picture> {
         if self.drawn > 0 {
             (0..self.args.every).for_each(|_| self.world.step(World::TICK));

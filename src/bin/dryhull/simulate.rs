@@ -11,7 +11,7 @@ use crate::input::Input;
 use crate::{WrongUsage, terminal, values};
 
 /// The most spaces and boats in all samples together. It keeps a report under about 300 MB.
-const MOST_ENTRIES: f64 = 1e6;
+const MAX_ENTRIES: f64 = 1e6;
 
 #[derive(clap::Args)]
 #[group(id = "simulate")]
@@ -60,8 +60,8 @@ pub fn run(args: &Args) -> Result<()> {
     let count = (args.seconds / args.every - 1e-9).ceil().max(0.0);
     let entries = (count + 1.0) * (1 + world.boats.iter().map(|boat| 1 + boat.flood.len()).sum::<usize>()) as f64;
     let cause =
-        format!("the report would list {entries} boats and spaces, and the limit is {MOST_ENTRIES}: raise --every");
-    ensure!(entries <= MOST_ENTRIES, WrongUsage(cause));
+        format!("the report would list {entries} boats and spaces, and the limit is {MAX_ENTRIES}: raise --every");
+    ensure!(entries <= MAX_ENTRIES, WrongUsage(cause));
 
     let (start, mut ticks, mut samples) = (world.time, 0.0, Vec::new());
     for index in 0..=count as u32 {

@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 /// A bake that is over sooner than this shows no progress.
-const PATIENCE: Duration = Duration::from_secs(1);
+const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 
 static STDOUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
@@ -58,7 +58,7 @@ pub fn with_progress<T>(work: impl FnOnce(Progress) -> T) -> T {
     let (start, logged, on_terminal) = (Instant::now(), AtomicU64::new(0), io::stderr().is_terminal());
     let result = work(&|share| {
         let percent = (share * 100.0) as u64;
-        if start.elapsed() >= PATIENCE {
+        if start.elapsed() >= PROGRESS_DELAY {
             bar.set_position(percent);
             if !on_terminal && percent < 100 && logged.fetch_max(percent / 10, Ordering::Relaxed) < percent / 10 {
                 note(format_args!("baking: {percent}%"));

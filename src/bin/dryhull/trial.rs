@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::device::DeviceFlags;
 use crate::input::{Input, Kind, Loaded};
 use crate::look::{self, DEFAULT_MSAA};
-use crate::overrides::{self, Overrides};
+use crate::scene_flags::{self, SceneFlags};
 use crate::terminal::count;
 use crate::{WrongUsage, values};
 
@@ -34,7 +34,7 @@ pub struct Setup {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub overrides: Overrides,
+    pub scene_flags: SceneFlags,
     #[command(flatten)]
     pub input: Input,
     #[command(flatten)]
@@ -51,19 +51,19 @@ impl Setup {
         let mut situations = Vec::new();
         if loaded.kind != Kind::Model && self.situation.is_empty() {
             let mut world = loaded.world.clone();
-            self.overrides.reframe(loaded, &mut world);
+            self.scene_flags.reframe(loaded, &mut world);
             situations.push((OWN, world));
         }
         if is_thorough || situations.is_empty() {
             let is_wanted = |name| self.situation.is_empty() || self.situation.contains(&name);
-            let views = overrides::situations(loaded)?.into_iter().filter(|view| is_wanted(view.name));
+            let views = scene_flags::situations(loaded)?.into_iter().filter(|view| is_wanted(view.name));
             situations.extend(views.map(|view| (view.name, view.world)));
             situations.iter_mut().for_each(|(_, world)| world.size = size);
         }
         if let Some(name) = self.situation.iter().find(|&name| situations.iter().all(|(shown, _)| shown != name)) {
             bail!("{}: only a large ship has the view `{name}`", loaded.name);
         }
-        situations.iter_mut().try_for_each(|(_, world)| self.overrides.apply(world))?;
+        situations.iter_mut().try_for_each(|(_, world)| self.scene_flags.apply(world))?;
         Ok(situations)
     }
 
@@ -75,9 +75,10 @@ impl Setup {
         techniques: &[Option<Technique>],
         paints: bool,
     ) -> Result<Trial> {
-        const MOST_PAINTED: u64 = 1 << 28;
+        /// A gibibyte of pictures.
+        const MAX_SHEET_PIXELS: u64 = 1 << 28;
         let pixels: u64 = situations.iter().map(|(_, world)| u64::from(world.size[0]) * u64::from(world.size[1])).sum();
-        let fits = !paints || pixels * techniques.len() as u64 <= MOST_PAINTED;
+        let fits = !paints || pixels * techniques.len() as u64 <= MAX_SHEET_PIXELS;
         ensure!(fits, WrongUsage("the sheet would be too large: --size is that of one picture on it".into()));
         if paints {
             loaded.decode_textures();

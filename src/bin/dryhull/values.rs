@@ -41,7 +41,7 @@ pub fn summary(technique: Technique) -> &'static str {
         Technique::StencilLid => "lid writes stencil",
         Technique::PushDown => "sea's vertices lowered",
         Technique::WindowMask => "sea kept to windows",
-        Technique::Volume => "distance field lookup",
+        Technique::Volume => "dry volume lookup",
     }
 }
 

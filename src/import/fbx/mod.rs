@@ -10,10 +10,10 @@ use super::{Auxiliary, Files, Model, Node, Result, check_triangle_count};
 use material::Materials;
 
 /// The memory that ufbx may use for a scene, and again while it reads: this many times the size of the
-/// file, which allows for compressed arrays, and [`LEAST_MEMORY`] on top. A file of a few kilobytes
+/// file, which allows for compressed arrays, and [`MIN_MEMORY`] on top. A file of a few kilobytes
 /// then cannot claim gigabytes.
 const MEMORY_PER_BYTE: usize = 200;
-const LEAST_MEMORY: usize = 128 << 20;
+const MIN_MEMORY: usize = 128 << 20;
 const CUT_SHORT: &str = "the file is cut short";
 
 pub fn import(mut bytes: Vec<u8>, files: &Files) -> Result<Model> {
@@ -58,7 +58,7 @@ pub fn import(mut bytes: Vec<u8>, files: &Files) -> Result<Model> {
 }
 
 fn parse(bytes: &[u8]) -> Result<ufbx::SceneRoot> {
-    let memory_limit = bytes.len().saturating_mul(MEMORY_PER_BYTE).saturating_add(LEAST_MEMORY);
+    let memory_limit = bytes.len().saturating_mul(MEMORY_PER_BYTE).saturating_add(MIN_MEMORY);
     let allocator = || ufbx::AllocatorOpts { memory_limit, ..Default::default() };
     let options = ufbx::LoadOpts {
         temp_allocator: allocator(),

@@ -8,7 +8,7 @@ use crate::import::glass::{interpolate, mostly};
 use crate::import::{Result, Texture};
 
 /// A surface that transmits less than this is opaque. It allows for the noise of a JPEG file.
-const LEAST_TRANSMISSION: f32 = 0.05;
+const MIN_TRANSMISSION: f32 = 0.05;
 
 /// A number of a material, and the texture that scales it.
 #[derive(Default)]
@@ -31,7 +31,7 @@ impl Transmission {
     /// The most that any part of the material can transmit, or 0 if that is too little to see.
     pub fn most(&self) -> f32 {
         let least_metallic = if self.metallic.texture.is_some() { 0.0 } else { self.metallic.value };
-        Some(self.transmission.value * (1.0 - least_metallic)).filter(|&most| most >= LEAST_TRANSMISSION).unwrap_or(0.0)
+        Some(self.transmission.value * (1.0 - least_metallic)).filter(|&most| most >= MIN_TRANSMISSION).unwrap_or(0.0)
     }
 
     /// Whether it differs from place to place.
@@ -46,8 +46,7 @@ impl Transmission {
         uvs: impl Fn(Coordinates) -> Result<Vec<Vec2>>,
     ) -> Result<(Triangles, Triangles)> {
         let (transmission, metallic) = (self.transmission.sampler(0, &uvs)?, self.metallic.sampler(2, &uvs)?);
-        let transmits =
-            |triangle, at| transmission(triangle, at) * (1.0 - metallic(triangle, at)) >= LEAST_TRANSMISSION;
+        let transmits = |triangle, at| transmission(triangle, at) * (1.0 - metallic(triangle, at)) >= MIN_TRANSMISSION;
         Ok(triangles.iter().partition(|&&triangle| mostly(|at| transmits(triangle, at))))
     }
 }

@@ -10,6 +10,11 @@ use crate::render::pipelines::{OutputMode, Pipeline};
 use crate::render::recorder::{Recorded, Recorder};
 use crate::render::targets::cleared;
 
+/// The depth view spends its greys around the boat in focus. With no boat, that is this many metres away, and as large.
+const DEFAULT_FOCUS: f32 = 10.0;
+/// From aboard, the focus is still this share of the boat's radius away.
+const MIN_FOCUS_RADII: f32 = 0.4;
+
 /// What the target's bytes mean.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Encoding {
@@ -49,9 +54,9 @@ pub fn draw(recorder: &mut Recorder, Output { image, area, encoding, from }: Out
         View::Depth => OutputMode::Depth,
         View::Stencil => OutputMode::Stencil,
     };
-    let (focus, radius) = context
-        .focus()
-        .map_or((10.0, 10.0), |instance| (instance.centre().length().max(0.4 * instance.radius), instance.radius));
+    let (focus, radius) = context.focus().map_or((DEFAULT_FOCUS, DEFAULT_FOCUS), |instance| {
+        (instance.centre().length().max(MIN_FOCUS_RADII * instance.radius), instance.radius)
+    });
     let area = UVec2::from(image.desc.size).min(area.map_or(UVec2::MAX, UVec2::from));
     let fit = OutputConstants {
         scale: UVec2::from(context.eye.size).as_vec2() / area.as_vec2(),

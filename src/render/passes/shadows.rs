@@ -15,6 +15,10 @@ use crate::render::{Draw, Quality};
 
 /// The outer cascade reaches at most this many times as far as the inner.
 const MAX_RATIO: f32 = 16.0;
+/// A cascade is this much wider than what it must hold, since it snaps to texels and `shadow.glsl` ignores its edge.
+const MARGIN: f32 = 1.03;
+/// A boat within this many of its radii of the view may cast a shadow into it.
+const CASTER_RADII: f32 = 3.0;
 
 pub struct Cascades {
     /// From the eye's frame to x and y from -1 to 1, and a depth that grows toward the sun.
@@ -31,9 +35,8 @@ pub struct Cascades {
 impl Cascades {
     pub fn new(context: &FrameContext, side: u32) -> Self {
         let focus = context.focus().filter(|_| context.is_lit());
-        let (centre, inner) = focus.map_or((Vec3::ZERO, 0.0), |focus| (focus.centre(), 1.03 * focus.radius));
-        // A boat that is out of view may still cast its shadow into it.
-        let matters = |instance: &&Instance| context.eye.sees_sphere(instance.centre(), 3.0 * instance.radius);
+        let (centre, inner) = focus.map_or((Vec3::ZERO, 0.0), |focus| (focus.centre(), MARGIN * focus.radius));
+        let matters = |instance: &&Instance| context.eye.sees_sphere(instance.centre(), CASTER_RADII * instance.radius);
         let far_sides = context
             .instances
             .iter()
@@ -42,7 +45,7 @@ impl Cascades {
         let furthest = far_sides.fold(0.0, f32::max).min(MAX_RATIO * inner);
         // Half octaves keep the texels still while boats drift.
         let has_outer = furthest > inner && context.settings.quality == Quality::High;
-        let outer = if has_outer { ((2.0 * (1.03 * furthest).log2()).ceil() / 2.0).exp2() } else { 0.0 };
+        let outer = if has_outer { ((2.0 * (MARGIN * furthest).log2()).ceil() / 2.0).exp2() } else { 0.0 };
 
         let sun = Vec3::from(context.world.sky.sun());
         let (across, along) = sun.any_orthonormal_pair();

@@ -8,7 +8,7 @@ use crate::render::recorder::{Recorded, Recorder};
 pub fn draw(recorder: &mut Recorder) -> Recorded {
     let (seen, opaque) = (recorder.context.visible().map(|instance| (instance, Part::Whole)), models::opaque(recorder));
     recorder.draw(Draw::Solids, |recorder| {
-        // Measuring a wet length is dear, so under water depth goes first and each pixel is shaded once.
+        // Under water each fragment traces its ray through the hulls for fog, so a depth prepass shades each pixel once.
         if recorder.variant.submerged {
             let is_plain = |material: &_| opaque(material) == Some(Pipeline::Solid(SolidMode::Opaque));
             models::draw_parts(recorder, seen.clone(), |material| is_plain(material).then_some(Pipeline::Prepass))?;

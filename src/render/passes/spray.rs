@@ -7,11 +7,14 @@ use crate::render::recorder::{Recorded, Recorder};
 use crate::render::{Draw, jets};
 use crate::scene::Droplet;
 
+/// The opacity of a new droplet, which fades to none at the end of its life.
+const OPACITY: f32 = 0.9;
+
 pub fn draw(recorder: &mut Recorder) -> Recorded {
     let context = recorder.context;
     // A negative radius tells the shader that the droplet belongs inside a hull.
     let quad = |droplet: &Droplet, sign: f32| {
-        let opacity = 0.9 * (1.0 - (droplet.age / droplet.lifetime).powi(2)).max(0.0);
+        let opacity = OPACITY * (1.0 - (droplet.age / droplet.lifetime).powi(2)).max(0.0);
         [
             context.eye.relative(droplet.position).extend(sign * droplet.radius),
             Vec3::from(droplet.velocity).extend(opacity),

@@ -115,7 +115,7 @@ impl ApplicationHandler for Viewer<'_> {
         if self.screen.is_none() {
             // --size means pixels. Otherwise the window grows with the display's scale, as its controls do.
             let by_scale = Size::new(LogicalSize::<u32>::from(self.state.world.size));
-            let size = self.show.overrides.size.map_or(by_scale, |size| Size::new(PhysicalSize::<u32>::from(size)));
+            let size = self.show.scene_flags.size.map_or(by_scale, |size| Size::new(PhysicalSize::<u32>::from(size)));
             let opened = Screen::open(events, &self.show.device, size, &mut self.validation);
             let opened = opened.map(|screen| self.screen.insert(screen).window.request_redraw());
             self.end_on_error(events, opened);

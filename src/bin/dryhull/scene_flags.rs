@@ -11,7 +11,7 @@ use crate::{WrongUsage, values};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Changing the scene")]
-pub struct Overrides {
+pub struct SceneFlags {
     /// The picture's size in pixels [default: the scene's]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<[u32; 2]>,
@@ -50,7 +50,7 @@ pub struct Overrides {
     push_softness: Option<f64>,
 }
 
-impl Overrides {
+impl SceneFlags {
     /// The input's world, or its boat in the hard view named `situation`, changed as the flags say.
     pub fn world(&self, loaded: &Loaded, situation: Option<&str>) -> Result<World> {
         let mut world = loaded.world.clone();
