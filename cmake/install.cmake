@@ -11,6 +11,27 @@ if(DRYHULL_PROGRAM)
     install(PROGRAMS "${DRYHULL_PROGRAM}" TYPE BIN)
 endif()
 
+# The notices of third-party code. A game that ships a library ships the first file, and Rust's.
+set(notices "")
+function(dryhull_add_notices name features)
+    set(file "${PROJECT_BINARY_DIR}/${name}")
+    add_custom_command(OUTPUT "${file}"
+        COMMAND "${CMAKE_COMMAND}" "-DCARGO=${DRYHULL_CARGO}" "-DFEATURES=${features}" "-DTRIPLE=${triple}"
+            "-DOUTPUT=${file}" -P "${PROJECT_SOURCE_DIR}/cmake/notices.cmake"
+        DEPENDS Cargo.lock cmake/notices.cmake VERBATIM)
+    set(notices ${notices} "${file}" PARENT_SCOPE)
+endfunction()
+dryhull_add_notices(NOTICES-library.txt ${features})
+if(DRYHULL_PROGRAM)
+    dryhull_add_notices(NOTICES-program.txt cli)
+endif()
+add_custom_target(dryhull_notices ALL DEPENDS ${notices})
+install(FILES ${notices} TYPE DOC)
+cmake_path(REPLACE_FILENAME DRYHULL_CARGO rustc OUTPUT_VARIABLE rustc)
+execute_process(COMMAND "${rustc}" --print sysroot WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    OUTPUT_VARIABLE sysroot OUTPUT_STRIP_TRAILING_WHITESPACE)
+install(FILES "${sysroot}/share/doc/rust/COPYRIGHT-library.html" TYPE DOC OPTIONAL)
+
 # For find_package.
 foreach(file static shared import_library)
     cmake_path(GET ${file} FILENAME ${file}_name)

@@ -74,6 +74,17 @@ fn the_archive_holds_the_program_and_pkg_config_finds_the_include() {
 }
 
 #[test]
+fn the_archive_has_a_licence_text_for_each_crate_in_it() {
+    let read = |name| fs::read_to_string(SDK.join("share/doc/dryhull").join(name)).unwrap();
+    let [library, program] = ["NOTICES-library.txt", "NOTICES-program.txt"].map(read);
+    for entry in [&library, &program].into_iter().flat_map(|notices| notices.split("\n=== ").skip(1)) {
+        assert!(entry.contains("\n--- "), "{entry}");
+    }
+    assert!(library.contains("=== glam ") && library.contains("Arseny Kapoulkine") && !library.contains("=== winit "));
+    assert!(program.contains("=== winit ") && program.contains("UBUNTU FONT LICENCE"));
+}
+
+#[test]
 fn both_libraries_export_the_headers_functions_and_nothing_else() {
     let header = fs::read_to_string(SDK.join("include/dryhull.h")).unwrap();
     let calls = header.lines().filter(|line| !line.starts_with("//")).filter_map(|line| line.split_once('('));
