@@ -6,12 +6,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use dryhull::hull::{BakeOptions, Hull, LidShape, Mesh};
+use dryhull::hull::{BakeOptions, Hull};
 use dryhull::import::{self, Model};
-use dryhull::mask::Fleet;
-use dryhull::sea::{Afloat, Body, Leaks, Trim};
 use fastrand::Rng;
 
+use crate::hull_checks::{HEADER_BYTES, use_hull, with_valid_header};
 use crate::{binary_stl, mutate, seeds, text_formats};
 
 /// Has `read` try one damaged file after another, in `folder`. It returns whether the file was accepted.
@@ -135,37 +134,26 @@ fn stl() {
 
 #[test]
 fn hull() {
-    const HEADER: usize = 20;
     let seed = Hull::bake(&seeds::tub().load().unwrap().mesh, &coarse()).unwrap().to_bytes();
+    let (header, body) = seed.split_at(HEADER_BYTES);
     fuzz("hull", |random, folder| {
-        // The length and the checksum are put right, so that the damage reaches the fields.
-        let body = damaged(random, &seed[HEADER..], mutate::bytes);
-        let sums = [body.len() as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
-        let bytes = [&seed[..HEADER - 8], sums.as_flattened(), &body].concat();
+        let bytes = with_valid_header(&[header, &damaged(random, body, mutate::bytes)].concat());
         let bytes = if random.u32(..16) == 0 { damaged(random, bytes, mutate::bytes) } else { bytes };
-        Hull::load(write(folder.join("boat.dryhull"), &bytes)).inspect(|hull| use_hull(random, hull, &bytes)).is_ok()
+        let Ok(hull) = Hull::load(write(folder.join("boat.dryhull"), &bytes)) else { return false };
+        assert_eq!(hull.to_bytes(), bytes);
+        assert!(hull.to_glb().starts_with(b"glTF"));
+        // Floating a hull costs as much as reading ten.
+        if random.u32(..10) == 0 {
+            use_hull(&hull);
+        }
+        true
     });
 }
 
-fn use_hull(random: &mut Rng, hull: &Hull, bytes: &[u8]) {
-    assert_eq!(hull.to_bytes(), bytes);
-    let is_whole = |mesh: &Mesh| mesh.corners().flatten().flatten().all(f32::is_finite);
-    assert!(is_whole(hull.lid(LidShape::Flat)) && is_whole(hull.lid(LidShape::Sheer)));
-    assert!(hull.to_glb().starts_with(b"glTF"));
-    let bounds = hull.volume().bounds();
-    assert!(!hull.volume().is_dry_seen(bounds.max, bounds.max));
-    let mut fleet = Fleet::new([0.0, 1.0, 0.0]).expect("Y is a direction");
-    let id = fleet.add_hull(hull.clone());
-    assert!(fleet.hull(id).is_some());
-    if random.u32(..10) == 0 {
-        assert!(hull.probes().iter().all(|probe| (probe.space as usize) < hull.spaces().len()));
-        let (sea, mut fill) = (|_: [f64; 2]| 0.5, [0.3]);
-        let afloat = Afloat::new(hull, &glam::DMat4::IDENTITY.to_cols_array_2d(), &sea).expect("a regular transform");
-        afloat.flood(&mut fill, &Leaks::default(), 0.02);
-        std::hint::black_box((Trim::natural(hull), afloat.forces(&Body::default(), &fill, 0.02), afloat.levels(&fill)));
-    }
-    for _ in 0..16 {
-        let point = [(); 3].map(|()| 4.0 * random.f32() - 2.0);
-        assert!(hull.volume().space_at(point).is_none_or(|space| space < hull.spaces().len()));
-    }
+/// Each is a seed of `./run fuzz`, or made it panic or hang once.
+#[test]
+fn the_coverage_guided_fuzzers_inputs_are_refused_or_usable() {
+    let inputs = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/validation/fuzz/inputs")).unwrap();
+    let read = |entry: fs::DirEntry| Hull::from_bytes(&with_valid_header(&fs::read(entry.path()).unwrap())).ok();
+    assert!(inputs.flatten().filter_map(read).inspect(use_hull).count() > 0);
 }

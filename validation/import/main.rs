@@ -6,7 +6,10 @@ mod fbx;
 mod fbx_builder;
 mod fuzz;
 mod gltf;
+#[path = "../support/hull_checks.rs"]
+mod hull_checks;
 mod looks;
+#[path = "../support/mutate.rs"]
 mod mutate;
 mod refusals;
 mod seeds;

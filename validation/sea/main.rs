@@ -11,7 +11,7 @@ mod flooding;
 mod flow;
 mod fuzz;
 #[expect(missing_docs, reason = "it is public only because part of it is used here")]
-#[path = "../import/mutate.rs"]
+#[path = "../support/mutate.rs"]
 pub mod mutate;
 mod rooms;
 mod simulation;
