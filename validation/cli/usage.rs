@@ -46,7 +46,7 @@ fn each_command_has_help() {
 #[test]
 fn the_manual_has_every_flag() {
     let (folder, manual) = (Folder::new(), include_str!("../../docs/command-line.md"));
-    for command in ["view", "render", "bake", "check", "compare", "info"] {
+    for command in ["view", "render", "bake", "check", "compare", "simulate", "info"] {
         let help = folder.run(&format!("{command} --help")).stdout;
         let flags = help.split([' ', '\n']).filter(|word| word.starts_with("--") && *word != "--help");
         for flag in flags.map(|flag| flag.trim_end_matches(|letter: char| !letter.is_alphabetic())) {
@@ -58,9 +58,17 @@ fn the_manual_has_every_flag() {
 #[test]
 fn with_no_display_the_viewer_points_to_render() {
     let folder = Folder::new();
-    for arguments in ["", "view tub.toml", "tub.toml", "--technique none tub.toml"] {
+    for arguments in ["", "view tub.toml", "tub.toml", "storm", "builtin:dinghy", "--technique none tub.toml"] {
         folder.run(arguments).ends(1, &["no display", "dryhull render"]);
     }
+}
+
+#[test]
+fn info_lists_a_built_in_models_nodes_and_refuses_a_built_in_scene() {
+    let folder = Folder::new();
+    let report = folder.run("info builtin:pier --json").succeeds().json();
+    assert!(report["triangles"].as_u64() > Some(0) && report["nodes"][0]["name"].is_string());
+    folder.run("info storm").ends(2, &["storm is a scene"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use dryhull::scene::{Asset, Boat, Camera, Pose, Technique, World};
 use dryhull::sea::Wave;
 use glam::{DQuat, DVec3, EulerRot, Vec3, dvec3};
 
-use crate::fixture::{ROWBOAT, assert_exact, count, draw, ids, moored, rowboat_from};
+use crate::fixture::{ROWBOAT, assert_exact, count, draw, ids, judge, moored, rowboat_from};
 use crate::support::awkward::{self, asset};
 use crate::support::hulls::{Lines, cuboid, mangle};
 
@@ -59,8 +59,8 @@ fn seeds() -> std::ops::Range<u64> {
 }
 
 /// A hull in random units, from three sides and in three poses. `sinking` is the range of its draught,
-/// over its depth. Returns the pixels at stake.
-fn exact_in_random_poses(seed: u64, change: fn(Lines) -> Lines, sinking: [f64; 2], heel: f64) -> usize {
+/// over its depth.
+fn random_poses(seed: u64, change: fn(Lines) -> Lines, sinking: [f64; 2], heel: f64) -> [(String, World); 3] {
     let mut random = fastrand::Rng::with_seed(seed);
     let (lines, length) = (change(Lines::random(&mut random)), 10f32.powf(6.0 * random.f32() - 3.0));
     let mut mesh = lines.mesh(length);
@@ -73,22 +73,37 @@ fn exact_in_random_poses(seed: u64, change: fn(Lines) -> Lines, sinking: [f64; 2
         let position = [0.0, -4.0 * f64::from(lines.depth) * between(sinking[0], sinking[1]), 0.0];
         let pose = Pose { position, rotation: turn.into(), scale: 4.0 / f64::from(length) };
         let eye = around(between(0.0, 360.0), between(1.0, 4.0), between(0.4, 3.5));
-        exact(&format!("seed {seed} view {view}"), &seen(eye, [0.0; 3], &[Boat::fixed(&asset, pose)]))
+        (format!("seed {seed} view {view}"), seen(eye, [0.0; 3], &[Boat::fixed(&asset, pose)]))
     };
-    (0..3).map(view).sum()
+    [0, 1, 2].map(view)
+}
+
+/// Judges every view and prints the totals, before it fails on the first with a wrong pixel.
+fn all_exact(title: &str, views: impl Iterator<Item = (String, World)>) {
+    let (mut wrong, mut at_stake, mut first_wrong) = (0, 0, None);
+    for (name, world) in views {
+        let (verdict, stake) = judge(&world, &ids(Technique::Volume));
+        (wrong, at_stake) = (wrong + verdict.wrong(), at_stake + stake);
+        if verdict.wrong() > 0 {
+            first_wrong.get_or_insert((name, world));
+        }
+    }
+    println!("{title}: {wrong} wrong of {at_stake} at stake");
+    if let Some((name, world)) = first_wrong {
+        exact(&name, &world);
+    }
+    assert!(wrong == 0 && at_stake > 50_000);
 }
 
 #[test]
 fn generated_hulls_are_exact_in_any_units_and_pose() {
-    let at_stake: usize = seeds().map(|seed| exact_in_random_poses(seed, |lines| lines, [0.3, 0.8], 0.3)).sum();
-    assert!(at_stake > 50_000);
+    all_exact("any shape and pose", seeds().flat_map(|seed| random_poses(seed, |lines| lines, [0.3, 0.8], 0.3)));
 }
 
 #[test]
 fn flared_rims_with_no_thickness_are_exact_while_the_sea_crosses_them() {
     let flared = |lines: Lines| Lines { wall: 0.0, fullness: 0.9 + lines.fullness / 3.0, ..lines };
-    let at_stake: usize = seeds().map(|seed| exact_in_random_poses(seed, flared, [0.95, 1.02], 0.06)).sum();
-    assert!(at_stake > 50_000);
+    all_exact("flared rims", seeds().flat_map(|seed| random_poses(seed, flared, [0.95, 1.02], 0.06)));
 }
 
 #[test]

@@ -7,10 +7,11 @@ use anyhow::{Result, bail, ensure};
 use dryhull::ash::vk::PhysicalDeviceType;
 use dryhull::gpu::{self, GpuError};
 use dryhull::hull::{Bounds, Hull};
-use dryhull::import;
+use dryhull::import::{self, Model};
 use serde::Serialize;
 
 use crate::bake::{self, Findings};
+use crate::input::{self, Overrides};
 use crate::{WrongUsage, terminal};
 
 #[derive(clap::Args)]
@@ -24,8 +25,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     match &args.file {
-        Some(path) if import::is_model(path) => terminal::print(&ModelReport::of(path)?, args.json),
-        Some(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) => {
+        Some(path) if import::is_model(path) => terminal::print(&ModelReport::of(path, import::load(path)?), args.json),
+        Some(path) if input::is_model(path) => {
+            let built_in = terminal::with_progress(|progress| Overrides::default().load(path, None, progress))?;
+            terminal::print(&ModelReport::of(path, built_in.model().clone()), args.json)
+        }
+        Some(path) if is_scene(path) => {
             bail!(WrongUsage(format!("{} is a scene. Name a model or a .dryhull file", path.display())))
         }
         Some(path) => terminal::print(&Findings::of(&Hull::load(path)?), args.json),
@@ -36,6 +41,11 @@ pub fn run(args: &Args) -> Result<()> {
             Ok(())
         }
     }
+}
+
+fn is_scene(path: &Path) -> bool {
+    let is_built_in = !path.exists() && path.to_str().is_some_and(input::is_built_in);
+    is_built_in || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 pub fn has_display() -> bool {
@@ -134,8 +144,7 @@ struct Node {
 }
 
 impl ModelReport {
-    fn of(path: &Path) -> Result<Self> {
-        let model = import::load(path)?;
+    fn of(path: &Path, model: Model) -> Self {
         model.notes.iter().for_each(|note| terminal::note(format_args!("{}: {note}", path.display())));
         model.warnings.iter().for_each(|warning| terminal::warn(format_args!("{}: {warning}", path.display())));
         let mut owned = vec![Vec::new(); model.nodes.len()];
@@ -150,14 +159,14 @@ impl ModelReport {
         };
         let glass = model.parts.iter().filter(|part| model.materials[part.material].translucent);
         let Bounds { min, max } = model.mesh.bounds().unwrap_or_default();
-        Ok(Self {
+        Self {
             triangles: model.mesh.triangles.len(),
             glass_triangles: glass.map(|part| part.triangles.len()).sum(),
             min,
             max,
             nodes: model.nodes.into_iter().enumerate().map(node).collect(),
             warnings: model.warnings,
-        })
+        }
     }
 }
 

@@ -202,8 +202,13 @@ impl Input {
 }
 
 /// Whether a path names a model: a file, or one that is built in.
-fn is_model(path: &Path) -> bool {
+pub fn is_model(path: &Path) -> bool {
     import::is_model(path) || path.to_str().is_some_and(|path| path.starts_with(Recipe::BUILT_IN))
+}
+
+/// Whether a word names a built-in scene or model.
+pub fn is_built_in(word: &str) -> bool {
+    word.starts_with(Recipe::BUILT_IN) || Scene::built_in_names().any(|name| name == word)
 }
 
 pub fn files_of(asset: &Arc<Asset>) -> Vec<PathBuf> {

@@ -84,14 +84,16 @@ fn main() -> ExitCode {
     ExitCode::from(if error.is::<WrongUsage>() { 2 } else { 1 })
 }
 
-/// The arguments, with `view` put in where they start with nothing, a file or a flag of the viewer's.
+/// The arguments, with `view` put in where they start with nothing, an input or a flag of the viewer's.
 /// Any other word stays a mistyped command.
 fn arguments() -> Vec<OsString> {
     let mut arguments: Vec<_> = std::env::args_os().collect();
     let is_for_viewer = |first: &OsString| match first.to_str() {
         Some("-h" | "--help" | "-V" | "--version" | "help") => false,
         Some(word) if CommandLine::command().find_subcommand(word).is_some() => false,
-        word => word.is_some_and(|word| word.starts_with("--")) || Path::new(first).is_file(),
+        word => {
+            word.is_some_and(|word| word.starts_with("--") || input::is_built_in(word)) || Path::new(first).is_file()
+        }
     };
     if arguments.get(1).is_none_or(is_for_viewer) {
         arguments.insert(arguments.len().min(1), "view".into());
