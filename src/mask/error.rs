@@ -2,6 +2,8 @@
 
 use ash::vk;
 
+pub(super) const MAX_BOATS: usize = 500_000;
+
 /// Why a call was refused or failed. Unless the call says otherwise, it then changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -29,7 +31,7 @@ pub enum MaskError {
         cause: &'static str,
     },
     /// There are more than [`Fleet::MAX_BOATS`](super::Fleet::MAX_BOATS). That many were placed.
-    #[error("there are more than {} boats", super::Fleet::MAX_BOATS)]
+    #[error("there are more than {MAX_BOATS} boats")]
     TooManyBoats,
     /// The hulls, or the boats, need a larger storage buffer than the device allows.
     #[error("{bytes} bytes are more than the device allows in one storage buffer: remove some hulls or boats")]

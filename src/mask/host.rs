@@ -8,8 +8,8 @@ use ash::ext::debug_utils;
 use ash::vk;
 
 use super::MaskError;
+use super::allocator::{Allocator, Dedicated};
 use super::error::require;
-use super::memory::{Allocator, Dedicated};
 
 /// The host's Vulkan. The library calls nothing but the function pointers in these tables.
 #[derive(Clone)]

@@ -6,6 +6,7 @@
 //!
 //! A host that owns its buffers, or has no Vulkan, uploads the bytes of a [`Fleet`] in place of that.
 
+mod allocator;
 mod buffers;
 mod descriptors;
 mod error;
@@ -15,11 +16,11 @@ mod lid;
 mod memory;
 mod target;
 
+pub use allocator::{Allocator, Memory, MemoryRequest};
 pub use error::MaskError;
 pub use fleet::{Boat, Cover, Fleet, HullId, Lid, LidDraw, LidKind, Place, PushDown};
 pub use host::Host;
 pub use lid::{LidPipeline, LidView};
-pub use memory::{Allocator, Memory, MemoryRequest};
 pub use target::{Stencil, Target};
 
 use std::sync::Arc;

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 
 use super::builtin::Role;
-use super::{Progress, Recipe, SceneError, builtin, check, mismatch};
+use super::{Progress, Recipe, SceneError, builtin, mismatch, recipe};
 use crate::hull::caster::Caster;
 use crate::hull::{BakeError, BakeOptions, Bounds, Bow, Hull, OpeningKind, Up};
 use crate::import::{self, Model, NodeRef, UnknownNode};
@@ -48,7 +48,7 @@ impl Asset {
 
     fn read(recipe: &Recipe, finds_up: bool, progress: Progress) -> Result<Arc<Self>, SceneError> {
         let fault = |cause: &dyn ToString| SceneError::file(&recipe.model, cause.to_string());
-        check::recipe(recipe).map_err(|problem| fault(&problem))?;
+        recipe::check(recipe).map_err(|problem| fault(&problem))?;
         let (role, mut model) = match builtin::name(&recipe.model) {
             Some(name) => {
                 builtin::find(name).map(|(role, make)| (Some(role), make())).map_err(|cause| fault(&cause))?
@@ -89,6 +89,11 @@ impl Asset {
     /// Bakes a model that is in memory. Its translucent materials are added to `options`.
     pub fn new(name: impl Into<String>, model: Model, options: BakeOptions) -> Result<Arc<Self>, SceneError> {
         Self::assemble(name.into(), model, None, options, None, &|_| {}).map(Arc::new)
+    }
+
+    /// The names of the built-in models. A scene file gives one as `model = "builtin:rowboat"`.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        builtin::names()
     }
 
     /// Bakes the built-in model of this name, one of [`Asset::built_in_names`].

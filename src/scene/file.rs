@@ -7,7 +7,8 @@ use std::path::{Component, Path, PathBuf};
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
-use super::check::{self, Key, Problem};
+use super::check;
+use super::problem::{Key, Problem};
 use super::{BoatEntry, Scene, SceneError, builtin};
 use crate::atomic_file;
 

@@ -2,31 +2,13 @@
 
 use std::sync::Arc;
 
-use super::solver::Solver;
-use super::{Boat, Droplet, World};
+use super::moment::Moment;
+use super::{Boat, World};
 
 /// The most moments that are kept, and the most boats in all of them together.
 const MOST: [usize; 2] = [128, 20_000];
 /// Seconds between the latest moments. Older ones are thinned out.
 const SPACING: f64 = 0.5;
-
-/// All that the simulation changes, at one time.
-#[derive(Debug)]
-pub(super) struct Moment {
-    time: f64,
-    /// Those that are simulated.
-    boats: Vec<Boat>,
-    droplets: Vec<Droplet>,
-    solver: Solver,
-}
-
-impl Moment {
-    /// Whether the same boats move in it.
-    fn has(&self, boats: &[Boat]) -> bool {
-        let identity = |boat: &Boat| (Arc::as_ptr(&boat.asset), boat.pose.scale);
-        self.boats.iter().map(identity).eq(boats.iter().filter(|boat| boat.is_simulated()).map(identity))
-    }
-}
 
 impl World {
     /// Goes to the tick nearest to another time, earlier or later. If nothing else was changed, the

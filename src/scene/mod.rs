@@ -5,8 +5,11 @@
 mod asset;
 mod boat;
 mod builtin;
+mod builtin_scenes;
 mod camera;
 mod check;
+mod clock;
+mod droplet;
 mod effects;
 mod event;
 mod file;
@@ -14,25 +17,29 @@ mod format;
 mod history;
 mod load;
 mod mismatch;
+mod moment;
 mod pick;
+mod problem;
 mod recipe;
 mod simulation;
 mod solver;
 mod stacked;
 mod staging;
 mod technique;
+mod timeline;
 mod walk;
 mod world;
 
 pub use asset::Asset;
 pub use boat::{Boat, Flood, Motion, Pose, PushDown, WakePoint};
 pub use camera::Camera;
+pub use droplet::Droplet;
 pub use event::{Action, Event, EventEntry};
 pub use format::{BoatEntry, CameraEntry, Fill, Scene, Seabed, Sky};
 pub use pick::Pick;
 pub use recipe::{Recipe, Region};
 pub use technique::{Technique, UnknownTechnique};
-pub use world::{Droplet, Mount, World};
+pub use world::{Mount, World};
 
 use std::path::PathBuf;
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::builtin;
+use super::problem::{Checked, PLACE, Problem, each, require, rotation, within};
 use crate::hull::{Bow, Form, Shape, Up};
 use crate::import::NodeRef;
 
@@ -98,5 +99,26 @@ impl From<Region> for RegionKeys {
             Form::Box { size, rotation } => Self { centre, size: Some(size), rotation: Some(rotation), radius: None },
             Form::Sphere { radius } => Self { centre, size: None, rotation: None, radius: Some(radius) },
         }
+    }
+}
+
+/// Refuses a recipe that no model could satisfy.
+pub(super) fn check(recipe: &Recipe) -> Checked {
+    require("model", !recipe.model.as_os_str().is_empty(), "missing field `model`")?;
+    builtin::name(&recipe.model).map(builtin::find).transpose().map_err(|cause| Problem::new("model", cause))?;
+    let baked = recipe.model.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dryhull"));
+    require("model", !baked, "a .dryhull file holds nothing to draw: name it as `hull`, and its model as `model`")?;
+    let overrides = recipe.lid_mesh.is_some() || recipe.dry_mesh.is_some() || recipe.cells.is_some();
+    let cause = "`hull` is baked already, so `lid_mesh`, `dry_mesh` and `cells` cannot change it";
+    require("hull", !(recipe.hull.is_some() && overrides), cause)?;
+    each("dry", &recipe.dry, region)?;
+    each("wet", &recipe.wet, region)
+}
+
+fn region(region: &Region) -> Checked {
+    within("centre", region.centre, PLACE)?;
+    match region.form {
+        Form::Box { size, rotation: turn } => within("size", size, 1e-9..=1e9).and(rotation(turn.map(f64::from))),
+        Form::Sphere { radius } => within("radius", [radius], 1e-9..=1e9),
     }
 }

@@ -14,7 +14,8 @@ use rapier3d::prelude::{
     RigidBodyHandle, SharedShape,
 };
 
-use super::{Asset, Boat, Seabed, World};
+use super::clock::TICK;
+use super::{Asset, Boat, Seabed};
 use crate::hull::Hull;
 use crate::sea::Trim;
 
@@ -138,12 +139,12 @@ impl Solver {
     pub fn advance(&mut self, boats: &mut [Boat], seabed: Option<Seabed>) {
         self.place(boats);
         self.lay_seabed(seabed);
-        self.physics.integration_parameters.dt = World::TICK as f32;
+        self.physics.integration_parameters.dt = TICK as f32;
         self.physics.step();
 
         for (boat, slot) in boats.iter_mut().zip(&self.slots).filter(|(_, slot)| slot.trim.is_some()) {
             let ((pivot, before), body) = (slot.frame(boat, self.origin), &self.physics.bodies[slot.body]);
-            let coasted = body.linvel().as_dvec3() * World::TICK;
+            let coasted = body.linvel().as_dvec3() * TICK;
             let moved = (body.translation() - before.translation).as_dvec3();
             let rounding = f64::from(8.0 * f32::EPSILON * before.translation.abs().max_element());
             let turn: DQuat = body.rotation().as_dquat().normalize();

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::history::Moment;
+use super::moment::Moment;
 use super::solver::Solver;
-use super::{Asset, Boat, Camera, Flood, Motion, Scene, Seabed, Sky, check, stacked};
+use super::{Asset, Boat, Camera, Droplet, Flood, Motion, Scene, Seabed, Sky, check, clock, stacked};
 use crate::sea::{Afloat, Sample, Water, Wave, WaveError, Waves, Wind};
 
 /// A scene that is loaded, and can be drawn and stepped. Clones share their assets.
@@ -54,26 +54,11 @@ pub enum Mount {
     Ride(usize),
 }
 
-/// A particle of spray.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Droplet {
-    /// Its middle.
-    pub position: [f64; 3],
-    /// In metres a second.
-    pub velocity: [f32; 3],
-    /// In metres.
-    pub radius: f32,
-    /// Seconds since it was thrown.
-    pub age: f32,
-    /// The age at which it is gone.
-    pub lifetime: f32,
-}
-
 impl World {
     /// The fixed step of the simulation, in seconds.
-    pub const TICK: f64 = 1.0 / 60.0;
+    pub const TICK: f64 = clock::TICK;
     /// The seconds that one call simulates whatever happens. See [`World::step`].
-    pub const LONGEST_STEP: f64 = 120.0;
+    pub const LONGEST_STEP: f64 = clock::LONGEST_STEP;
     /// No more spray is thrown while this much is in the air.
     pub const MAX_DROPLETS: usize = 20_000;
 

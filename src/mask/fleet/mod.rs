@@ -67,7 +67,7 @@ struct Masking<'a> {
 
 impl Fleet {
     /// The most boats in one frame.
-    pub const MAX_BOATS: usize = 500_000;
+    pub const MAX_BOATS: usize = super::error::MAX_BOATS;
     /// The layout of the bytes. The include's `DRYHULL_LAYOUT_VERSION` must be the same.
     pub const LAYOUT_VERSION: u32 = 3;
     /// The most hulls that a ray is followed through, mouth to mouth.

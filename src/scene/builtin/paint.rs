@@ -1,6 +1,6 @@
 //! The colours and textures of the built-in models.
 
-use glam::{Vec2, Vec3};
+use glam::{FloatExt, Vec2, Vec3};
 
 use crate::import::{Image, Material, Model, Texture};
 
@@ -106,8 +106,9 @@ impl Noise {
         let [width, height] = self.size;
         let place = place * Vec2::new(width as f32, height as f32);
         let share = place.fract().map(|t| t * t * (3.0 - 2.0 * t));
-        let value = |x, y| self.values[(place.x as usize + x) % width + (place.y as usize + y) % height * width];
-        let row = |y| super::builder::mix(value(0, y), value(1, y), share.x);
-        super::builder::mix(row(0), row(1), share.y)
+        let value =
+            |x: usize, y: usize| self.values[(place.x as usize + x) % width + (place.y as usize + y) % height * width];
+        let row = |y| value(0, y).lerp(value(1, y), share.x);
+        row(0).lerp(row(1), share.y)
     }
 }

@@ -2,14 +2,14 @@
 
 use glam::{DQuat, EulerRot};
 
-use super::PREFIX;
+use super::builtin::PREFIX;
 use crate::import::NodeRef;
 use crate::scene::{BoatEntry, Camera, CameraEntry, Fill, Motion, Recipe, Scene, Seabed, Sky, Technique};
 use crate::sea::{Breach, Wave, Wind};
 
 type Maker = fn() -> Scene;
 
-pub const SCENES: [(&str, Maker); 11] = [
+const SCENES: [(&str, Maker); 11] = [
     ("rowboat", rowboat),
     ("storm", storm),
     ("ship", ship),
@@ -22,6 +22,21 @@ pub const SCENES: [(&str, Maker); 11] = [
     ("holed-ferry", holed_ferry),
     ("capsized", capsized),
 ];
+
+impl Scene {
+    /// The name of the built-in scene that is shown when no other is asked for.
+    pub const DEFAULT_NAME: &str = SCENES[0].0;
+
+    /// The names of the built-in scenes.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        SCENES.into_iter().map(|scene| scene.0)
+    }
+
+    /// The built-in scene of this name.
+    pub fn built_in(name: &str) -> Option<Self> {
+        SCENES.into_iter().find(|scene| scene.0 == name).map(|(_, make)| make())
+    }
+}
 
 const STORMY: Sky = Sky { sun_direction: 150.0, sun_elevation: 25.0, overcast: 0.9 };
 
