@@ -115,6 +115,11 @@ fn check_triangle_count(count: usize) -> Result<()> {
     Ok(())
 }
 
+/// No text holds a zero byte, and a binary file has one near its start.
+fn is_binary(bytes: &[u8]) -> bool {
+    bytes.iter().take(1024).any(|&byte| byte == 0)
+}
+
 /// Only comments and names are ever outside ASCII, so their encoding cannot change the geometry.
 fn text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))

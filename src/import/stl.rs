@@ -1,95 +1,104 @@
 //! STL, text and binary. Its normals are often wrong and say nothing new, so they are not read.
 
-use std::io::Cursor;
+use foldhash::HashMap;
 
-use rayon::prelude::*;
-
-use super::{Files, Material, Model, Node, Result, check_triangle_count, keyword, lines, text};
+use super::{Files, Material, Model, Node, Result, check_triangle_count, is_binary, keyword, lines, text};
 use crate::hull::Mesh;
 
-const HEADER: usize = 80;
-const FACET: usize = 50;
+/// A binary file has a header of free text, a count, and then its facets.
+const HEADER_BYTES: usize = 80;
+/// A normal, three corners, and two bytes that some programs use for a colour.
+const FACET_BYTES: usize = 50;
+
+type Corners = [[f32; 3]; 3];
 
 pub fn import(bytes: Vec<u8>, _: &Files) -> Result<Model> {
     let mut model = Model { materials: vec![Material::default()], ..Model::default() };
-    // Many binary headers start with "solid" too, but only binary files hold zero bytes.
-    if bytes.iter().take(1024).any(|&byte| byte == 0) {
-        add_facets(&mut model, read_facets(&plain_binary(bytes)?)?)?;
-        end_solid(&mut model, "");
+    // The first word does not tell, since many binary headers start with "solid" too.
+    if is_binary(&bytes) {
+        binary_solid(&bytes)?.add_to(&mut model, "");
     } else {
         add_text_solids(&mut model, &text(&bytes))?;
     }
     Ok(model)
 }
 
-/// Checks the claimed count, and blanks the header so that `stl_io` cannot take the file for text.
-fn plain_binary(mut bytes: Vec<u8>) -> Result<Vec<u8>> {
+/// The triangles of one solid. The file repeats a vertex in each facet, and this keeps it once.
+#[derive(Default)]
+struct Solid {
+    mesh: Mesh,
+    indices: HashMap<[u32; 3], u32>,
+}
+
+impl Solid {
+    fn push(&mut self, corners: Corners) {
+        let Self { mesh: Mesh { positions, triangles }, indices } = self;
+        triangles.push(corners.map(|corner| {
+            *indices.entry(corner.map(f32::to_bits)).or_insert_with(|| {
+                positions.push(corner);
+                positions.len() as u32 - 1
+            })
+        }));
+    }
+
+    fn add_to(self, model: &mut Model, name: &str) {
+        model.add(&self.mesh.into(), 0, model.nodes.len());
+        model.nodes.push(Node { name: name.into(), parent: None });
+    }
+}
+
+fn binary_solid(bytes: &[u8]) -> Result<Solid> {
     let (count, facets) =
-        bytes.get_mut(HEADER..).and_then(<[u8]>::split_first_chunk_mut).ok_or("the file is cut short in its header")?;
-    let (claimed, held) = (u32::from_le_bytes(*count) as usize, facets.len() / FACET);
+        bytes.get(HEADER_BYTES..).and_then(<[u8]>::split_first_chunk).ok_or("the file is cut short in its header")?;
+    let facets = facets.as_chunks::<FACET_BYTES>().0;
+    let (claimed, held) = (u32::from_le_bytes(*count) as usize, facets.len());
     if claimed > held {
         return Err(format!("the file is cut short: its header claims {claimed} triangles, and it holds {held}"));
     }
     // A writer that streams its output cannot go back to fill in the count.
-    let real = if claimed == 0 { held } else { claimed };
-    check_triangle_count(real)?;
-    *count = (real as u32).to_le_bytes();
-    bytes[..HEADER].fill(0);
-    Ok(bytes)
+    let count = if claimed == 0 { held } else { claimed };
+    check_triangle_count(count)?;
+    let mut solid = Solid::default();
+    for facet in &facets[..count] {
+        let numbers = facet.as_chunks().0;
+        solid.push([3, 6, 9].map(|first| [0, 1, 2].map(|axis| f32::from_le_bytes(numbers[first + axis]))));
+    }
+    Ok(solid)
 }
 
-/// `stl_io` reads one solid in one spelling, so each is spelled that way and handed to it in turn. It
-/// is slow on text, so a large solid goes in pieces, several at a time.
 fn add_text_solids(model: &mut Model, text: &str) -> Result<()> {
-    const START: &str = "solid part\n";
-    const PIECE_BYTES: usize = 1 << 20;
-    let (mut piece, mut pieces, mut name) = (String::from(START), Vec::new(), None);
-    for line in lines(text) {
+    let (mut solid, mut name, mut corners) = (Solid::default(), None, Vec::new());
+    let mut lines = lines(text).zip(1..).peekable();
+    while let Some((line, number)) = lines.next() {
         let (word, rest) = keyword(line);
         let is = |expected: &str| word.eq_ignore_ascii_case(expected);
+        let damaged = |cause| format!("line {number}: a facet is damaged: {cause}");
         let ends_solid = is("endsolid") || line.starts_with("end solid");
-        if is("solid") {
+        if name.is_some() && !ends_solid && lines.peek().is_none() {
+            // The last line may be cut anywhere, so it is not read.
+            break;
+        } else if is("solid") {
             name = Some(rest);
-        } else if is("facet") {
-            piece.push_str("facet normal 0 0 0\n");
-        } else if ["outer", "vertex", "endloop", "endfacet"].into_iter().any(is) {
-            let start = piece.len();
-            piece.extend([line, "\n"]);
-            piece[start..].make_ascii_lowercase();
-        }
-        if ends_solid || (is("endfacet") && piece.len() > PIECE_BYTES) {
-            pieces.push(std::mem::replace(&mut piece, START.into()) + "endsolid\n");
+        } else if is("vertex") {
+            // A solid may lack its first line.
             name.get_or_insert_default();
-        }
-        if ends_solid || pieces.len() >= 4 * rayon::current_num_threads() {
-            let meshes: Vec<_> = pieces.par_drain(..).map(|piece| read_facets(piece.as_bytes())).collect();
-            meshes.into_iter().try_for_each(|mesh| add_facets(model, mesh?))?;
-        }
-        if ends_solid {
-            end_solid(model, name.take().unwrap_or_default());
+            corners.push(vertex(rest).ok_or_else(|| damaged("a vertex needs three numbers"))?);
+        } else if is("endfacet") {
+            solid.push(corners[..].try_into().map_err(|_| damaged("it needs three vertices"))?);
+            corners.clear();
+            check_triangle_count(model.mesh.triangles.len() + solid.mesh.triangles.len())?;
+        } else if ends_solid {
+            if !corners.is_empty() {
+                return Err(damaged("it has no `endfacet`"));
+            }
+            std::mem::take(&mut solid).add_to(model, name.take().unwrap_or_default());
         }
     }
-    if name.is_some() || piece != START {
-        return Err("the file is cut short: it ends before `endsolid`".into());
-    }
-    Ok(())
+    if name.is_some() { Err("the file is cut short: it ends before `endsolid`".into()) } else { Ok(()) }
 }
 
-fn read_facets(bytes: &[u8]) -> Result<Mesh> {
-    let solid = stl_io::read_stl(&mut Cursor::new(bytes)).map_err(|error| format!("a facet is damaged: {error}"))?;
-    Ok(Mesh {
-        positions: solid.vertices.iter().map(|vertex| vertex.0).collect(),
-        triangles: solid.faces.iter().map(|face| face.vertices.map(|index| index as u32)).collect(),
-    })
-}
-
-/// Adds them to the solid that [`end_solid`] names next.
-fn add_facets(model: &mut Model, mesh: Mesh) -> Result<()> {
-    check_triangle_count(model.mesh.triangles.len() + mesh.triangles.len())?;
-    model.add(&mesh.into(), 0, model.nodes.len());
-    Ok(())
-}
-
-fn end_solid(model: &mut Model, name: &str) {
-    model.nodes.push(Node { name: name.into(), parent: None });
+fn vertex(numbers: &str) -> Option<[f32; 3]> {
+    let mut words = numbers.split_ascii_whitespace();
+    let mut next = || words.next()?.parse().ok();
+    Some([next()?, next()?, next()?]).filter(|_| words.next().is_none())
 }

@@ -5,6 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use crate::import::files::{Files, Textures};
 use crate::import::{Material, Model, Result, keyword, linear, lines, roughness_of_phong, text};
 
+/// The sRGB grey of a material that gives no colour of its own.
+const DEFAULT_DIFFUSE: [f32; 3] = [0.8; 3];
+
 /// The statements of one material that are used.
 #[derive(Default)]
 struct Definition {
@@ -95,7 +98,7 @@ fn convert(source: &Definition, texture: Option<usize>) -> Material {
     // A texture replaces the colour, which many exporters leave black under it.
     let colour = match (texture, &source.texture, source.diffuse) {
         (Some(_), ..) => [1.0; 3],
-        (None, Some(_), Some([0.0, 0.0, 0.0])) | (None, _, None) => [0.8; 3],
+        (None, Some(_), Some([0.0, 0.0, 0.0])) | (None, _, None) => DEFAULT_DIFFUSE,
         (None, _, Some(colour)) => colour.map(|value| value.clamp(0.0, 1.0)),
     };
     Material {

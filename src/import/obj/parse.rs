@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use crate::import::{Node, Result, check_triangle_count, keyword, lines};
+use crate::import::{Node, Result, check_triangle_count, is_binary, keyword, lines};
 
 /// A vertex colour over this shows that the file's colours run to 255, and not to 1.
 const BRIGHTEST_SHARE: f32 = 2.0;
@@ -62,7 +62,7 @@ struct Parser {
 
 impl Obj {
     pub fn parse(text: &str) -> Result<Self> {
-        if text.bytes().take(1024).any(|byte| byte == 0) {
+        if is_binary(text.as_bytes()) {
             return Err("the file is not UTF-8 or ASCII text".into());
         }
         let mut parser = Parser::default();
