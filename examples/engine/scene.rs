@@ -17,18 +17,19 @@ pub fn boat_mesh() -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
 
 fn boat_triangles() -> Vec<[[f32; 3]; 3]> {
     // `along` runs from the transom to the stem, and `around` from one gunwale to the other.
-    let skin = |along: f32, around: f32| {
+    let hull_point = |along: f32, around: f32| {
         let beam = 0.75 * (1.0 - (1.7 * along - 0.7).powi(2)).max(0.0).powf(0.7);
         let sheer = 0.3 + 0.5 * (along - 0.4).powi(2);
         let (down, across) = (around * PI).sin_cos();
         let drop = (sheer + 0.3 - 0.25 * along.powi(6)) * down.max(0.0).powf(0.6);
         vec3(4.0 * along - 2.0 - 0.3 * along.powi(4) * drop, sheer - drop, beam * across)
     };
-    let mut triangles = grid([24, 14], skin);
-    triangles.extend(grid([1, 14], |out, around| skin(0.0, 0.0).with_z(0.0).lerp(skin(0.0, around), out)));
+    let mut triangles = grid([24, 14], hull_point);
+    triangles.extend(grid([1, 14], |out, around| hull_point(0.0, 0.0).with_z(0.0).lerp(hull_point(0.0, around), out)));
     for bench in [0.2, 0.62] {
-        triangles
-            .extend(grid([1, 1], |along, side| skin(bench + 0.07 * along, 0.035 + 0.93 * side) * vec3(1.0, 1.0, 0.98)));
+        triangles.extend(grid([1, 1], |along, side| {
+            hull_point(bench + 0.07 * along, 0.035 + 0.93 * side) * vec3(1.0, 1.0, 0.98)
+        }));
     }
     triangles
 }

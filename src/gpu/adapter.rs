@@ -90,10 +90,14 @@ impl Adapter {
         if devices.is_empty() {
             return Err(GpuError::NoDriver);
         }
-        devices.into_iter().enumerate().map(|(index, raw)| Self::describe(&instance.raw, raw, index, surface)).collect()
+        // SAFETY: the instance has just listed each, and the surface was made from it.
+        let describe = |(index, raw)| unsafe { Self::describe(&instance.raw, raw, index, surface) };
+        devices.into_iter().enumerate().map(describe).collect()
     }
 
-    fn describe(
+    /// # Safety
+    /// `raw` and `surface` must be of `instance`.
+    unsafe fn describe(
         instance: &ash::Instance,
         raw: vk::PhysicalDevice,
         index: usize,
@@ -116,7 +120,8 @@ impl Adapter {
         }
 
         let draws = |family: &u32| families[*family as usize].queue_flags.contains(vk::QueueFlags::GRAPHICS);
-        let presents = |family: &u32| surface.is_none_or(|surface| surface.is_supported(raw, *family));
+        // SAFETY: the surface is of the same instance, and each family is one of those listed.
+        let presents = |family: &u32| surface.is_none_or(|surface| unsafe { surface.is_supported(raw, *family) });
         let indices = || 0..families.len() as u32;
         let both = indices().filter(draws).find(presents);
         let graphics_family = both.or_else(|| indices().find(draws));

@@ -13,6 +13,7 @@ use bytemuck::Pod;
 use super::device::label_text;
 use super::{Access, Buffer, Gpu, Image, Owned};
 
+/// The labels in a frame that get timestamps. The renderer has about 25, and any more are only debug markers.
 pub(super) const MAX_TIMED_LABELS: u32 = 64;
 
 /// An image to draw into, and what to clear it to. With no `clear`, it keeps its content.

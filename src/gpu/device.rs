@@ -13,6 +13,9 @@ use super::loader::system_loader;
 use super::surface::Surface;
 use super::{DeviceInfo, During, GpuError, Messages, Window};
 
+/// Every device with `samplerAnisotropy` allows at least 16.
+const ANISOTROPY: f32 = 8.0;
+
 /// How to open a [`Gpu`].
 #[derive(Clone, Debug, Default)]
 pub struct GpuOptions {
@@ -96,6 +99,7 @@ impl Gpu {
         let [queue, present_queue] = [adapter.graphics_family, adapter.present_family]
             .map(|family| unsafe { device.0.get_device_queue(family, 0) });
 
+        // Blocks start small and grow, so that a thumbnail does not reserve what a 4K picture needs.
         const MIB: u64 = 1 << 20;
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
@@ -201,7 +205,7 @@ impl Gpu {
 
     /// The anisotropy to filter textures with. On a CPU it costs more than it is worth.
     pub(crate) fn anisotropy(&self) -> Option<f32> {
-        (self.adapter.features.sampler_anisotropy == vk::TRUE && !self.info().is_software()).then_some(8.0)
+        (self.adapter.features.sampler_anisotropy == vk::TRUE && !self.info().is_software()).then_some(ANISOTROPY)
     }
 }
 

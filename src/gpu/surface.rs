@@ -34,8 +34,10 @@ impl Surface {
         })
     }
 
-    pub fn is_supported(&self, device: vk::PhysicalDevice, family: u32) -> bool {
-        // SAFETY: the device and the surface are of one instance.
+    /// # Safety
+    /// `device` must be of the surface's instance, and have this queue family.
+    pub unsafe fn is_supported(&self, device: vk::PhysicalDevice, family: u32) -> bool {
+        // SAFETY: the caller vouches for both.
         unsafe { self.functions.get_physical_device_surface_support(device, family, self.raw) }.unwrap_or(false)
     }
 }

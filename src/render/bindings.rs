@@ -101,7 +101,10 @@ impl Bindings {
     }
 
     /// Points this frame's set at its globals, its waves and its images, and binds it.
-    pub fn bind_frame(&self, commands: &Commands, buffers: [vk::DescriptorBufferInfo; 2], targets: &Targets) {
+    ///
+    /// # Safety
+    /// `buffers` must be a uniform and a storage buffer that live until the frame has finished.
+    pub unsafe fn bind_frame(&self, commands: &Commands, buffers: [vk::DescriptorBufferInfo; 2], targets: &Targets) {
         let set = self.frame_sets.raw[commands.slot()];
         let images: [_; FRAME_IMAGES] = [
             sampled(self.noise.view(), if targets.desc.quality == Quality::Low { &self.rough } else { &self.repeated }),

@@ -102,7 +102,8 @@ impl Resources {
         let mask_host = MaskHost::new(gpu)?;
         let bindings = Bindings::new(commands, &mask_host.mask.layout_bindings())?;
         Ok(Self {
-            pipelines: Pipelines::new(gpu, *bindings.layout),
+            // SAFETY: fields drop in order, so the pipelines go before the layout.
+            pipelines: unsafe { Pipelines::new(gpu, *bindings.layout) },
             assets: Assets::new(commands, &bindings)?,
             targets: None,
             streams: Default::default(),
@@ -148,7 +149,8 @@ impl Resources {
         let waves = if context.sea_lod.waves.is_empty() { &[DrawnWave::NONE][..] } else { &context.sea_lod.waves };
         let buffers =
             [stream.push(commands, &[Globals::new(context, &cascades, &foam)])?, stream.push(commands, waves)?];
-        self.bindings.bind_frame(commands, buffers, targets);
+        // SAFETY: the stream keeps its buffers until the frame has finished.
+        unsafe { self.bindings.bind_frame(commands, buffers, targets) };
         // SAFETY: the layout has the mask's bindings, and the mask keeps the set until its slot is next prepared.
         unsafe { commands.bind_set(&self.bindings.layout, MASK_SET, mask_set) };
 

@@ -154,7 +154,9 @@ pub struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(gpu: &Arc<Gpu>, layout: vk::PipelineLayout) -> Self {
+    /// # Safety
+    /// `layout` must be the renderer's, on `gpu`, and outlive the result.
+    pub unsafe fn new(gpu: &Arc<Gpu>, layout: vk::PipelineLayout) -> Self {
         Self { made: HashMap::new(), layout, gpu: Arc::clone(gpu) }
     }
 

@@ -89,7 +89,7 @@ fn memory_stays_flat_as_models_and_sizes_come_and_go() {
 fn the_mask_grows_for_more_hulls_than_it_first_holds() {
     let tub = |at: u32| {
         let asset = awkward::asset(cuboid([-0.5, 0.0, -0.5], [0.5, 0.9, 0.5], false), BakeOptions::default());
-        moored(&asset, [1.2 * f64::from(at % 6) - 3.0, -0.6, 1.2 * f64::from(at / 6) - 1.8])
+        fixed_at(&asset, [1.2 * f64::from(at % 6) - 3.0, -0.6, 1.2 * f64::from(at / 6) - 1.8])
     };
     let world = World::new(Camera::new([0.1, 7.0, 0.5], [0.0; 3]), (0..24).map(tub).collect());
     assert!(

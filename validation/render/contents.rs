@@ -33,7 +33,7 @@ fn glass_below_the_rim_shows_unless_a_lid_has_written_depth() {
     let mut pane = Mesh::default();
     quad(&mut pane, [(-0.2, -0.2), (0.2, -0.2), (0.2, 0.2), (-0.2, 0.2)].map(|(x, z)| vec3(x + 0.6, -0.05, z)));
     let mut world = rowboat_from(ABOVE);
-    world.boats.push(moored(&glazed(Mesh::default(), pane, [1.0, 0.0, 0.0, 0.6]), [0.0; 3]));
+    world.boats.push(fixed_at(&glazed(Mesh::default(), pane, [1.0, 0.0, 0.0, 0.6]), [0.0; 3]));
     let shown = |technique| {
         let picture = draw(&world, &lit(technique));
         picture.pixels().iter().filter(|[red, green, ..]| i32::from(*red) - i32::from(*green) > 25).count()
@@ -53,7 +53,7 @@ fn particles_below_the_rim_are_not_hidden_by_the_mask() {
     let tub = cuboid([-2.0, 0.0, -0.7], [2.0, 0.6, 0.7], false);
     let mut world = rowboat_from(ABOVE);
     world.boats[0] =
-        moored(&awkward::asset(tub, BakeOptions { shapes: vec![well], ..BakeOptions::default() }), [0.0, -0.25, 0.0]);
+        fixed_at(&awkward::asset(tub, BakeOptions { shapes: vec![well], ..BakeOptions::default() }), [0.0, -0.25, 0.0]);
     droplets(&mut world, [0.6, 0.2, 0.0]);
     let shown = |technique| count(&draw(&world, &ids(technique)), Id::Foam);
     assert!(shown(Volume) > 40 && shown(Volume) == shown(Technique::None));
@@ -83,7 +83,7 @@ fn with_refraction_the_floor_looks_as_it_does_with_no_sea() {
 fn there_is_no_foam_or_spray_around_legs_in_the_boat() {
     let legs = awkward::joined([-0.15, 0.05].map(|z| cuboid([0.55, -0.2, z], [0.67, 0.7, z + 0.12], true)));
     let mut world = rowboat_from(ABOVE);
-    world.boats.push(moored(&awkward::asset(legs, BakeOptions::default()), [0.0; 3]));
+    world.boats.push(fixed_at(&awkward::asset(legs, BakeOptions::default()), [0.0; 3]));
     let dry = draw(&world, &ids(Volume));
     world.foam = true;
     droplets(&mut world, [0.3, 0.05, 0.0]);

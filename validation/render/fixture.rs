@@ -100,13 +100,13 @@ pub fn save(name: &str, picture: &Picture) -> PathBuf {
 }
 
 /// A fixed, upright boat with its origin at `position`.
-pub fn moored(asset: &Arc<Asset>, position: [f64; 3]) -> Boat {
+pub fn fixed_at(asset: &Arc<Asset>, position: [f64; 3]) -> Boat {
     Boat::fixed(asset, Pose { position, ..Pose::default() })
 }
 
 /// The rowboat with 25 cm of sea in it.
 pub fn rowboat_from(eye: [f64; 3]) -> World {
-    World::new(Camera::new(eye, [0.0; 3]), vec![moored(&ROWBOAT, [0.0, -0.25, 0.0])])
+    World::new(Camera::new(eye, [0.0; 3]), vec![fixed_at(&ROWBOAT, [0.0, -0.25, 0.0])])
 }
 
 /// The rowboat in the one of [`hard_views`] with this name.

@@ -21,7 +21,7 @@ fn heeled() -> World {
 fn with_post() -> World {
     let post = awkward::asset(cuboid([-0.15, -0.35, 0.29], [0.25, -0.005, 0.31], true), BakeOptions::default());
     let mut world = heeled();
-    world.boats.push(Boat { technique: Technique::None, ..moored(&post, [0.0; 3]) });
+    world.boats.push(Boat { technique: Technique::None, ..fixed_at(&post, [0.0; 3]) });
     world
 }
 

@@ -6,7 +6,7 @@ use dryhull::hull::{BakeOptions, Mesh};
 use dryhull::import::{Material, Model, Node};
 use dryhull::scene::{Asset, Camera, World};
 
-use crate::fixture::moored;
+use crate::fixture::fixed_at;
 use crate::support::awkward;
 
 /// 4 by 2 by 2 m, with a plain window from 0.8 to 1.2 m up its +X wall.
@@ -29,5 +29,5 @@ pub fn glazed(opaque: Mesh, glass: Mesh, base_colour: [f32; 4]) -> Arc<Asset> {
 
 /// The cabin with its floor at this height.
 pub fn cabin_at(floor: f64, camera: Camera) -> World {
-    World::new(camera, vec![moored(&CABIN, [0.0, floor, 0.0])])
+    World::new(camera, vec![fixed_at(&CABIN, [0.0, floor, 0.0])])
 }

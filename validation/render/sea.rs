@@ -112,7 +112,7 @@ fn levels_of_detail_leave_no_crack() {
         let eye = dvec3(1e3 * random.f64(), 3.0 * 1.6_f64.powi(round), 1e3 * random.f64());
         let heading = glam::DVec2::from_angle(7.0 * random.f64());
         world.camera = Camera::new(eye.into(), (eye + dvec3(heading.x, -0.52, heading.y)).into());
-        world.boats = vec![moored(&tub, [eye.x + 2.0 * eye.y * heading.x, 0.0, eye.z + 2.0 * eye.y * heading.y])];
+        world.boats = vec![fixed_at(&tub, [eye.x + 2.0 * eye.y * heading.x, 0.0, eye.z + 2.0 * eye.y * heading.y])];
         let quality = [Quality::Low, Quality::High][round as usize % 2];
         let picture = draw(&world, &Settings { size: Some([640, 360]), quality, ..ids(Technique::Volume) });
         assert_eq!(count(&picture, Id::Sky), 0, "round {round}");

@@ -25,7 +25,7 @@ fn hull(asset: &Asset) -> &Hull {
 }
 
 fn seen(asset: &Arc<Asset>, eye: [f64; 3], target: [f64; 3]) -> World {
-    World::new(Camera::new(eye, target), vec![moored(asset, [0.0; 3])])
+    World::new(Camera::new(eye, target), vec![fixed_at(asset, [0.0; 3])])
 }
 
 /// The pixels in which the sea must close an open top or end.
@@ -106,7 +106,7 @@ fn a_diving_bell_has_clear_air_above_its_water() {
     let [sunk, aloft] = [-8.0, 56.0].map(|y| {
         // The sea presses its air into the upper half.
         let world =
-            World::new(Camera::new([-2.0, y + 1.3, 0.0], [0.0, y + 3.0, 0.3]), vec![moored(&bell, [0.0, y, 0.0])]);
+            World::new(Camera::new([-2.0, y + 1.3, 0.0], [0.0, y + 3.0, 0.3]), vec![fixed_at(&bell, [0.0, y, 0.0])]);
         draw(&world, &Settings { skip: vec![Draw::Shadows], ..lit(Volume) })
     });
     assert_eq!(changes(&sunk, &aloft).into_iter().filter(|&by| by > 1).count(), 0);

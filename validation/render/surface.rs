@@ -7,7 +7,7 @@ use dryhull::scene::{Asset, Boat, Camera, Pose, Technique, World};
 use dryhull::sea::Wave;
 use glam::{DQuat, DVec3, EulerRot, Vec3, dvec3};
 
-use crate::fixture::{ROWBOAT, assert_exact, count, draw, ids, judge, moored, rowboat_from};
+use crate::fixture::{ROWBOAT, assert_exact, count, draw, fixed_at, ids, judge, rowboat_from};
 use crate::support::awkward::{self, asset};
 use crate::support::hulls::{Lines, cuboid, mangle};
 
@@ -111,7 +111,7 @@ fn an_orbit_shows_no_wrong_pixel_with_thick_or_thin_walls() {
     let paper = asset(Lines { wall: 0.0, ..Lines::ROWBOAT }.mesh(4.0), BakeOptions::default());
     for (boat, step) in [&*ROWBOAT, &paper].into_iter().flat_map(|boat| (0..8).map(move |step| (boat, step))) {
         let eye = around(45.0 * f64::from(step), 2.8, 1.0 + 0.3 * f64::from(step));
-        assert!(exact("orbit", &seen(eye, [0.0; 3], &[moored(boat, [0.0, -0.3, 0.0])])) > 500);
+        assert!(exact("orbit", &seen(eye, [0.0; 3], &[fixed_at(boat, [0.0, -0.3, 0.0])])) > 500);
     }
 }
 
@@ -127,25 +127,25 @@ fn a_camera_that_sinks_through_the_lid_into_the_boat_sees_it_dry() {
 #[test]
 fn a_crest_between_camera_and_boat_is_whole() {
     let crest = [Wave { amplitude: 0.4, wavelength: 8.0, direction: 90.0, phase: -90.0, ..Wave::default() }];
-    let world = with_waves(seen([0.5, 0.65, 6.5], [0.0, -0.3, 0.0], &[moored(&ROWBOAT, [0.0, -0.65, 0.0])]), &crest);
+    let world = with_waves(seen([0.5, 0.65, 6.5], [0.0, -0.3, 0.0], &[fixed_at(&ROWBOAT, [0.0, -0.65, 0.0])]), &crest);
     exact("crest", &world);
-    let calm = World::new(world.camera, vec![moored(&ROWBOAT, [0.0, -0.25, 0.0])]);
+    let calm = World::new(world.camera, vec![fixed_at(&ROWBOAT, [0.0, -0.25, 0.0])]);
     let solid = |world| count(&draw(world, &ids(Technique::Volume)), Id::Solid);
     assert!(solid(&world) < solid(&calm) / 2, "the crest must hide much of the boat");
 }
 
 #[test]
 fn the_sea_over_a_sunken_boat_is_whole() {
-    let world = seen([2.0, 3.0, 2.0], [0.0, -1.0, 0.0], &[moored(&ROWBOAT, [0.0, -1.64, 0.0])]);
+    let world = seen([2.0, 3.0, 2.0], [0.0, -1.0, 0.0], &[fixed_at(&ROWBOAT, [0.0, -1.64, 0.0])]);
     assert!(draw(&world, &ids(Technique::Volume)).ids().all(|id| id == Id::Sea));
 }
 
 #[test]
 fn a_submarine_under_a_boat_and_overlapping_hulls_keep_the_sea_between_them() {
     let submarine = asset(cuboid([-5.0, 0.0, -1.0], [5.0, 1.5, 1.0], true), BakeOptions::default());
-    let boat = moored(&ROWBOAT, [0.0, -0.25, 0.0]);
+    let boat = fixed_at(&ROWBOAT, [0.0, -0.25, 0.0]);
     let across = Pose { position: [0.8, -0.3, 0.5], rotation: DQuat::from_rotation_y(1.0).into(), scale: 1.0 };
-    for other in [moored(&submarine, [1.0, -1.9, 0.0]), Boat::fixed(&ROWBOAT, across)] {
+    for other in [fixed_at(&submarine, [1.0, -1.9, 0.0]), Boat::fixed(&ROWBOAT, across)] {
         let boats = [boat.clone(), other];
         assert!(exact("two hulls", &seen([2.0, 3.0, 2.5], [0.0; 3], &boats)) > 1000);
         exact("two hulls from below", &seen([2.5, -0.3, 2.5], [0.0; 3], &boats));
@@ -155,7 +155,7 @@ fn a_submarine_under_a_boat_and_overlapping_hulls_keep_the_sea_between_them() {
 #[test]
 fn the_dry_patch_of_a_fixed_tub_never_drifts_in_steep_chop() {
     let tub = asset(cuboid([-1.0, -1.2, -0.7], [1.0, 1.0, 0.7], false), BakeOptions::default());
-    let mut world = with_waves(seen([0.8, 4.0, 0.9], [0.0; 3], &[moored(&tub, [0.0; 3])]), &swell(0.4, 1.6));
+    let mut world = with_waves(seen([0.8, 4.0, 0.9], [0.0; 3], &[fixed_at(&tub, [0.0; 3])]), &swell(0.4, 1.6));
     for step in 0..6 {
         world.time = 0.41 * f64::from(step);
         assert!(exact("chop", &world) > 1000);
@@ -165,7 +165,7 @@ fn the_dry_patch_of_a_fixed_tub_never_drifts_in_steep_chop() {
 #[test]
 fn boats_across_the_seams_between_levels_of_detail_are_exact_with_no_crack() {
     // Stem to stern for 40 m, so that some boat lies on every seam.
-    let boats = Vec::from_iter((0..10).map(|at| moored(&ROWBOAT, [2.0 + 4.1 * f64::from(at), -0.28, 0.0])));
+    let boats = Vec::from_iter((0..10).map(|at| fixed_at(&ROWBOAT, [2.0 + 4.1 * f64::from(at), -0.28, 0.0])));
     for boat in [0, 1, 3, 5, 7, 9] {
         let target = boats[boat].pose.position;
         let mut world = with_waves(seen([0.0, 2.0 + target[0] / 3.0, 0.0], target, &boats), &swell(0.06, 1.0));
@@ -179,7 +179,7 @@ fn boats_across_the_seams_between_levels_of_detail_are_exact_with_no_crack() {
 fn a_dry_dock_and_a_dinghy_are_both_dry_as_the_camera_rises() {
     let dock = asset(cuboid([-150.0, -9.0, 2.0], [150.0, 3.0, 52.0], false), BakeOptions::default());
     let dinghy = Boat::fixed(&ROWBOAT, Pose { position: [0.0, -0.14, 1.4], scale: 0.5, ..Pose::default() });
-    let boats = [moored(&dock, [0.0; 3]), dinghy];
+    let boats = [fixed_at(&dock, [0.0; 3]), dinghy];
     for height in [1.0, 5.0, 25.0, 120.0, 700.0] {
         assert!(exact("dock", &seen([0.3, height, -0.4 * height], [0.0, 0.0, 2.0], &boats)) > 100, "at {height}");
     }
@@ -188,7 +188,7 @@ fn a_dry_dock_and_a_dinghy_are_both_dry_as_the_camera_rises() {
 
 #[test]
 fn two_open_hulls_are_dry_with_sea_between_them() {
-    let boat = moored(&asset(awkward::catamaran(), BakeOptions::default()), [0.0, -0.3, 0.0]);
+    let boat = fixed_at(&asset(awkward::catamaran(), BakeOptions::default()), [0.0, -0.3, 0.0]);
     let world = seen([0.0, 5.0, 0.01], [0.0; 3], &[boat]);
     assert!(exact("catamaran", &world) > 1000);
     let picture = draw(&world, &ids(Technique::Volume));
@@ -224,7 +224,7 @@ fn the_mask_is_the_same_far_from_the_origin_and_late_in_the_day() {
             let phase = (9.81 * k).sqrt() * time - k * x * wave.direction.to_radians().cos();
             Wave { phase: phase.to_degrees() % 360.0, ..wave }
         });
-        let mut world = seen([x + 2.0, 2.0, 2.0], [x, 0.0, 0.0], &[moored(&ROWBOAT, [x, -0.28, 0.0])]);
+        let mut world = seen([x + 2.0, 2.0, 2.0], [x, 0.0, 0.0], &[fixed_at(&ROWBOAT, [x, -0.28, 0.0])]);
         world.time = time;
         let world = with_waves(world, &waves);
         assert!(exact("far and late", &world) > 1000);
@@ -241,7 +241,7 @@ fn the_mask_is_the_same_far_from_the_origin_and_late_in_the_day() {
 fn a_floor_within_a_millimetre_of_the_sea_does_not_flicker() {
     let tray = asset(cuboid([-2.0, 0.0, -1.0], [2.0, 0.4, 1.0], false), BakeOptions::default());
     for floor in [-0.001, -0.0001, 0.0, 0.0001, 0.001] {
-        let mut world = seen([1.0, 2.0, 0.3], [0.0; 3], &[moored(&tray, [0.0, floor, 0.0])]);
+        let mut world = seen([1.0, 2.0, 0.3], [0.0; 3], &[fixed_at(&tray, [0.0, floor, 0.0])]);
         world.camera.fov_y = 20.0;
         assert_eq!(count(&draw(&world, &ids(Technique::Volume)), Id::Sea), 0, "with the floor at {floor}");
     }
@@ -252,7 +252,7 @@ fn a_see_through_boat_is_dry_to_within_a_centimetre_from_its_first_frame() {
     let tub = asset(cuboid([-2.0, -0.3, -0.8], [2.0, 0.3, 0.8], false), BakeOptions::default());
     let mut world = seen([2.0, 3.0, 2.0], [0.0; 3], &[]);
     draw(&world, &ids(Technique::Volume));
-    world.boats.push(Boat { see_through: true, ..moored(&tub, [0.0; 3]) });
+    world.boats.push(Boat { see_through: true, ..fixed_at(&tub, [0.0; 3]) });
     // With no solids, nothing hides the edge of the mask.
     let settings = Settings { skip: vec![dryhull::render::Draw::Solids], ..ids(Technique::Volume) };
     let (picture, eye) = (draw(&world, &settings), DVec3::from(world.camera.eye));

@@ -79,7 +79,7 @@ fn a_false_floor_hides_the_sea_and_the_inside_until_the_sea_tops_it() {
 #[test]
 fn a_wave_above_a_flat_lid_shows_inside_but_a_sheer_lid_tolerates_it() {
     let tall_ends = awkward::asset(Lines { sheer: 0.12, ..Lines::ROWBOAT }.mesh(4.0), BakeOptions::default());
-    let mut world = World::new(Camera::new([0.3, 4.5, 0.9], [0.0; 3]), vec![moored(&tall_ends, [0.0, -0.36, 0.0])]);
+    let mut world = World::new(Camera::new([0.3, 4.5, 0.9], [0.0; 3]), vec![fixed_at(&tall_ends, [0.0, -0.36, 0.0])]);
     world.boats[0].pose.rotation = DQuat::from_rotation_z(0.2).into();
     let with = |shape| Settings { lid: Some(shape), ..ids(DepthLid) };
     assert!(flooded(&world, &with(LidShape::Flat)) > 500);
@@ -91,7 +91,7 @@ fn a_sheer_lid_covers_sea_beyond_the_hull() {
     // The eye looks through the lid, and out of the notch in the transom.
     let punt = awkward::asset(awkward::notched(), BakeOptions::default());
     let camera = Camera { fov_y: 12.0, ..Camera::new([1.0, 0.5, 0.0], [-2.0, 0.25, 0.0]) };
-    let world = World::new(camera, vec![moored(&punt, [0.0, -0.25, 0.0])]);
+    let world = World::new(camera, vec![fixed_at(&punt, [0.0, -0.25, 0.0])]);
     let holes = |shape| judge(&world, &Settings { lid: Some(shape), ..ids(DepthLid) }).0.holes;
     let [flat, sheer] = [LidShape::Flat, LidShape::Sheer].map(holes);
     assert!(flat == 0 && sheer > 30, "{flat} and {sheer}");
@@ -105,7 +105,7 @@ fn a_blend_lid_looks_just_like_a_depth_lid() {
 
 #[test]
 fn push_down_dries_a_ship_with_thick_walls_and_too_much_leaves_a_pit() {
-    let mut world = World::new(Camera::new([5.0, 7.0, 6.0], [0.0; 3]), vec![moored(&BARGE, [0.0, -0.8, 0.0])]);
+    let mut world = World::new(Camera::new([5.0, 7.0, 6.0], [0.0; 3]), vec![fixed_at(&BARGE, [0.0, -0.8, 0.0])]);
     let (verdict, at_stake) = judge(&world, &ids(PushDown));
     assert!(at_stake > 500 && verdict.wrong() == 0, "{verdict:?} of {at_stake}");
 
@@ -120,11 +120,11 @@ fn push_down_dries_a_ship_with_thick_walls_and_too_much_leaves_a_pit() {
 #[test]
 fn push_down_leaks_along_thin_walls_and_on_a_coarse_mesh() {
     let tub = awkward::asset(cuboid([-2.0, 0.0, -0.7], [2.0, 0.6, 0.7], false), BakeOptions::default());
-    let world = World::new(Camera::new([0.3, 4.5, 0.9], [0.0; 3]), vec![moored(&tub, [0.0, -0.3, 0.0])]);
+    let world = World::new(Camera::new([0.3, 4.5, 0.9], [0.0; 3]), vec![fixed_at(&tub, [0.0, -0.3, 0.0])]);
     let (verdict, at_stake) = judge(&world, &ids(PushDown));
     assert!(verdict.leaks > 200 && verdict.leaks < at_stake / 2, "{verdict:?} of {at_stake}");
 
-    let mut world = World::new(Camera::new([30.0, 120.0, 40.0], [0.0; 3]), vec![moored(&BARGE, [0.3, -0.8, 0.4])]);
+    let mut world = World::new(Camera::new([30.0, 120.0, 40.0], [0.0; 3]), vec![fixed_at(&BARGE, [0.3, -0.8, 0.4])]);
     world.camera.fov_y = 3.0;
     let leaks = |quality| judge(&world, &Settings { quality, ..ids(PushDown) }).0.leaks;
     let [coarse, dense] = [dryhull::render::Quality::Low, dryhull::render::Quality::High].map(leaks);
@@ -149,7 +149,7 @@ fn a_window_mask_needs_both_of_its_draws() {
 
 #[test]
 fn a_window_mask_from_outside_or_with_no_cabin_warns_and_draws_as_none() {
-    let outside = World::new(Camera::new([5.0, 1.0, 1.0], [0.0; 3]), vec![moored(&CABIN, [0.0, -0.7, 0.0])]);
+    let outside = World::new(Camera::new([5.0, 1.0, 1.0], [0.0; 3]), vec![fixed_at(&CABIN, [0.0, -0.7, 0.0])]);
     for world in [outside, situation("seated")] {
         let settings = Settings { size: Some(SIZE), ..ids(WindowMask) };
         let (picture, warnings) = with_renderer(|it| (it.render(&world, &settings).unwrap(), it.warnings().to_vec()));
@@ -161,9 +161,10 @@ fn a_window_mask_from_outside_or_with_no_cabin_warns_and_draws_as_none() {
 #[test]
 fn one_scene_mixes_techniques() {
     let mix = [Technique::None, FalseFloor, DepthLid, StencilLid, Volume];
-    let boats = (0..)
-        .zip(mix)
-        .map(|(at, technique)| scene::Boat { technique, ..moored(&ROWBOAT, [0.0, -0.25, 2.0 * f64::from(at) - 4.0]) });
+    let boats = (0..).zip(mix).map(|(at, technique)| scene::Boat {
+        technique,
+        ..fixed_at(&ROWBOAT, [0.0, -0.25, 2.0 * f64::from(at) - 4.0])
+    });
     let mut world = World::new(Camera::new([1.0, 8.0, 0.0], [0.0; 3]), boats.collect());
     let (mixed, at_stake) = judge(&world, &Settings { technique: Option::None, ..ids(Volume) });
     world.boats.truncate(1);

@@ -91,10 +91,10 @@ fn a_glass_box_has_fog_before_and_behind_it_and_none_within() {
     let air = glazed(Mesh::default(), cuboid([1.0, -1.0, -1.0], [5.0, 1.0, 1.0], true), [1.0, 1.0, 1.0, 0.0]);
     let wall_from = |x: f64, with_air: bool| {
         let mut world =
-            World::new(Camera::new([x, -4.0, 0.0], [0.0, -4.0, 0.0]), vec![moored(&wall, [0.0, -4.0, 0.0])]);
+            World::new(Camera::new([x, -4.0, 0.0], [0.0, -4.0, 0.0]), vec![fixed_at(&wall, [0.0, -4.0, 0.0])]);
         // The sun is behind the wall, so that no caustics play on it.
         world.sky.sun_direction = 180.0;
-        world.boats.extend(with_air.then(|| Boat { see_through: true, ..moored(&air, [0.0, -4.0, 0.0]) }));
+        world.boats.extend(with_air.then(|| Boat { see_through: true, ..fixed_at(&air, [0.0, -4.0, 0.0]) }));
         pixel(&draw(&world, &Settings { skip: vec![Draw::Glass], ..lit(Volume) }), [160, 90])
     };
     // Through the box there are 2 m of water in 6.
@@ -116,7 +116,7 @@ fn glass_is_fogged_by_the_water_before_it_from_either_side_of_the_surface() {
     for eye in [1.0, -0.2] {
         let redness = |depth: f64| {
             let camera = Camera::new([0.0, eye, 0.01], [0.0, -20.0, 0.0]);
-            pixel(&draw(&World::new(camera, vec![moored(&red, [0.0, -depth, 0.0])]), &lit(Volume)), [160, 90])[0]
+            pixel(&draw(&World::new(camera, vec![fixed_at(&red, [0.0, -depth, 0.0])]), &lit(Volume)), [160, 90])[0]
         };
         let [near, middle, far] = [0.5, 4.0, 15.0].map(redness);
         assert!(near > middle + 40 && middle > far + 40, "{near}, {middle} and {far} from {eye}");
@@ -209,7 +209,7 @@ fn an_eye_in_flood_water_sees_fog_and_the_surface_from_below() {
     // Far above the sea, across its surface, and far under it.
     for height in [20.0, -1.3, -20.0] {
         let camera = Camera::new([-3.5, height + 1.5, 0.0], [4.0, height + 1.5, 0.0]);
-        let with = |share| World::new(camera, vec![Boat { flood: vec![share], ..moored(&room, [0.0, height, 0.0]) }]);
+        let with = |share| World::new(camera, vec![Boat { flood: vec![share], ..fixed_at(&room, [0.0, height, 0.0]) }]);
         let [dry, flooded] = [0.0, 0.7].map(|share| draw(&with(share), &lit(Volume)));
         assert!(!is_watery(pixel(&dry, [160, 90])) && is_watery(pixel(&flooded, [160, 90])), "at {height}");
         // At a grazing angle the surface mirrors the deep, and never the sky.
@@ -223,8 +223,8 @@ fn an_eye_in_flood_water_sees_fog_and_the_surface_from_below() {
 fn flood_water_stays_out_of_a_boat_that_floats_in_it() {
     let pool = awkward::asset(cuboid([-8.0, -2.0, -4.0], [8.0, 2.0, 4.0], false), BakeOptions::default());
     let middle = |share: f64| {
-        let dinghy = Boat { flood: vec![share], ..moored(&ROWBOAT, [0.0, 0.75, 0.0]) };
-        let boats = vec![Boat { flood: vec![0.75], ..moored(&pool, [0.0; 3]) }, dinghy];
+        let dinghy = Boat { flood: vec![share], ..fixed_at(&ROWBOAT, [0.0, 0.75, 0.0]) };
+        let boats = vec![Boat { flood: vec![0.75], ..fixed_at(&pool, [0.0; 3]) }, dinghy];
         let picture = draw(&World::new(Camera::new([0.6, 6.0, 0.01], [0.6, 0.0, 0.0]), boats), &ids(Volume));
         assert!(count(&picture, Id::Sea) > 20_000);
         picture.ids().nth(160 + 90 * 320)
@@ -248,7 +248,7 @@ fn water_that_pours_through_an_open_door_is_seen_and_the_door_is_not() {
     // The wall at +X is the door.
     let options = BakeOptions { doors: vec![vec![2, 3]], ..BakeOptions::default() };
     let room = awkward::asset(cuboid([-2.0, 0.0, -1.0], [2.0, 2.0, 1.0], true), options);
-    let mut world = World::new(Camera::new([-1.5, 0.9, 0.0], [2.0, 0.0, 0.0]), vec![moored(&room, [0.0, -0.6, 0.0])]);
+    let mut world = World::new(Camera::new([-1.5, 0.9, 0.0], [2.0, 0.0, 0.0]), vec![fixed_at(&room, [0.0, -0.6, 0.0])]);
     let shut = draw(&world, &ids(Volume));
     world.boats[0].set_door(0, 1.0);
     world.step(0.05);
