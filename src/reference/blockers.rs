@@ -7,6 +7,7 @@
 use glam::Vec3;
 use wide::f32x8;
 
+use super::escape_map::EscapeMap;
 use crate::hull::caster::Caster;
 use crate::hull::escape::{DIRECTIONS, RAYS};
 
@@ -31,22 +32,40 @@ pub(super) struct Blockers {
     groups: [Group; RAYS / LANES],
     /// The caster's leaf that last stopped each ray.
     leaves: [Option<usize>; RAYS],
+    /// A bit for each ray that has got away before, and so may be worth a look in its map.
+    has_escaped: u128,
 }
 
 impl Default for Blockers {
     fn default() -> Self {
-        Self { groups: Default::default(), leaves: [None; RAYS] }
+        Self { groups: Default::default(), leaves: [None; RAYS], has_escaped: 0 }
     }
 }
 
 impl Blockers {
     /// Whether more than `limit` rays get away from a point of the caster's frame.
-    pub fn more_escape_than(&mut self, limit: usize, caster: &Caster, point: Vec3) -> bool {
+    pub fn more_escape_than(&mut self, limit: usize, caster: &Caster, maps: &[EscapeMap; RAYS], point: Vec3) -> bool {
         let stopped = self.groups.iter().rev().fold(0, |bits, group| bits << LANES | u128::from(group.stops(point)));
-        let (mut unknown, mut escaped) = (!stopped & ((1 << RAYS) - 1), 0);
-        while escaped <= limit && escaped + unknown.count_ones() as usize > limit {
-            escaped += usize::from(!self.cast(caster, point, unknown.trailing_zeros() as usize));
-            unknown &= unknown - 1;
+        let unknown = !stopped & ((1 << RAYS) - 1);
+        let (mut escaped, mut left, mut to_cast) = (0, unknown.count_ones() as usize, unknown);
+        // The maps come first, and may leave nothing to cast.
+        for ray in rays(if left > limit { unknown & self.has_escaped } else { 0 }) {
+            if maps[ray].is_clear(point) {
+                (escaped, left, to_cast) = (escaped + 1, left - 1, to_cast ^ 1 << ray);
+                if escaped > limit {
+                    return true;
+                }
+            }
+        }
+        for ray in rays(to_cast) {
+            if escaped > limit || escaped + left <= limit {
+                break;
+            }
+            if !self.cast(caster, point, ray) {
+                maps[ray].note_escape(caster, DIRECTIONS[ray]);
+                (escaped, self.has_escaped) = (escaped + 1, self.has_escaped | 1 << ray);
+            }
+            left -= 1;
         }
         escaped > limit
     }
@@ -70,6 +89,15 @@ impl Blockers {
     }
 }
 
+/// The index of each bit that is set.
+fn rays(mut bits: u128) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let ray = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(ray)
+    })
+}
+
 impl Group {
     /// A bit for each ray that still meets its triangle.
     #[inline]
@@ -90,19 +118,20 @@ mod tests {
     use crate::hull::{Mesh, Up};
 
     #[test]
-    fn remembering_triangles_never_changes_the_count() {
+    fn remembering_triangles_and_drawing_maps_never_changes_the_count() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut in_cube = || Vec3::from_array([(); 3].map(|()| 2.0 * random.f32() - 1.0));
         let positions = (0..120).map(|_| in_cube().into()).collect();
         let triangles = (0..40).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
         let (caster, mut blockers) = (Caster::new(&Mesh { positions, triangles }, Up::Y), Blockers::default());
-        let mut point = Vec3::ZERO;
+        let (mut point, maps) = (Vec3::ZERO, std::array::from_fn(|_| EscapeMap::default()));
         for _ in 0..3000 {
             point = point * 0.999 + in_cube() * 0.02;
             let escaped =
                 DIRECTIONS.iter().filter(|&&direction| caster.blocker(point, direction, None).is_none()).count();
-            assert!(!blockers.more_escape_than(escaped, &caster, point));
-            assert!(escaped == 0 || blockers.more_escape_than(escaped - 1, &caster, point));
+            assert!(!blockers.more_escape_than(escaped, &caster, &maps, point));
+            assert!(escaped == 0 || blockers.more_escape_than(escaped - 1, &caster, &maps, point));
         }
+        assert!(maps.iter().zip(*DIRECTIONS).filter(|(map, way)| map.is_clear(2.0 * way)).count() > RAYS / 2);
     }
 }

@@ -5,10 +5,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
+use smallvec::SmallVec;
 
+use super::escape_map::EscapeMap;
 use super::rule::{RIM_ALLOWANCE, RUNS, Rule};
 use super::truth::{Must, Truth};
-use crate::hull::escape::RIM_MARGIN;
+use crate::hull::escape::{RAYS, RIM_MARGIN};
 use crate::hull::tree::Tree;
 use crate::hull::{Bounds, Shape};
 use crate::scene::{Asset, Boat, World};
@@ -37,6 +39,7 @@ struct Solid {
     asset: Arc<Asset>,
     /// The upright box outside which the asset has no say.
     reach: Bounds,
+    maps: Box<[EscapeMap; RAYS]>,
 }
 
 struct Placed {
@@ -57,7 +60,7 @@ pub(super) struct Rules<'a> {
 /// The boats near one ray.
 pub(super) struct Passed<'a> {
     boats: &'a Boats,
-    rays: Vec<UprightRay<'a>>,
+    rays: SmallVec<[UprightRay<'a>; 2]>,
 }
 
 /// A ray in a boat's upright frame. Distances along it are still the world's.
@@ -101,7 +104,7 @@ impl Boats {
     }
 
     pub fn along(&self, direction: DVec3) -> Passed<'_> {
-        let mut rays = Vec::new();
+        let mut rays = SmallVec::new();
         self.tree.walk(Vec3::ZERO, direction.as_vec3(), f32::INFINITY, |leaf, _| {
             rays.extend(self.tree.items(leaf).iter().map(|&boat| &self.placed[boat as usize]).map(|boat| UprightRay {
                 boat,
@@ -118,7 +121,8 @@ impl Solid {
         let options = asset.options();
         let upright = |bounds: Bounds| Bounds::around([bounds.min, bounds.max].map(|at| options.up.to_upright(at)));
         let all = options.shapes.iter().map(Shape::bounds).filter_map(upright).fold(asset.bounds(), Bounds::union);
-        Self { asset: Arc::clone(asset), reach: all.padded(SHELTER * all.length()) }
+        let maps = Box::new(std::array::from_fn(|_| EscapeMap::default()));
+        Self { asset: Arc::clone(asset), reach: all.padded(SHELTER * all.length()), maps }
     }
 
     /// Whether the rule, with the user's shapes, insists on `must` at a point of the upright frame, in which a metre
@@ -146,7 +150,8 @@ impl Solid {
 
 impl<'a> Rules<'a> {
     fn of(&mut self, solid: usize) -> &mut Rule<'a> {
-        self.rules[solid].get_or_insert_with(|| Box::new(Rule::new(self.solids[solid].asset.caster())))
+        let Solid { asset, maps, .. } = &self.solids[solid];
+        self.rules[solid].get_or_insert_with(|| Box::new(Rule::new(asset.caster(), maps)))
     }
 }
 
@@ -162,7 +167,7 @@ impl Passed<'_> {
     /// The distance to the first triangle beyond `near`, or infinity. Glass counts, since an id picture shows it.
     pub fn first_hit(&self, near: f64) -> f64 {
         let hit = |ray: &UprightRay| {
-            let Solid { asset, reach } = self.solid(ray);
+            let Solid { asset, reach, .. } = self.solid(ray);
             let caster = asset.caster();
             // Starting at the boat keeps the precision of a ray from far away.
             let entry = ray.span(*reach)?.0.max(near);

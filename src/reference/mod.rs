@@ -7,6 +7,7 @@
 
 mod blockers;
 mod boats;
+mod escape_map;
 mod placement;
 mod rays;
 mod rule;

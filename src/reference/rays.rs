@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::boats::{Boats, Passed, Rules};
 use super::surface::{Crossing, Surface};
@@ -50,7 +51,7 @@ struct Trace<'a> {
     near: f64,
     /// The distance to that thing, or infinity.
     hit: f64,
-    crossings: Vec<Crossing>,
+    crossings: SmallVec<[Crossing; 4]>,
 }
 
 impl Rays {
@@ -61,6 +62,7 @@ impl Rays {
             let direction = DVec3::from(camera.ray(size, at));
             direction / direction.dot(forward)
         });
+        let is_eye_dry = boats.along(forward).insists(&mut boats.rules(), 0.0, Must::Dry, 0);
         Self {
             eye: camera.eye.into(),
             film: [(right - corner) / width, (bottom - corner) / height, corner],
@@ -68,7 +70,7 @@ impl Rays {
             seabed: world.seabed.map(|seabed| -seabed.depth),
             eye_height: surface.eye_height(),
             surface,
-            is_eye_dry: boats.along(forward).insists(&mut boats.rules(), 0.0, Must::Dry, 0),
+            is_eye_dry,
             boats,
         }
     }

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use glam::{Vec2, Vec3, vec3};
 
 use super::blockers::Blockers;
+use super::escape_map::EscapeMap;
 use crate::hull::caster::Caster;
 use crate::hull::escape::{RAYS, RIM_MARGIN};
 
@@ -44,6 +45,7 @@ static TROUGH_FAN: LazyLock<[Vec2; TROUGH_RAYS]> = LazyLock::new(|| {
 /// One thread's state for one model. Points are in the caster's frame.
 pub(super) struct Rule<'a> {
     caster: &'a Caster,
+    maps: &'a [EscapeMap; RAYS],
     runs: [Blockers; RUNS],
     /// The leaf that last stopped a ray straight down.
     floor: Option<usize>,
@@ -52,14 +54,14 @@ pub(super) struct Rule<'a> {
 }
 
 impl<'a> Rule<'a> {
-    pub fn new(caster: &'a Caster) -> Self {
-        Self { caster, runs: Default::default(), floor: None, troughs: [[None; TROUGH_RAYS]; 4] }
+    pub fn new(caster: &'a Caster, maps: &'a [EscapeMap; RAYS]) -> Self {
+        Self { caster, maps, runs: Default::default(), floor: None, troughs: [[None; TROUGH_RAYS]; 4] }
     }
 
     /// `metre` is the length of a metre of the scene in the caster's frame. Points that follow one another closely
     /// share a `run`, which only makes it faster.
     pub fn must_be_dry(&mut self, point: Vec3, metre: f32, run: usize) -> bool {
-        if self.runs[run].more_escape_than(MOST_FOR_DRY, self.caster, point) {
+        if self.runs[run].more_escape_than(MOST_FOR_DRY, self.caster, self.maps, point) {
             return self.is_in_open_ended_hull(point, metre);
         }
         // The edge of a well has no room for a whole column, and is no more dry than its middle.
@@ -72,7 +74,7 @@ impl<'a> Rule<'a> {
             return true;
         }
         let under = point - Vec3::Y * (RIM_MARGIN * self.caster.bounds().length()).min(RIM_ALLOWANCE * metre);
-        let is_open = |point: Vec3| self.runs[run].more_escape_than(MOST_FOR_FREE, self.caster, point);
+        let is_open = |point: Vec3| self.runs[run].more_escape_than(MOST_FOR_FREE, self.caster, self.maps, point);
         // Half of the rays get away from the mouth of a dock, a window or a diving bell, and it may still be dry.
         [point, under].into_iter().all(is_open)
             && !self.is_under_dome(point)
