@@ -1,25 +1,50 @@
-//! Compiles every shader stage under `shaders/`, and the benchmark's, to `$OUT_DIR/<folder>/<file>.spv`.
+//! Compiles every shader stage under `shaders/` to `$OUT_DIR/<folder>/<file>.spv`.
 //!
 //! Without the `compile-shaders` feature there is no compiler. The only shaders are then the lids', and
 //! they come from the copy of this script's output in `shaders/mask/spirv`.
 
+use std::path::Path;
 use std::process::ExitCode;
+use std::{env, fs};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const INCLUDE: &str = "shaders/dryhull.glsl";
 
 /// Tells `src/mask/lid.rs` where its shaders are.
 fn use_lid_spirv(folder: &str) {
     println!("cargo::rustc-env=DRYHULL_LID_SPIRV={folder}");
 }
 
+/// Writes each number that the include defines as a Rust constant, without its prefix.
+fn translate_include() -> Result<()> {
+    println!("cargo::rerun-if-changed={INCLUDE}");
+    let mut rust = String::new();
+    for line in fs::read_to_string(INCLUDE)?.lines() {
+        if let ["#define", name, value, ..] = Vec::from_iter(line.split_whitespace())[..]
+            && let Some((_, name)) = name.split_once('_').filter(|_| value.starts_with(char::is_numeric))
+        {
+            if let Some(value) = value.strip_suffix('u') {
+                rust += &format!("pub const {name}: u32 = {value};\n");
+            } else if value.contains(['.', 'e']) {
+                rust += &format!("pub const {name}: f32 = {value};\n");
+            }
+        }
+    }
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("include.rs"), rust)?)
+}
+
 #[cfg(not(feature = "compile-shaders"))]
-fn main() -> ExitCode {
-    println!("cargo::rerun-if-changed=build.rs");
+fn compile_all() -> Result<()> {
     use_lid_spirv(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/mask/spirv"));
-    ExitCode::SUCCESS
+    Ok(())
 }
 
 #[cfg(feature = "compile-shaders")]
+use glsl::compile_all;
+
 fn main() -> ExitCode {
-    match glsl::compile_all() {
+    match translate_include().and_then(|()| compile_all()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             // shaderc's messages start with the file and the line.
@@ -36,17 +61,14 @@ mod glsl {
 
     use shaderc::{CompileOptions, Compiler, EnvVersion, IncludeType, ResolvedInclude, ShaderKind};
 
-    type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+    use super::Result;
 
     const SHADERS: &str = "shaders";
-    const BENCH_SHADERS: &str = "validation/bench/shaders";
     /// The `maxColorAttachments` of nearly every device.
     const MOST_BLENDED_ATTACHMENTS: u32 = 8;
 
     pub fn compile_all() -> Result<()> {
-        for input in [SHADERS, BENCH_SHADERS, "examples/engine/frame.glsl"] {
-            println!("cargo::rerun-if-changed={input}");
-        }
+        println!("cargo::rerun-if-changed={SHADERS}");
         let compiler = Compiler::new()?;
         compile_lids(&compiler)?;
 
@@ -60,7 +82,7 @@ mod glsl {
             translate_constants("shaders/render/constants.glsl", &out_folder("render")?.join("constants.rs"))?;
         }
         if cfg!(feature = "cli") {
-            compile_folder(&compiler, &options, BENCH_SHADERS, "bench")?;
+            compile_folder(&compiler, &options, "shaders/bench", "bench")?;
         }
         Ok(())
     }

@@ -63,6 +63,15 @@ typedef struct DryhullWaves DryhullWaves;
 // All of it is. It need not be drawn.
 #define DRYHULL_COVER_DRY 2
 
+// A box, from `centre`, `size` and `rotation`.
+#define DRYHULL_FORM_BOX 0
+
+// A sphere, from `centre` and `radius`.
+#define DRYHULL_FORM_SPHERE 1
+
+// All that is within `radius` of the line from `centre` to `end`.
+#define DRYHULL_FORM_CAPSULE 2
+
 // Stands for the sea where a space is expected.
 #define DRYHULL_SEA 4294967295
 
@@ -120,6 +129,21 @@ typedef int32_t DryhullResult;
 // A hull that was added to a mask or a fleet. It is never 0.
 typedef uint64_t DryhullHullId;
 
+// A region that is dry or wet for one frame, whatever the boat's hull says. It is in the frame of the boat's model.
+typedef struct DryhullBoatShape {
+    size_t struct_size;
+    // A DRYHULL_FORM_ value.
+    uint32_t form;
+    // 1 for dry, like a shield's bubble, or 0 for wet, like a shell hole.
+    uint32_t dry;
+    float centre[3];
+    float end[3];
+    float radius;
+    float size[3];
+    // A quaternion: x, y, z, w. All zeros mean no rotation.
+    float rotation[4];
+} DryhullBoatShape;
+
 // One boat in one frame. With only a hull and a transform, it is dry and masked by its volume.
 typedef struct DryhullBoat {
     size_t struct_size;
@@ -141,6 +165,9 @@ typedef struct DryhullBoat {
     // -INFINITY. One at INFINITY is open to the sea, and is not masked at all.
     const double *flood;
     size_t flood_count;
+    // They win over the hull, and where they overlap the last one wins. There may be 256.
+    const struct DryhullBoatShape *shapes;
+    size_t shape_count;
 } DryhullBoat;
 
 // Where in a fleet a point is.
@@ -639,6 +666,17 @@ DryhullResult dryhull_fleet_is_dry(const DryhullFleet *fleet, const double *poin
 
 // Whether a fragment of sea at `point`, seen from `eye`, is discarded. The include's dryhull_dry_seen agrees.
 DryhullResult dryhull_fleet_is_dry_seen(const DryhullFleet *fleet, const double *point, const double *eye, bool *dry);
+
+// The answers of a host's two passes under DRYHULL_GAP_PASS, for a fragment of sea at `point` seen from `eye`: whether
+// the first discards it, and what dryhull_gap gives. That is negative if the fragment closes no gap.
+DryhullResult dryhull_fleet_gap(const DryhullFleet *fleet,
+                                const double *point,
+                                const double *eye,
+                                bool *masked,
+                                double *gap);
+
+// Whether a gap pass must draw the sea in a box of the world.
+DryhullResult dryhull_fleet_may_have_gap(const DryhullFleet *fleet, const double *min, const double *max, bool *may);
 
 // Fills `place`, whose struct_size must be set. Where hulls overlap, a dry one wins.
 DryhullResult dryhull_fleet_locate(const DryhullFleet *fleet, const double *point, struct DryhullPlace *place);

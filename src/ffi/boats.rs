@@ -6,7 +6,9 @@ use super::error::{DryhullResult, Outcome, guard};
 use super::hull::DryhullHull;
 use super::pointers::{Growable, array, choice, create, destroy, given, known_flags, numbers};
 use crate::hull::LidShape;
-use crate::mask::{Boat, Cover, Fleet as DryhullFleet, HullId, Lid, LidKind, MaskOptions, PushDown};
+use crate::mask::{
+    Boat, BoatShape, BoatShapeForm, Cover, Fleet as DryhullFleet, HullId, Lid, LidKind, MaskOptions, PushDown,
+};
 
 /// A hull that was added to a mask or a fleet. It is never 0.
 pub type DryhullHullId = u64;
@@ -37,6 +39,30 @@ pub const DRYHULL_COVER_MIXED: u32 = 1;
 /// All of it is. It need not be drawn.
 pub const DRYHULL_COVER_DRY: u32 = 2;
 
+/// A box, from `centre`, `size` and `rotation`.
+pub const DRYHULL_FORM_BOX: u32 = 0;
+/// A sphere, from `centre` and `radius`.
+pub const DRYHULL_FORM_SPHERE: u32 = 1;
+/// All that is within `radius` of the line from `centre` to `end`.
+pub const DRYHULL_FORM_CAPSULE: u32 = 2;
+
+/// A region that is dry or wet for one frame, whatever the boat's hull says. It is in the frame of the boat's model.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct DryhullBoatShape {
+    pub struct_size: usize,
+    /// A DRYHULL_FORM_ value.
+    pub form: u32,
+    /// 1 for dry, like a shield's bubble, or 0 for wet, like a shell hole.
+    pub dry: u32,
+    pub centre: [f32; 3],
+    pub end: [f32; 3],
+    pub radius: f32,
+    pub size: [f32; 3],
+    /// A quaternion: x, y, z, w. All zeros mean no rotation.
+    pub rotation: [f32; 4],
+}
+
 /// One boat in one frame. With only a hull and a transform, it is dry and masked by its volume.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -60,6 +86,9 @@ pub struct DryhullBoat {
     /// -INFINITY. One at INFINITY is open to the sea, and is not masked at all.
     pub flood: *const f64,
     pub flood_count: usize,
+    /// They win over the hull, and where they overlap the last one wins. There may be 256.
+    pub shapes: *const DryhullBoatShape,
+    pub shape_count: usize,
 }
 
 /// Where in a fleet a point is.
@@ -77,6 +106,7 @@ pub struct DryhullPlace {
 }
 
 unsafe impl Growable for DryhullBoat {}
+unsafe impl Growable for DryhullBoatShape {}
 unsafe impl Growable for DryhullPlace {}
 
 /// Makes a fleet for a server, or for a host that uploads its bytes. `up` is three numbers that point to the sky, or null for +Y.
@@ -123,7 +153,8 @@ pub unsafe extern "C" fn dryhull_fleet_set_boats(
     boat_count: usize,
 ) -> DryhullResult {
     guard(|| unsafe {
-        Ok(given(fleet, "fleet")?.set_boats(numbers(origin, "origin")?, read_boats(boats, boat_count)?)?)
+        Ok(given(fleet, "fleet")?
+            .set_boats(numbers(origin, "origin")?, read_boats(boats, boat_count, &mut Vec::new())?)?)
     })
 }
 
@@ -151,6 +182,40 @@ pub unsafe extern "C" fn dryhull_fleet_is_dry_seen(
     guard(|| {
         let (point, eye) = unsafe { (numbers(point, "point")?, numbers(eye, "eye")?) };
         given(dry, "dry")?.write(given(fleet, "fleet")?.is_dry_seen(point, eye));
+        Ok(())
+    })
+}
+
+/// The answers of a host's two passes under DRYHULL_GAP_PASS, for a fragment of sea at `point` seen from `eye`: whether
+/// the first discards it, and what dryhull_gap gives. That is negative if the fragment closes no gap.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_fleet_gap(
+    fleet: Option<&DryhullFleet>,
+    point: *const f64,
+    eye: *const f64,
+    masked: Option<&mut MaybeUninit<bool>>,
+    gap: Option<&mut MaybeUninit<f64>>,
+) -> DryhullResult {
+    guard(|| {
+        let (fleet, masked, gap) = (given(fleet, "fleet")?, given(masked, "masked")?, given(gap, "gap")?);
+        let (point, eye) = unsafe { (numbers(point, "point")?, numbers(eye, "eye")?) };
+        masked.write(fleet.is_masked(point, eye));
+        gap.write(fleet.gap(point, eye).unwrap_or(-1.0));
+        Ok(())
+    })
+}
+
+/// Whether a gap pass must draw the sea in a box of the world.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_fleet_may_have_gap(
+    fleet: Option<&DryhullFleet>,
+    min: *const f64,
+    max: *const f64,
+    may: Option<&mut MaybeUninit<bool>>,
+) -> DryhullResult {
+    guard(|| {
+        let (min, max) = unsafe { (numbers(min, "min")?, numbers(max, "max")?) };
+        given(may, "may")?.write(given(fleet, "fleet")?.may_have_gap(min, max));
         Ok(())
     })
 }
@@ -206,17 +271,45 @@ pub(super) fn unpack(id: DryhullHullId) -> HullId {
     HullId { index: id as u32, serial: (id >> 32) as u32 }
 }
 
-/// Checks the whole array first, so that a malformed one leaves the earlier boats in place.
+/// Checks the whole array first, so that a malformed one leaves the earlier boats in place. Their shapes go to `shapes`.
 ///
 /// # Safety
 /// `first` must be null or point to `count` boats, which outlive the iterator.
-pub(super) unsafe fn read_boats<'a>(
+pub(super) unsafe fn read_boats(
     first: *const DryhullBoat,
     count: usize,
-) -> Outcome<impl Iterator<Item = Boat<'a>>> {
-    let boats = unsafe { DryhullBoat::read_array(first, count, "boats") }?.map(|boat| unsafe { boat?.to_boat() });
-    boats.clone().take(DryhullFleet::MAX_BOATS + 1).try_for_each(|boat| boat.map(drop))?;
-    Ok(boats.map_while(Result::ok))
+    shapes: &mut Vec<BoatShape>,
+) -> Outcome<impl Iterator<Item = Boat<'_>>> {
+    // One shape past the limit is enough for the fleet to refuse the boat.
+    let shape_count = |boat: &DryhullBoat| boat.shape_count.min(DryhullFleet::MAX_SHAPES + 1);
+    let boats = unsafe { DryhullBoat::read_array(first, count, "boats") }?.take(DryhullFleet::MAX_BOATS + 1);
+    for boat in boats.clone() {
+        let boat = boat?;
+        unsafe { boat.to_boat() }?;
+        if boat.shape_count > 0 {
+            for shape in unsafe { DryhullBoatShape::read_array(boat.shapes, shape_count(&boat), "a boat's shapes") }? {
+                shapes.push(shape?.to_shape()?);
+            }
+        }
+    }
+    let mut rest = &shapes[..];
+    Ok(boats.map_while(move |boat| {
+        let boat = boat.ok()?;
+        Some(Boat { shapes: rest.split_off(..shape_count(&boat))?, ..unsafe { boat.to_boat() }.ok()? })
+    }))
+}
+
+impl DryhullBoatShape {
+    fn to_shape(self) -> Outcome<BoatShape> {
+        let Self { centre, end, radius, size, rotation, .. } = self;
+        let rotation = if rotation == [0.0; 4] { [0.0, 0.0, 0.0, 1.0] } else { rotation };
+        let forms = [
+            (DRYHULL_FORM_BOX, BoatShapeForm::Box { centre, size, rotation }),
+            (DRYHULL_FORM_SPHERE, BoatShapeForm::Sphere { centre, radius }),
+            (DRYHULL_FORM_CAPSULE, BoatShapeForm::Capsule { ends: [centre, end], radius }),
+        ];
+        Ok(BoatShape { dry: self.dry != 0, form: choice(self.form, &forms, "the form of a shape")? })
+    }
 }
 
 impl DryhullBoat {

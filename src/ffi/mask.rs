@@ -92,7 +92,10 @@ pub unsafe extern "C" fn dryhull_mask_set_boats(
     boats: *const DryhullBoat,
     boat_count: usize,
 ) -> DryhullResult {
-    guard(|| unsafe { Ok(given(mask, "mask")?.set_boats(numbers(origin, "origin")?, read_boats(boats, boat_count)?)?) })
+    guard(|| unsafe {
+        Ok(given(mask, "mask")?
+            .set_boats(numbers(origin, "origin")?, read_boats(boats, boat_count, &mut Vec::new())?)?)
+    })
 }
 
 /// The mask's boats, for the CPU's questions. The pointer lasts until the mask is next changed.

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use ash::ext::debug_utils;
 use ash::vk;
 
-use super::MaskError;
 use super::allocator::{Allocator, Dedicated};
-use super::error::require;
+use super::error::{MaskError, require};
 
 /// The host's Vulkan. The library calls nothing but the function pointers in these tables.
 #[derive(Clone)]

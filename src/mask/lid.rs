@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::error::{failed, require};
+use super::error::{MaskError, failed, require};
+use super::fleet::{LidDraw, LidKind};
 use super::host::{Context, Owned};
-use super::{LidDraw, LidKind, MaskError, Target};
+use super::target::Target;
 
 /// build.rs names the folder: its own output, or the checked-in copy where there is no shader compiler.
 macro_rules! spirv {

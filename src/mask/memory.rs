@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::MaskError;
 use super::allocator::{Allocator, Memory, MemoryRequest};
-use super::error::{failed, require};
+use super::error::{MaskError, failed, require};
 use super::host::{Context, Owned};
 
 /// The one owner of some [`Memory`].

@@ -18,7 +18,7 @@ mod target;
 
 pub use allocator::{Allocator, Memory, MemoryRequest};
 pub use error::MaskError;
-pub use fleet::{Boat, Cover, Fleet, HullId, Lid, LidDraw, LidKind, Place, PushDown};
+pub use fleet::{Boat, BoatShape, BoatShapeForm, Cover, Fleet, HullId, Lid, LidDraw, LidKind, Place, PushDown};
 pub use host::Host;
 pub use lid::{LidPipeline, LidView};
 pub use target::{Stencil, Target};

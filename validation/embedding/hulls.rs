@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 use std::sync::{Arc, LazyLock};
 
 use dryhull::hull::{BakeOptions, Hull, Mesh, Up};
+use dryhull::mask::{BoatShape, BoatShapeForm};
 use glam::{BVec3, DMat4, DQuat, DVec3, Vec3, vec3};
 
 pub type Triangles = Vec<[[f32; 3]; 3]>;
@@ -127,4 +128,20 @@ pub fn any_pose(random: &mut fastrand::Rng, size: f64, position: DVec3) -> DMat4
     let turn = |random: &mut fastrand::Rng| DMat4::from_quat(DQuat::from_scaled_axis(3.0 * scatter(random)));
     let scale = size * (1.0 + 0.4 * scatter(random)) * if random.bool() { -1.0 } else { 1.0 };
     DMat4::from_translation(position) * turn(random) * DMat4::from_scale(scale) * turn(random)
+}
+
+/// Dry and wet shapes of every form, in and around [`CABIN`].
+pub fn any_shapes(random: &mut fastrand::Rng, count: usize) -> Vec<BoatShape> {
+    let shape = |_| {
+        let [centre, end] = [(); 2].map(|()| (scatter(random).as_vec3() * CABIN_HALF).to_array());
+        let (size, radius) = ((scatter(random).as_vec3() + 1.2).into(), 0.2 + 0.8 * random.f32());
+        let rotation = DQuat::from_scaled_axis(3.0 * scatter(random)).as_quat().into();
+        let forms = [
+            BoatShapeForm::Box { centre, size, rotation },
+            BoatShapeForm::Sphere { centre, radius },
+            BoatShapeForm::Capsule { ends: [centre, end], radius },
+        ];
+        BoatShape { dry: random.bool(), form: forms[random.usize(..3)] }
+    };
+    (0..count).map(shape).collect()
 }

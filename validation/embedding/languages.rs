@@ -106,6 +106,9 @@ const WGSL_HEADER: &str = "\
 //     fn dryhull_hulls(index: u32) -> vec4u { return hulls[index]; }
 //
 // Written by naga. To update it: DRYHULL_WRITE_WGSL=1 cargo test --test embedding the_wgsl
+
+// In place of defining DRYHULL_GAP_PASS, set this to 1 at the top of your entry point.
+var<private> dryhull_gap_pass: i32 = 0;
 ";
 
 /// Translates the include between stand-ins for the host's functions, and then takes those out.
@@ -114,7 +117,8 @@ fn translate() -> Result<String> {
         format!("uvec4 {name}(uint index) {{ return uvec4(0u); }}\n#define {} {name}\n", name.to_uppercase())
     };
     let [frame, hulls] = ["dryhull_frame", "dryhull_hulls"].map(accessor);
-    let module = parse_glsl(&format!("#version 450\n{frame}{hulls}{SHADER_INCLUDE}void main() {{}}"))?;
+    let gap_pass = "int dryhull_gap_pass;\n#define DRYHULL_GAP_PASS dryhull_gap_pass\n";
+    let module = parse_glsl(&format!("#version 450\n{gap_pass}{frame}{hulls}{SHADER_INCLUDE}void main() {{}}"))?;
     let wgsl = naga::back::wgsl::write_string(&module, &validate(&module)?, naga::back::wgsl::WriterFlags::empty())?;
     let is_hosts =
         |item: &str| ["fn dryhull_frame", "fn dryhull_hulls", "fn main"].iter().any(|name| item.contains(name));

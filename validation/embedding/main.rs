@@ -26,6 +26,7 @@ mod programs;
 mod sdk;
 mod seen;
 mod shaders;
+mod shapes;
 mod spy;
 mod targets;
 mod underwater;

@@ -11,6 +11,7 @@ const PRELUDE: &str = r#"#version 450
 vec3 position, eye, start, end, color, fog;
 float density, hint, reach;
 uint boat, space;
+mat4 view_projection;
 "#;
 
 #[test]

@@ -8,7 +8,7 @@ use glam::{DMat4, DVec2, DVec3, dvec2};
 
 use crate::compilers::Language::Glsl;
 use crate::fleet::{any_fleet, near_a_cabin};
-use crate::hulls::{CABIN, CABIN_HALF, DOCK, HOPPER, LONG_TUB, POD, TWO_CABINS, at, scatter};
+use crate::hulls::{CABIN, CABIN_HALF, DOCK, HOPPER, LONG_TUB, POD, TWO_CABINS, any_shapes, at, scatter};
 use crate::on_gpu;
 use crate::probe::{Answer, Probe, Question};
 
@@ -22,7 +22,9 @@ pub fn any_view(mask: &mut Mask, seed: u64, fragments: usize) -> Result<Vec<Ques
     let shapes = [&*CABIN, &LONG_TUB.hull, &*TWO_CABINS, &*HOPPER, &*DOCK, &*POD];
     let hulls = shapes.iter().map(|&hull| mask.add_hull(hull.clone())).collect::<Result<Vec<_>, _>>()?;
     let poses = any_fleet(random);
+    let shapes = Vec::from_iter((0..poses.len()).map(|index| any_shapes(random, [0, 0, 0, 3][index % 4])));
     let boats = poses.iter().enumerate().map(|(index, pose)| Boat {
+        shapes: &shapes[index],
         see_through: index % 7 == 0,
         flood: [&[][..], &[], &[0.0], &[], &[f64::INFINITY]][index % 5],
         push_down: (index % 11 == 0).then_some(PushDown { depth: 1.0, soft_edge: 0.5, spread: 0.2 }),

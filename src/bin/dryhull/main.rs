@@ -1,7 +1,6 @@
 //! The `dryhull` program: shows, bakes, checks, compares and times the techniques.
 
 mod bake;
-#[path = "../../../validation/bench/mod.rs"]
 mod bench;
 mod check;
 mod compare;

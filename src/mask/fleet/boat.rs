@@ -6,7 +6,8 @@ use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4, Vec3};
 
 use super::hulls::{Held, HullId};
 use super::layout::Link;
-use crate::hull::LidShape;
+use super::shape::{BoatShape, is_moderate};
+use crate::hull::{Bounds, LidShape};
 
 /// One boat in one frame. The techniques are independent: a boat may use any mix of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,12 +29,14 @@ pub struct Boat<'a> {
     /// The world height of the water in each of [`Hull::spaces`](crate::hull::Hull::spaces). Spaces past the end are empty, as
     /// is one at minus infinity. One at plus infinity is open to the sea, and is not masked at all.
     pub flood: &'a [f64],
+    /// Regions that are dry or wet in this frame. They win over the hull, and where they overlap the last one wins.
+    pub shapes: &'a [BoatShape],
 }
 
 impl Boat<'_> {
     /// A dry boat that is masked by its volume.
     pub fn new(hull: HullId, transform: [[f64; 4]; 4]) -> Self {
-        Self { hull, transform, volume: true, see_through: false, lid: None, push_down: None, flood: &[] }
+        Self { hull, transform, volume: true, see_through: false, lid: None, push_down: None, flood: &[], shapes: &[] }
     }
 }
 
@@ -90,12 +93,18 @@ pub(super) struct Placed {
     pub see_through: bool,
     pub lid: Option<Lid>,
     pub push_down: Option<PushDown>,
-    /// Its part of the fleet's water levels: one for each space, or none.
-    pub levels: Range<usize>,
+    /// A height, above the origin, that none of the caps that may open a gap is under.
+    pub lowest_cap: f64,
+    /// Whether any of its spaces is one with the sea.
+    pub is_swamped: bool,
+    /// Its part of the fleet's water heights: one for each space, or none.
+    pub water_heights: Range<usize>,
+    /// Its part of the fleet's shapes.
+    pub shapes: Range<usize>,
 }
 
 impl Placed {
-    pub fn new(boat: &Boat, held: &Held, origin: DVec3) -> Result<Self, &'static str> {
+    pub fn new(boat: &Boat, held: &Held, origin: DVec3, up: DVec3) -> Result<Self, &'static str> {
         let matrix = DMat4::from_cols_array_2d(&boat.transform);
         if !matrix.is_finite() {
             return Err("its transform is not finite");
@@ -123,14 +132,12 @@ impl Placed {
         let (volume, from_grid) = (held.hull.volume(), to_world * held.from_grid);
         let cell = f64::from(volume.cell());
         let to_grid = from_grid.inverse();
-        let is_moderate =
-            |map: &DAffine3| (map.matrix3.abs() * DVec3::ONE + map.translation.abs()).element_sum() < 1e18;
         if !is_moderate(&to_world) || !is_moderate(&to_grid) {
             return Err("its transform is too large or too small");
         }
 
         let middle = volume.extent().as_dvec3() / 2.0;
-        // Push-down measures its level lengths by the mean of the two level scales.
+        // Push-down measures its horizontal lengths by the mean of the two horizontal scales.
         let spread = f64::from(spread) / (cell * (lengths.x * lengths.z).sqrt());
         let pushed = DVec3::new(spread, f64::from(depth) / (cell * lengths.y), spread);
         let half_sides = from_grid.matrix3 * DMat3::from_diagonal(middle + pushed);
@@ -144,21 +151,23 @@ impl Placed {
             see_through: boat.see_through,
             lid: boat.lid,
             push_down: boat.push_down.filter(|push| push.depth > 0.0),
-            levels: 0..0,
+            lowest_cap: lowest(volume.caps, from_grid, up),
+            is_swamped: boat.flood.contains(&f64::INFINITY),
+            water_heights: 0..0,
+            shapes: 0..0,
         })
-    }
-
-    /// A height, above the origin, that none of the caps that may open a gap is under.
-    pub fn lowest_cap(&self, held: &Held, up: DVec3) -> f64 {
-        let caps = held.hull.volume().caps;
-        let rise = held.from_grid.matrix3.transpose() * (self.to_world.matrix3.transpose() * up);
-        let [low, high] = [caps.min, caps.max].map(|corner| rise * Vec3::from(corner).as_dvec3());
-        let base = self.to_world.transform_point3(held.from_grid.translation).dot(up);
-        if caps.min[1] <= caps.max[1] { base + low.min(high).element_sum() } else { f64::INFINITY }
     }
 
     /// What the include uses the boat for, as a mask on [`Link::squares`].
     pub fn uses(&self) -> u32 {
         (u32::from(self.volume) * Link::VOLUME) | (u32::from(self.push_down.is_some()) * Link::PUSH_DOWN)
     }
+}
+
+/// The height of the lowest corner of a box in a grid, or infinity if the box is inside out.
+fn lowest(bounds: Bounds, from_grid: DAffine3, up: DVec3) -> f64 {
+    let rise = from_grid.matrix3.transpose() * up;
+    let [low, high] = [bounds.min, bounds.max].map(|corner| rise * Vec3::from(corner).as_dvec3());
+    let height = from_grid.translation.dot(up) + low.min(high).element_sum();
+    if bounds.min[1] <= bounds.max[1] { height } else { f64::INFINITY }
 }

@@ -5,12 +5,9 @@ use std::f32::consts::SQRT_2;
 
 use glam::{DVec3, Vec3};
 
+use super::layout::include::{OUTLINE_STEPS, OUTLINE_ZERO};
 use crate::hull::Hull;
 
-/// The byte on the outline.
-pub(super) const ZERO: f32 = 127.5;
-/// One byte then reaches the middle of a hull that is as wide as it is long.
-pub(super) const STEPS_PER_TEXEL: f32 = 2.0;
 /// Texels along the hull.
 const TEXELS: f32 = 160.0;
 
@@ -42,7 +39,7 @@ impl Footprint {
         let [to_sea, to_hull] = [false, true].map(|target| distances(&covered, width as usize, target));
         // The outline runs halfway between a covered column and its neighbour.
         let signed = (0..covered.len()).map(|at| if covered[at] { 0.5 - to_sea[at] } else { to_hull[at] - 0.5 });
-        Self { texels: signed.map(|texels| (ZERO + texels * STEPS_PER_TEXEL).round() as u8).collect(), density }
+        Self { texels: signed.map(|texels| (OUTLINE_ZERO + texels * OUTLINE_STEPS).round() as u8).collect(), density }
     }
 }
 

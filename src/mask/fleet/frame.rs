@@ -1,13 +1,17 @@
 //! Writes a frame's boats as the records that the shaders read.
 
-use glam::{DVec3, Vec3};
+use glam::{DAffine3, DVec3, Vec3, Vec3Swizzles};
 
 use super::boat::{LidKind, Placed};
 use super::grid::Grid;
 use super::hulls::{Held, Hulls, LID_SHAPES};
-use super::layout::{BoatRecord, FAR, Header, Link, Rows, Words, records, rows};
+use super::layout::include::{FAR, LAYOUT_VERSION, NEAREST, SOLID, WET_SHAPE};
+use super::layout::{BoatRecord, Header, Link, Rows, Words, records, rows};
+use super::shape::PlacedShape;
 
 const LID_KINDS: [LidKind; 3] = [LidKind::Depth, LidKind::Blend, LidKind::Stencil];
+/// The steepest that push-down's slope and fade may be, for each cell. It stands for a sharp edge.
+const STEEPEST: f32 = 1e4;
 
 /// One instanced draw of plain triangles: all the boats that share one lid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,12 +30,14 @@ pub struct LidDraw {
     pub instances: u32,
 }
 
-/// The header, the level grid's links, the boats, the water levels and the lids' instances, in that order.
+/// The header, the horizontal grid's links, the boats, their shapes, the water heights and the lids' instances, in that order.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Frame {
     pub records: Vec<Words>,
     pub lids: Vec<LidDraw>,
     first_boat: usize,
+    /// The boat that the header has a copy of.
+    nearest: Option<usize>,
     /// For each hull, kind and shape of lid, the record of its next instance.
     cursors: Vec<u32>,
     /// For each hull its last boat, and for each boat the one before it with that hull.
@@ -42,23 +48,27 @@ pub(super) struct Frame {
 impl Frame {
     pub fn write(
         &mut self,
-        version: u32,
         up: DVec3,
         grid: &Grid,
         boats: &[Option<Placed>],
-        levels: &[f64],
+        shapes: &[PlacedShape],
+        water_heights: &[f64],
         hulls: &Hulls,
     ) {
-        self.first_boat = records::<Header>() + grid.links.len() - 1;
-        let first_level = self.first_boat + boats.len() * records::<BoatRecord>();
+        self.first_boat = grid.links.len();
+        let first_height = self.first_boat + (boats.len() + shapes.len()) * records::<BoatRecord>();
+        let record_of = |boat: &Option<Placed>| {
+            boat.as_ref().and_then(|boat| Some(record(boat, hulls.get(boat.hull)?, first_height))).unwrap_or_default()
+        };
         let vector = |vector: DVec3| vector.as_vec3().to_array();
         let [across, along] = grid.axes().map(vector);
+        self.nearest = grid.nearest;
         self.records.clear();
-        self.records.reserve(first_level + levels.len() + grid.links.capacity() - grid.links.len());
+        self.records.reserve(first_height + water_heights.len() + grid.links.capacity() - grid.links.len());
         self.push(Header {
-            low: vector(grid.low),
-            version,
-            high: vector(grid.high),
+            low: vector(grid.all.low),
+            version: LAYOUT_VERSION,
+            high: vector(grid.all.high),
             boats: boats.len() as u32,
             across,
             stride: grid.stride,
@@ -66,14 +76,13 @@ impl Frame {
             wrap: grid.wrap,
             up: vector(up),
             first_boat: self.first_boat as u32,
+            others: grid.others.centre_and_reach().map(|it| it.as_vec3().extend(0.0).into()),
+            nearest: grid.nearest.map_or_else(BoatRecord::default, |index| record_of(&boats[index])),
         });
-        // The grid's link 0 only ends a list.
-        let (first_boat, shift) = (self.first_boat as u32, records::<Header>() as u32 - 1);
-        self.records.extend(grid.links[1..].iter().map(|link| {
-            let boat = first_boat + link.boat * records::<BoatRecord>() as u32;
+        let first_boat = self.first_boat as u32;
+        self.records.extend(grid.links[records::<Header>()..].iter().map(|link| {
             bytemuck::cast::<Link, Words>(Link {
-                boat,
-                next: if link.next == 0 { 0 } else { link.next + shift },
+                boat: first_boat + link.boat * records::<BoatRecord>() as u32,
                 ..*link
             })
         }));
@@ -84,10 +93,10 @@ impl Frame {
         for (index, boat) in (0..).zip(boats) {
             self.earlier
                 .push(boat.as_ref().and_then(|boat| self.last_of_hull[boat.hull.index as usize].replace(index)));
-            let record = boat.as_ref().and_then(|boat| Some(record(boat, hulls.get(boat.hull)?, up, first_level)));
-            self.push(record.unwrap_or_default());
+            self.push(record_of(boat));
         }
-        self.records.extend(levels.iter().map(|&height| [(height as f32).clamp(-FAR, FAR).to_bits(), 0, 0, 0]));
+        shapes.iter().for_each(|shape| self.push(shape_record(shape)));
+        self.records.extend(water_heights.iter().map(|&height| [(height as f32).clamp(-FAR, FAR).to_bits(), 0, 0, 0]));
         self.write_lids(boats, hulls);
     }
 
@@ -96,9 +105,14 @@ impl Frame {
         let mut next = self.last_of_hull.get_mut(hull).and_then(Option::take);
         let mut has_lid = false;
         while let Some(index) = next.map(|index| index as usize) {
-            has_lid |= boats[index].take().is_some_and(|boat| boat.lid.is_some());
-            self.records[self.first_boat + index * records::<BoatRecord>()..][..records::<BoatRecord>()].fill([0; 4]);
             next = self.earlier[index];
+            let Some(boat) = boats[index].take() else { continue };
+            has_lid |= boat.lid.is_some();
+            let parts = boat.shapes.map(|shape| boats.len() + shape).chain([index]);
+            let starts = parts.map(|part| self.first_boat + part * records::<BoatRecord>());
+            for start in starts.chain((self.nearest == Some(index)).then_some(NEAREST as usize)) {
+                self.records[start..][..records::<BoatRecord>()].fill([0; 4]);
+            }
         }
         if has_lid {
             self.lids.retain(|draw| !lids.contains(&draw.vertex_offset));
@@ -149,27 +163,45 @@ impl Frame {
     }
 }
 
-fn record(boat: &Placed, held: &Held, up: DVec3, first_level: usize) -> BoatRecord {
-    let volume = held.hull.volume();
+fn record(boat: &Placed, held: &Held, first_height: usize) -> BoatRecord {
+    let (volume, heights) = (held.hull.volume(), &boat.water_heights);
     let mut record = BoatRecord {
         to_grid: rows(&boat.to_grid),
         size: volume.extent().into(),
         grid: held.volume.start as u32,
-        lowest_cap: (boat.lowest_cap(held, up) as f32).clamp(-FAR, FAR),
+        lowest_cap: (boat.lowest_cap as f32).clamp(-FAR, FAR),
         lowest_cap_in_grid: volume.caps.min[1],
-        first_level: if boat.levels.is_empty() { 0 } else { (first_level + boat.levels.start) as u32 },
+        first_water_height: if heights.is_empty() { 0 } else { (first_height + heights.start) as u32 },
         volume: (boat.to_world.matrix3.determinant().abs() as f32 * held.hull.figures().enclosed_volume).min(FAR),
+        stretch: stretch(&boat.to_grid),
         ..BoatRecord::default()
     };
     if let (Some(push), Some((outline, density))) = (boat.push_down, held.footprint) {
         let axes = (boat.to_world.matrix3 * held.from_grid.matrix3).as_mat3();
         let cell = Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
-        let level_cell = (cell.x * cell.z).sqrt();
+        let across = (cell.x * cell.z).sqrt();
+        let [sharpness, fade] = [across / push.soft_edge, cell.y / push.depth].map(|slope| slope.min(STEEPEST));
         (record.outline, record.outline_density) = (outline.start as u32, density);
-        record.push_depth = push.depth;
-        record.push_spread = push.spread / level_cell;
-        record.push_sharpness = (level_cell / push.soft_edge).min(1e4);
-        record.push_fade = (cell.y / push.depth).min(1e4);
+        record.push_or_shape = [push.depth, push.spread / across, sharpness, fade].map(f32::to_bits);
     }
     record
+}
+
+/// It has no volume, so that a boat's flood water stays out of it. A ray may leave it at any height.
+fn shape_record(shape: &PlacedShape) -> BoatRecord {
+    BoatRecord {
+        to_grid: rows(&shape.to_grid),
+        size: shape.size.as_vec3().into(),
+        lowest_cap: -FAR,
+        push_or_shape: [(shape.radius as f32).to_bits(), if shape.dry { SOLID } else { WET_SHAPE }, 0, 0],
+        stretch: stretch(&shape.to_grid),
+        ..BoatRecord::default()
+    }
+}
+
+/// The most that a map lengthens any vector by, from Gershgorin's bound. It is exact unless the map shears.
+fn stretch(map: &DAffine3) -> f32 {
+    let [x, y, z] = [0, 1, 2].map(|row| map.matrix3.row(row));
+    let shear = DVec3::new(x.dot(y), y.dot(z), z.dot(x)).abs();
+    ((DVec3::new(x.dot(x), y.dot(y), z.dot(z)) + shear + shear.zxy()).max_element() as f32).sqrt()
 }

@@ -1,13 +1,21 @@
 //! The frame's records, as `shaders/dryhull.glsl` and `shaders/mask` read them. docs/layout.md describes the fields.
 
+use std::mem::offset_of;
+
 use bytemuck::{Pod, Zeroable};
 use glam::DAffine3;
+
+use crate::hull::Volume;
+use crate::hull::volume::Record;
 
 /// The unit of both arrays: a `uvec4`.
 pub(super) type Words = [u32; 4];
 
-/// Stands for infinity, which shaders need not support.
-pub(super) const FAR: f32 = 1e30;
+/// The numbers that `shaders/dryhull.glsl` defines and explains, which `build.rs` translates.
+#[allow(dead_code, reason = "some are the shader's alone")]
+pub(super) mod include {
+    include!(concat!(env!("OUT_DIR"), "/include.rs"));
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -22,9 +30,12 @@ pub(super) struct Header {
     pub wrap: u32,
     pub up: [f32; 3],
     pub first_boat: u32,
+    /// The middle and the half sides of the box around all but the nearest boat.
+    pub others: [[f32; 4]; 2],
+    pub nearest: BoatRecord,
 }
 
-/// One boat in the list of one cell of the level grid.
+/// One boat in the list of one cell of the horizontal grid.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Link {
@@ -33,16 +44,17 @@ pub(super) struct Link {
     pub squares: u32,
     pub boat: u32,
     pub next: u32,
-    /// 1 if the planes' errors may hide behind the boat's walls, and 0 if it is see-through.
-    pub tolerant: f32,
+    /// For a hull, the bits of 1.0 if its planes' errors may hide behind its walls, and of 0.0 if it is see-through.
+    /// For a wet shape, the first link after its boat.
+    pub extra: u32,
 }
 
 impl Link {
-    pub const VOLUME: u32 = 0xffff;
-    pub const PUSH_DOWN: u32 = 0xffff << 16;
+    pub const VOLUME: u32 = include::VOLUME;
+    pub const PUSH_DOWN: u32 = include::VOLUME << include::PUSH_DOWN_SHIFT;
 }
 
-/// A boat that was left out has a grid of no size, which holds no point.
+/// A boat, or a shape. A boat that was left out has a grid of no size, which holds no point.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct BoatRecord {
@@ -51,15 +63,15 @@ pub(super) struct BoatRecord {
     pub grid: u32,
     pub lowest_cap: f32,
     pub lowest_cap_in_grid: f32,
-    pub first_level: u32,
+    pub first_water_height: u32,
     pub volume: f32,
-    pub push_depth: f32,
-    pub push_spread: f32,
-    pub push_sharpness: f32,
-    pub push_fade: f32,
+    /// A boat's push-down depth, spread, sharpness and fade, or a shape's radius and label.
+    pub push_or_shape: Words,
     pub outline: u32,
     pub outline_density: f32,
-    pub unused: [u32; 2],
+    /// The most cells that one world unit may span.
+    pub stretch: f32,
+    pub unused: u32,
 }
 
 /// The number of records that a type takes.
@@ -75,61 +87,23 @@ pub(super) fn rows(map: &DAffine3) -> Rows {
     [0, 1, 2].map(|row| columns.map(|column| column[row] as f32))
 }
 
-#[cfg(test)]
-mod tests {
-    use std::mem::offset_of;
-
-    use super::super::{Fleet, footprint};
-    use super::*;
-    use crate::hull::Volume;
-    use crate::hull::volume::Record;
-
-    /// The value that the include defines a name as.
-    fn defined(name: &str) -> f64 {
-        let lines =
-            include_str!("../../../shaders/dryhull.glsl").lines().map(|line| Vec::from_iter(line.split_whitespace()));
-        let words = lines.into_iter().find(|words| words.starts_with(&["#define", name])).unwrap();
-        let text = words[2].trim_end_matches('u');
-        text.strip_prefix("0x")
-            .map_or_else(|| text.parse().unwrap(), |hex| u32::from_str_radix(hex, 16).unwrap().into())
+// The include finds each field where these structs put it, and reads the planes as a `.dryhull` file has them.
+const _: () = {
+    use include::*;
+    const fn record(offset: usize) -> u32 {
+        (offset / size_of::<Words>()) as u32
     }
+    assert!(LOW == record(offset_of!(Header, version)) && HIGH == record(offset_of!(Header, boats)));
+    assert!(ACROSS == record(offset_of!(Header, stride)) && ALONG == record(offset_of!(Header, wrap)));
+    assert!(UP == record(offset_of!(Header, first_boat)) && OTHERS == record(offset_of!(Header, others)));
+    assert!(NEAREST == record(offset_of!(Header, nearest)) && FIRST_LIST == record(size_of::<Header>()));
+    assert!(GRID == record(offset_of!(BoatRecord, grid)) && WATER == record(offset_of!(BoatRecord, volume)));
+    assert!(PUSH == record(offset_of!(BoatRecord, push_or_shape)) && SHAPE == PUSH);
+    assert!(OUTLINE == record(offset_of!(BoatRecord, stretch)) && BOAT_RECORDS == record(size_of::<BoatRecord>()));
 
-    #[test]
-    fn the_include_has_the_same_places_and_constants() {
-        let record = |offset: usize| (offset / size_of::<Words>()) as f64;
-        for (name, value) in [
-            ("DRYHULL_LAYOUT_VERSION", Fleet::LAYOUT_VERSION.into()),
-            ("DH_LOW", record(offset_of!(Header, version))),
-            ("DH_HIGH", record(offset_of!(Header, boats))),
-            ("DH_ACROSS", record(offset_of!(Header, stride))),
-            ("DH_ALONG", record(offset_of!(Header, wrap))),
-            ("DH_UP", record(offset_of!(Header, first_boat))),
-            ("DH_FIRST_LIST", records::<Header>() as f64),
-            ("DH_GRID", record(offset_of!(BoatRecord, grid))),
-            ("DH_WATER", record(offset_of!(BoatRecord, first_level))),
-            ("DH_PUSH", record(offset_of!(BoatRecord, push_depth))),
-            ("DH_OUTLINE", record(offset_of!(BoatRecord, outline))),
-            ("DH_BOAT_RECORDS", records::<BoatRecord>() as f64),
-            ("DH_VOLUME", Link::VOLUME.into()),
-            ("DH_PUSH_DOWN_SHIFT", Link::PUSH_DOWN.trailing_zeros().into()),
-            ("DH_FIRST_RECORD", Record::FIRST_RECORD.into()),
-            ("DH_UNIT", Record::UNIT.into()),
-            ("DH_LEAST_TOLERANCE", Record::LEAST_TOLERANCE.into()),
-            ("DH_STEP_PAST", Volume::STEP_PAST.into()),
-            ("DH_MOST_GAP_STEPS", Volume::MOST_GAP_STEPS as f64),
-            ("DH_MOST_DEPTH_STEPS", Volume::MOST_DEPTH_STEPS as f64),
-            ("DH_DEPTH_BIAS", Volume::DEPTH_BIAS.into()),
-            ("DH_LEAST_COSINE", Volume::LEAST_COSINE.into()),
-            ("DH_AT_CAP", Record::AT_CAP.into()),
-            ("DH_WALL", Record::WALL.into()),
-            ("DH_GAP_MARGIN", Fleet::GAP_MARGIN.into()),
-            ("DH_JOINT", Volume::JOINT.into()),
-            ("DH_MOST_JOINTS", Fleet::MOST_JOINTS as f64),
-            ("DH_OUTLINE_ZERO", footprint::ZERO.into()),
-            ("DH_OUTLINE_STEPS", footprint::STEPS_PER_TEXEL.into()),
-            ("DH_FAR", FAR.into()),
-        ] {
-            assert_eq!(defined(name) as f32, value as f32, "{name}");
-        }
-    }
-}
+    assert!(FIRST_RECORD == Record::FIRST_RECORD && UNIT == Record::UNIT && LEAST_TOLERANCE == Record::LEAST_TOLERANCE);
+    assert!(AT_CAP == Record::AT_CAP && WALL == Record::WALL);
+    assert!(STEP_PAST == Volume::STEP_PAST && JOINT == Volume::JOINT);
+    assert!(MOST_GAP_STEPS as usize == Volume::MOST_GAP_STEPS && MOST_DEPTH_STEPS as usize == Volume::MOST_DEPTH_STEPS);
+    assert!(DEPTH_BIAS == Volume::DEPTH_BIAS && LEAST_COSINE == Volume::LEAST_COSINE);
+};

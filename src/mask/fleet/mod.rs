@@ -8,24 +8,30 @@ mod frame;
 mod grid;
 mod hulls;
 mod layout;
+mod queries;
+mod shape;
+mod tree;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DAffine3, DMat4, DVec3};
 
 pub use boat::{Boat, Lid, LidKind, PushDown};
 pub use cover::Cover;
 pub use frame::LidDraw;
 pub use hulls::HullId;
+pub use queries::Place;
+pub use shape::{BoatShape, BoatShapeForm};
 
 use super::error::{MaskError, require};
-use crate::hull::{Content, Hull, Volume};
+use crate::hull::Hull;
 use boat::Placed;
 use frame::Frame;
-use grid::{Grid, rounding};
-use hulls::{Held, Hulls};
+use grid::Grid;
+use hulls::Hulls;
 use layout::Words;
+use shape::PlacedShape;
 
 /// Hulls and the boats that use them. Positions are in the world.
 ///
@@ -38,50 +44,36 @@ pub struct Fleet {
     hulls: Hulls,
     /// In the host's order, with a gap for each boat that was left out.
     boats: Vec<Option<Placed>>,
-    /// Heights above the origin.
-    levels: Vec<f64>,
+    /// Those of all the boats, one boat after another.
+    shapes: Vec<PlacedShape>,
+    /// Above the origin.
+    water_heights: Vec<f64>,
     grid: Grid,
     frame: Frame,
-}
-
-/// Where in a fleet a point is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
-    /// The boat's place among those given to `set_boats`.
-    pub boat: usize,
-    /// The index in [`Hull::spaces`]. For a point inside a wall, it is the nearest space.
-    pub space: usize,
-    /// Whether the point is above any water in that space, or inside a wall.
-    pub dry: bool,
-}
-
-/// A fragment of sea in the grid of the hull that masks it.
-struct Masking<'a> {
-    volume: &'a Volume,
-    at: Vec3,
-    to_eye: Vec3,
-    is_opaque: bool,
-    /// Whether its ray, on its way down, could reach one of the boat's caps.
-    may_leave: bool,
 }
 
 impl Fleet {
     /// The most boats in one frame.
     pub const MAX_BOATS: usize = super::error::MAX_BOATS;
     /// The layout of the bytes. The include's `DRYHULL_LAYOUT_VERSION` must be the same.
-    pub const LAYOUT_VERSION: u32 = 3;
-    /// The most hulls that a ray is followed through, mouth to mouth.
-    const MOST_JOINTS: usize = 8;
-    /// How far past a cap a gap's depth is put, so that what stands right at the cap has no fringe of sea. It is tuned
-    /// to be just under 1 cm in a world of metres.
-    const GAP_MARGIN: f32 = 0.0095;
+    pub const LAYOUT_VERSION: u32 = layout::include::LAYOUT_VERSION;
+    /// The most shapes on one boat. All the boats of a frame may have [`MAX_BOATS`](Self::MAX_BOATS) shapes between them.
+    pub const MAX_SHAPES: usize = 256;
 
     /// An empty fleet, in a world where `up` points to the sky.
     pub fn new(up: [f64; 3]) -> Result<Self, MaskError> {
         let up = DVec3::from(up).try_normalize().ok_or(MaskError::Misuse("up is zero or not finite"))?;
-        let (boats, levels, frame) = Default::default();
-        let mut fleet =
-            Self { up, origin: DVec3::ZERO, hulls: Hulls::new(), boats, levels, grid: Grid::new(up), frame };
+        let (boats, shapes, water_heights, frame) = Default::default();
+        let mut fleet = Self {
+            up,
+            origin: DVec3::ZERO,
+            hulls: Hulls::new(),
+            boats,
+            shapes,
+            water_heights,
+            grid: Grid::new(up),
+            frame,
+        };
         fleet.set_boats([0.0; 3], []).map(|()| fleet)
     }
 
@@ -113,7 +105,8 @@ impl Fleet {
         require(DVec3::from(origin).is_finite(), "the origin is not finite")?;
         self.origin = origin.into();
         self.boats.clear();
-        self.levels.clear();
+        self.shapes.clear();
+        self.water_heights.clear();
         let mut outcome = Ok(());
         for (index, boat) in boats.into_iter().enumerate() {
             if index == Self::MAX_BOATS {
@@ -126,8 +119,8 @@ impl Fleet {
             }
             self.boats.push(placed.ok());
         }
-        self.grid.rebuild(&self.boats);
-        self.frame.write(Self::LAYOUT_VERSION, self.up, &self.grid, &self.boats, &self.levels, &self.hulls);
+        self.grid.rebuild(&self.boats, &self.shapes);
+        self.frame.write(self.up, &self.grid, &self.boats, &self.shapes, &self.water_heights, &self.hulls);
         outcome
     }
 
@@ -161,140 +154,17 @@ impl Fleet {
         &self.frame.lids
     }
 
-    /// Whether a point is in the air inside a hull, or in one of its walls. `dryhull_dry` gives the same answer.
-    pub fn is_dry(&self, point: [f64; 3]) -> bool {
-        self.any_holding(DVec3::from(point) - self.origin, |point, index, content| {
-            self.is_above_water(index, content, point)
-        })
-    }
-
-    /// The boat and the space that hold a point. Where hulls overlap, a dry one wins.
-    pub fn locate(&self, point: [f64; 3]) -> Option<Place> {
-        let mut found = None;
-        self.any_holding(DVec3::from(point) - self.origin, |point, index, content| {
-            let Some((boat, held)) = self.boat(index) else { return false };
-            let space = held
-                .hull
-                .nearest_space(held.from_grid.transform_point3(boat.to_grid.transform_point3(point)).as_vec3().into());
-            found.insert(Place { boat: index, space, dry: self.is_above_water(index, content, point) }).dry
-        });
-        found
-    }
-
-    /// Whether a fragment of sea at `point`, seen from `eye`, is discarded. `dryhull_dry_seen` gives the same answer.
-    pub fn is_dry_seen(&self, point: [f64; 3], eye: [f64; 3]) -> bool {
-        let [mut point, eye] = [point, eye].map(|it| DVec3::from(it) - self.origin);
-        for _ in 0..Self::MOST_JOINTS {
-            let Some(hit) = self.masking(point, eye, |_| true) else { return false };
-            let to_cap = hit.may_leave.then(|| hit.volume.distance_to_cap(hit.at, hit.to_eye, hit.is_opaque));
-            let Some(to_cap) = to_cap.flatten() else { return true };
-            point += (point - eye) * f64::from(to_cap);
-        }
-        false
-    }
-
-    /// The same for a host that defines `DRYHULL_GAP_PASS`: a fragment that closes a gap is discarded too.
-    pub fn is_masked(&self, point: [f64; 3], eye: [f64; 3]) -> bool {
-        let [point, eye] = [point, eye].map(|it| DVec3::from(it) - self.origin);
-        self.masking(point, eye, |_| true).is_some()
-    }
-
-    /// For a fragment that [is masked](Self::is_masked), how far beyond it the ray leaves for the sea by an open top or
-    /// end. The fragment is then drawn with the depth of that place. `dryhull_gap` gives the same answer.
-    pub fn gap(&self, point: [f64; 3], eye: [f64; 3]) -> Option<f64> {
-        let [start, eye] = [point, eye].map(|it| DVec3::from(it) - self.origin);
-        let (mut point, mut gap) = (start, None);
-        for joints in 0..Self::MOST_JOINTS {
-            // Only a space carries on from another hull's mouth.
-            let Some(hit) = self.masking(point, eye, |content| joints == 0 || content != Content::Solid) else { break };
-            let margin = Self::GAP_MARGIN / point.distance(eye) as f32;
-            let [exit, joint] =
-                hit.may_leave.then(|| hit.volume.distance_to_sea(hit.at, hit.to_eye, margin))??.map(f64::from);
-            gap = Some(start.distance(point + (point - eye) * exit));
-            point += (point - eye) * joint;
-        }
-        gap
-    }
-
-    /// The first boat that masks a fragment with a part that `counts`. Both points are less the origin.
-    fn masking(&self, point: DVec3, eye: DVec3, counts: impl Fn(Content) -> bool) -> Option<Masking<'_>> {
-        let mut found = None;
-        let masks = |index: usize| {
-            let Some((boat, held)) = self.boat(index) else { return false };
-            let (volume, at) = (held.hull.volume(), boat.to_grid.transform_point3(point).as_vec3());
-            let to_eye = boat.to_grid.transform_vector3(eye - point).as_vec3();
-            let content = volume.label(at, if boat.see_through { Vec3::ZERO } else { to_eye });
-            if content != Content::Sea && counts(content) && self.water(boat, content) < f64::INFINITY {
-                let may_leave = (boat.lowest_cap(held, self.up)..eye.dot(self.up)).contains(&point.dot(self.up));
-                found = Some(Masking { volume, at, to_eye, is_opaque: !boat.see_through, may_leave });
-            }
-            found.is_some()
-        };
-        (point.is_finite() && self.grid.any_near((point, DMat3::ZERO), masks)).then_some(found)?
-    }
-
-    /// What `dryhull_dry_seen` does to the sea in a box, from any eye. The box must hold a tile of
-    /// sea as displaced, crests and chop included.
-    pub fn cover(&self, min: [f64; 3], max: [f64; 3]) -> Cover {
-        let Some((centre, reach)) = self.clipped(min, max) else { return Cover::Sea };
-        let mut cover = Cover::Sea;
-        self.grid.any_near((centre, DMat3::from_diagonal(reach)), |index| {
-            cover = self.cover_by(index, centre, reach).unwrap_or(Cover::Sea);
-            cover != Cover::Sea
-        });
-        cover
-    }
-
-    /// Whether [`gap`](Self::gap) may find one in a box of sea: the box reaches into a boat, and over its lowest cap.
-    /// A host's gap pass need draw no other tiles.
-    pub fn may_have_gap(&self, min: [f64; 3], max: [f64; 3]) -> bool {
-        self.clipped(min, max).is_some_and(|(centre, reach)| {
-            let top = centre.dot(self.up) + reach.dot(self.up.abs());
-            self.grid.any_near((centre, DMat3::from_diagonal(reach)), |index| {
-                self.boat(index).is_some_and(|(boat, held)| top >= boat.lowest_cap(held, self.up))
-                    && self.cover_by(index, centre, reach).is_some_and(|cover| cover != Cover::Sea)
-            })
-        })
-    }
-
-    /// Whether the sea in a box needs the mask at all: its [`cover`](Self::cover) is not [`Cover::Sea`].
-    pub fn touches(&self, min: [f64; 3], max: [f64; 3]) -> bool {
-        self.cover(min, max) != Cover::Sea
-    }
-
-    /// The middle, less the origin, and the half sides of the part of a box that is among the boats.
-    fn clipped(&self, min: [f64; 3], max: [f64; 3]) -> Option<(DVec3, DVec3)> {
-        let [min, max] = [min, max].map(|corner| DVec3::from(corner) - self.origin);
-        let (low, high) = (min.max(self.grid.low), max.min(self.grid.high));
-        let centre = low.midpoint(high);
-        (!low.cmpgt(high).any()).then(|| (centre, (high - low) / 2.0 + rounding(centre.abs().max_element())))
-    }
-
-    fn cover_by(&self, index: usize, centre: DVec3, reach: DVec3) -> Option<Cover> {
-        let (boat, held) = self.boat(index)?;
-        // Two boxes are apart if they are apart along the axes of either. These are the world's.
-        if (centre - boat.centre).abs().cmpgt(reach + boat.half_sides.abs() * DVec3::ONE).any() {
-            return None;
-        }
-        let (middle, half) = (boat.to_grid.transform_point3(centre), boat.to_grid.matrix3.abs() * reach);
-        let may_keep = || {
-            let top = centre.dot(self.up) + reach.dot(self.up.abs());
-            top >= boat.lowest_cap(held, self.up) || self.levels[boat.levels.clone()].contains(&f64::INFINITY)
-        };
-        Some(match held.outcomes.cover(held.hull.volume(), middle.as_vec3(), half.as_vec3()) {
-            Cover::Dry if may_keep() => Cover::Mixed,
-            cover => cover,
-        })
-    }
-
     fn place(&mut self, boat: &Boat) -> Result<Placed, &'static str> {
         let held = self.hulls.get(boat.hull).ok_or("its hull was removed, or belongs to another mask")?;
-        let (mut placed, spaces) = (Placed::new(boat, held, self.origin)?, held.hull.spaces().len());
-        if boat.flood.iter().any(|&level| level > f64::NEG_INFINITY) {
+        let (mut placed, spaces) = (Placed::new(boat, held, self.origin, self.up)?, held.hull.spaces().len());
+        if !boat.shapes.is_empty() && boat.volume {
+            placed.shapes = self.place_shapes(boat)?;
+        }
+        if boat.flood.iter().any(|&height| height > f64::NEG_INFINITY) {
             let base = self.origin.dot(self.up);
-            placed.levels = self.levels.len()..self.levels.len() + spaces;
-            self.levels.extend(boat.flood.iter().map(|level| level - base));
-            self.levels.resize(placed.levels.end, f64::NEG_INFINITY);
+            placed.water_heights = self.water_heights.len()..self.water_heights.len() + spaces;
+            self.water_heights.extend(boat.flood.iter().map(|height| height - base));
+            self.water_heights.resize(placed.water_heights.end, f64::NEG_INFINITY);
         }
         if placed.push_down.is_some() {
             self.hulls.add_footprint(boat.hull);
@@ -302,31 +172,17 @@ impl Fleet {
         Ok(placed)
     }
 
-    fn boat(&self, index: usize) -> Option<(&Placed, &Held)> {
-        let boat = self.boats[index].as_ref()?;
-        Some((boat, self.hulls.get(boat.hull)?))
-    }
-
-    /// Whether `test` holds for any boat that a point, less the origin, lies in.
-    fn any_holding(&self, point: DVec3, mut test: impl FnMut(DVec3, usize, Content) -> bool) -> bool {
-        point.is_finite()
-            && self.grid.any_near((point, DMat3::ZERO), |index| {
-                let content = |(boat, held): (&Placed, &Held)| {
-                    held.hull.volume().label(boat.to_grid.transform_point3(point).as_vec3(), Vec3::ZERO)
-                };
-                self.boat(index)
-                    .map(content)
-                    .is_some_and(|content| content != Content::Sea && test(point, index, content))
-            })
-    }
-
-    fn is_above_water(&self, index: usize, content: Content, point: DVec3) -> bool {
-        self.boats[index].as_ref().is_some_and(|boat| point.dot(self.up) >= self.water(boat, content))
-    }
-
-    /// The height of the water in one part of a boat.
-    fn water(&self, boat: &Placed, content: Content) -> f64 {
-        let Content::Space(space) = content else { return f64::NEG_INFINITY };
-        self.levels[boat.levels.clone()].get(space).copied().unwrap_or(f64::NEG_INFINITY)
+    fn place_shapes(&mut self, boat: &Boat) -> Result<Range<usize>, &'static str> {
+        let first = self.shapes.len();
+        if boat.shapes.len() > Self::MAX_SHAPES.min(Self::MAX_BOATS - first) {
+            return Err("it has more than 256 shapes, or the frame has more than 500,000");
+        }
+        let to_world =
+            DAffine3::from_translation(-self.origin) * DAffine3::from_mat4(DMat4::from_cols_array_2d(&boat.transform));
+        for shape in boat.shapes {
+            let placed = PlacedShape::new(shape, to_world).inspect_err(|_| self.shapes.truncate(first))?;
+            self.shapes.extend(placed);
+        }
+        Ok(first..self.shapes.len())
     }
 }

@@ -67,6 +67,29 @@ void test_bytes(void) {
     CHECK(dry);
     OK(dryhull_fleet_is_dry_seen(fleet, origin, eye, &dry));
     CHECK(!dry);
+
+    // A capsule that sticks out of the second boat is dry, and a hole in it is not. A boat from before shapes has none.
+    DryhullBoatShape shapes[2] = {{sizeof shapes[0], DRYHULL_FORM_CAPSULE, 1, {0, 0, 0}, {0, 0, 6}, 0.5f},
+                                  {sizeof shapes[0], DRYHULL_FORM_BOX, 0, .size = {1, 1, 1}}};
+    const double tube[3] = {20, 0, 5}, over_tube[3] = {20, 5, 5};
+    double gap;
+    boats[1].shapes = shapes;
+    boats[1].shape_count = 2;
+    OK(dryhull_fleet_set_boats(fleet, origin, boats, 2));
+    OK(dryhull_fleet_is_dry(fleet, inside, &dry));
+    CHECK(!dry);
+    OK(dryhull_fleet_gap(fleet, tube, over_tube, &dry, &gap));
+    CHECK(dry);
+    NEAR(gap, 0.505, 0.005);
+    OK(dryhull_fleet_may_have_gap(fleet, tube, over_tube, &dry));
+    CHECK(dry);
+    shapes[1].form = 9;
+    FAILS(dryhull_fleet_set_boats(fleet, origin, boats, 2), ARGUMENT, "the form of a shape");
+    boats[1].struct_size = offsetof(DryhullBoat, shapes);
+    OK(dryhull_fleet_set_boats(fleet, origin, &boats[1], 1));
+    OK(dryhull_fleet_is_dry(fleet, tube, &dry));
+    CHECK(!dry);
+
     CHECK(strstr(dryhull_shader_include_wgsl(), "fn dryhull_dry_seen("));
     FAILS(dryhull_fleet_hull_changes(fleet, 0, NULL, 1, &count), ARGUMENT, "ranges is null");
     dryhull_fleet_destroy(fleet);

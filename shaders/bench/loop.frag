@@ -1,6 +1,6 @@
 #version 450
-// Every fragment tests every hull in view, after a bounds check. The test is the include's own, so
-// that only the way to find a hull differs. The loop never breaks, which keeps its loads uniform.
+// Every fragment tests every hull in view, after a bounds check. The test is the include's own, with
+// no flooding and no gaps to pay for. The loop never breaks, which keeps its loads uniform.
 #include "water.glsl"
 #include <dryhull.glsl>
 
@@ -19,7 +19,7 @@ void main() {
     for (uint at = 0u; at < count.x; at++) {
         vec2 offset = position.xz - circles[at].centre;
         if (dot(offset, offset) < circles[at].radius_squared) {
-            if (dh_mask(dh_boat(circles[at].boat), 1.0, position, eye) < 0.0) dry = true;
+            if (dh_leaf(dh_local(dh_boat(circles[at].boat), position, eye - position), 1.0).label != DH_SEA) dry = true;
         }
     }
     if (dry) discard;

@@ -1,10 +1,10 @@
 #version 450
 #include "water.glsl"
 
-layout(location = 0) in vec3 rest;
+layout(location = 0) in vec3 rest; // y is for sea_hinted.vert.
 layout(location = 0) out vec3 position;
 
 void main() {
-    position = rest + vec3(0.0, sea_height(rest.xz), 0.0);
+    position = vec3(rest.x, sea_height(rest.xz), rest.z);
     gl_Position = view_projection * vec4(position, 1.0);
 }

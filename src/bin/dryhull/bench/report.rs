@@ -1,5 +1,6 @@
-//! The figures, as tables or as JSON.
+//! The figures, as text, as Markdown or as JSON.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::Serialize;
@@ -22,7 +23,7 @@ pub struct Table {
     pub measure: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<Case>,
-    /// The time that `volume` adds, over the time that the better baseline adds.
+    /// The time that the one line adds, over the time that the better baseline adds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub added_over_baseline: Option<f64>,
     /// If the loop was left out, about how long one frame of it would take.
@@ -70,6 +71,52 @@ impl fmt::Display for Report {
     }
 }
 
+/// The medians alone. Each measure that has cases is one table with a row for each case, and the rest share the last.
+#[derive(Serialize)]
+pub struct Markdown(pub Report);
+
+impl fmt::Display for Markdown {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Report { device, driver, clock, tables } = &self.0;
+        let head = |out: &mut fmt::Formatter, cells: &[&str]| {
+            write!(out, "\n\n| {} |\n|{}", cells.join(" | "), "---|".repeat(cells.len()))
+        };
+        write!(out, "Medians of {clock} on {device}, {driver}.")?;
+        let (with_case, others): (Vec<_>, Vec<_>) = tables.iter().partition(|table| table.case.is_some());
+        for measure in distinct(with_case.iter().map(|table| table.measure)) {
+            let tables = with_case.iter().filter(|table| table.measure == measure);
+            let names = distinct(tables.clone().flat_map(|table| &table.rows[1..]).map(|row| row.name.as_str()));
+            head(out, &[&[measure, "none, ms"][..], &names].concat())?;
+            for (case, rows) in tables.filter_map(|table| Some((table.case?, &table.rows))) {
+                write!(out, "\n| {case} | {:.1} |", rows[0].timing.milliseconds.median)?;
+                for name in &names {
+                    match rows.iter().find(|row| row.name == *name) {
+                        Some(Row { timing, score, .. }) => {
+                            let wrong = score.map(|it| it.leaks + it.holes).filter(|&wrong| wrong > 0);
+                            let wrong = wrong.map(|wrong| format!(" ({wrong})")).unwrap_or_default();
+                            write!(out, " {:.2}{wrong} |", timing.ratio.median)
+                        }
+                        None => write!(out, " left out |"),
+                    }?;
+                }
+            }
+        }
+        if !others.is_empty() {
+            head(out, &["on the CPU", "ms"])?;
+        }
+        others.iter().try_for_each(|table| {
+            let times = table.rows.iter().map(|row| format!("{}: {:.3}", row.name, row.timing.milliseconds.median));
+            write!(out, "\n| {} | {} |", table.measure, Vec::from_iter(times).join("; "))
+        })
+    }
+}
+
+/// Each name once, in the order in which they first come.
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut seen = HashSet::new();
+    names.filter(|name| seen.insert(*name)).collect()
+}
+
 impl fmt::Display for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.measure)?;
@@ -90,7 +137,7 @@ impl fmt::Display for Table {
             write!(formatter, "\n  loop is left out: a trial with a few boats forecasts {seconds:.0} s a frame")?;
         }
         match self.added_over_baseline {
-            Some(share) => write!(formatter, "\n  volume adds {share:.2} of what the better baseline adds"),
+            Some(share) => write!(formatter, "\n  the one line adds {share:.2} of what the better baseline adds"),
             None => Ok(()),
         }
     }

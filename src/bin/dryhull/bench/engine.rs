@@ -28,7 +28,7 @@ pub struct Engine {
     pub view: View,
     /// Those of the pass in which the sea is drawn.
     pub formats: Formats,
-    /// Whether the sea is flat and drawn in the id picture's colours.
+    /// Whether the sea is drawn in the id picture's colours.
     id: bool,
     pub layout: Owned<vk::PipelineLayout>,
     set_layouts: [Owned<vk::DescriptorSetLayout>; 2],

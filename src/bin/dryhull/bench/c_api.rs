@@ -25,6 +25,8 @@ struct CBoat {
     push: [f32; 3],
     flood: *const f64,
     flood_count: usize,
+    shapes: *const c_void,
+    shape_count: usize,
 }
 
 unsafe extern "C" {
@@ -83,7 +85,7 @@ impl Drop for CFleet {
 
 /// Places a fleet, and then asks about a point in each of its boats.
 pub fn tables(timer: &Timer, assets: &[Arc<Asset>]) -> Result<[Table; 2]> {
-    let (world, hull) = (Case { boats: BOATS, ..Case::ONE_BOAT }.world(assets), assets[0].require_hull()?);
+    let (world, hull) = (Case { boats: BOATS, ..Case::ONE_BOAT }.flat_world(assets), assets[0].require_hull()?);
     let (mut rust, mut c) = (Fleet::new([0.0, 1.0, 0.0])?, CFleet::new(&hull.to_bytes())?);
     let hull = rust.add_hull(hull.clone());
     let boats = Vec::from_iter(world.boats.iter().map(|boat| Boat::new(hull, boat.transform())));
@@ -95,6 +97,8 @@ pub fn tables(timer: &Timer, assets: &[Arc<Asset>]) -> Result<[Table; 2]> {
         push: [0.0; 3],
         flood: null(),
         flood_count: 0,
+        shapes: null(),
+        shape_count: 0,
     }));
     let placing = timer.interleave(2, |variant| {
         timer.time(|| match variant {

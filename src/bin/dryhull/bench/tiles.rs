@@ -14,8 +14,6 @@ const TILE_QUADS: i32 = 4;
 /// The last level reaches at least this far, in metres, and its edge is stretched to the horizon.
 const DETAILED: f32 = 500.0;
 const STRETCH: f32 = 100.0;
-/// No crest of the examples' waves is higher.
-const CREST: f32 = 0.07;
 
 /// A square of sea that can be drawn whole, or as its four quarters.
 struct Tile {
@@ -26,23 +24,34 @@ struct Tile {
 
 /// The tiles that the camera sees, nearest ring first.
 pub struct Tiles {
+    /// In place of a height, each has the longest side of its triangles.
     pub vertices: Vec<[f32; 3]>,
     pub indices: Vec<u32>,
     tiles: Vec<Tile>,
+    crest: f32,
 }
 
 impl Tiles {
     pub fn new(view: &View) -> Self {
         const TILES: i32 = LEVEL_QUADS / TILE_QUADS;
-        let (mut sea, frustum) =
-            (Self { vertices: Vec::new(), indices: Vec::new(), tiles: Vec::new() }, view.frustum());
-        // The innermost level reaches about as far as the camera is high.
-        let innermost = view.eye.y.abs().log2().round().exp2();
+        let (mut sea, frustum) = (
+            Self { vertices: Vec::new(), indices: Vec::new(), tiles: Vec::new(), crest: view.crest() },
+            view.frustum(),
+        );
+        // The innermost level reaches about as far as the camera is high, and at least a metre.
+        let innermost = view.eye.y.abs().max(1.0).log2().round().exp2();
         for reach in std::iter::successors(Some(innermost), |&reach| (reach < DETAILED).then_some(2.0 * reach)) {
             for tile in square(TILES).map(|tile| tile - TILES / 2) {
                 if reach == innermost || tile.min_element() < -TILES / 4 || tile.max_element() >= TILES / 4 {
                     sea.add(tile * TILE_QUADS, reach, &frustum);
                 }
+            }
+        }
+        for corners in sea.indices.as_chunks::<3>().0 {
+            let [a, b, c] = corners.map(|index| Vec3::from(sea.vertices[index as usize]).with_y(0.0));
+            let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
+            for &index in corners {
+                sea.vertices[index as usize][1] = longest.max(sea.vertices[index as usize][1]);
             }
         }
         sea
@@ -71,7 +80,13 @@ impl Tiles {
             let stretch = if on_edge && reach >= DETAILED { STRETCH } else { 1.0 };
             vec3(at.x as f32, 0.0, at.y as f32) * reach * stretch / (LEVEL_QUADS / 2) as f32
         };
-        let (low, high) = bounds(square(TILE_QUADS + 1).map(|at| place(corner + at)));
+        let crest = Vec3::Y * self.crest;
+        let bounds = |corner: IVec2, quads: i32| {
+            let Bounds { min, max } =
+                Bounds::around(square(quads + 1).map(|at| place(corner + at))).unwrap_or_default();
+            (Vec3::from(min) - crest, Vec3::from(max) + crest)
+        };
+        let (low, high) = bounds(corner, TILE_QUADS);
         if !frustum.sees(low.midpoint(high), low.distance(high) / 2.0) {
             return;
         }
@@ -86,7 +101,7 @@ impl Tiles {
             let (from, first) = (quarter * TILE_QUADS / 2, self.indices.len());
             let corners = square(TILE_QUADS / 2).flat_map(|quad| QUAD.map(|step| from + quad + step));
             self.indices.extend(corners.map(|at| (first_vertex + at.x + at.y * (TILE_QUADS + 1)) as u32));
-            let around = bounds(square(TILE_QUADS / 2 + 1).map(|at| place(corner + from + at)));
+            let around = bounds(corner + from, TILE_QUADS / 2);
             tile(around, first..self.indices.len(), Vec::new())
         };
         let quarters = square(2).map(quarter).collect();
@@ -98,9 +113,4 @@ const QUAD: [IVec2; 6] = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::ZERO, IVec2:
 
 fn square(side: i32) -> impl Iterator<Item = IVec2> {
     (0..side * side).map(move |at| ivec2(at % side, at / side))
-}
-
-fn bounds(vertices: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
-    let Bounds { min, max } = Bounds::around(vertices).unwrap_or_default();
-    (Vec3::from(min) - Vec3::Y * CREST, Vec3::from(max) + Vec3::Y * CREST)
 }

@@ -14,6 +14,8 @@ mod tiles;
 mod timing;
 mod view;
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -26,8 +28,8 @@ use dryhull::scene::{Technique, World};
 use crate::device::DeviceFlags;
 use crate::{terminal, values};
 use bare::{Bare, Method};
-use cases::{Case, Vantage};
-use report::{Report, Row, Score, Table};
+use cases::{Case, SeaState, Vantage, Vessel};
+use report::{Markdown, Report, Row, Score, Table};
 use timing::{Spread, Timer, milliseconds};
 
 /// The most rows of the picture in which wrong pixels are counted.
@@ -57,6 +59,9 @@ pub struct Args {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+    /// Print the medians as the Markdown tables of docs/performance.md
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
     #[command(flatten)]
     device: DeviceFlags,
 }
@@ -67,7 +72,7 @@ enum Part {
     Sea,
     /// Whole frames of the reference renderer
     Frame,
-    /// Placing boats, asking for waves, flooding, and the C API
+    /// Placing boats, asking about them and about waves, flooding, and the C API
     Cpu,
 }
 
@@ -80,6 +85,12 @@ struct CaseFlags {
     /// How many different hulls they have [default: 1]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=200))]
     hulls: Option<u32>,
+    /// What the boats are [default: dory]
+    #[arg(long, value_enum)]
+    model: Option<Vessel>,
+    /// How high the waves are [default: calm]
+    #[arg(long, value_enum)]
+    sea: Option<SeaState>,
     /// The picture's size [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     size: Option<[u32; 2]>,
@@ -93,14 +104,15 @@ struct CaseFlags {
 
 impl Args {
     fn cases(&self) -> Vec<Case> {
-        let CaseFlags { boats, hulls, size, msaa, camera } = self.case;
+        let CaseFlags { boats, hulls, model, sea, size, msaa, camera } = self.case;
+        let (model, sea, camera) = (model.unwrap_or_default(), sea.unwrap_or_default(), camera.unwrap_or_default());
         let [boats, hulls, msaa] = [boats, hulls, msaa].map(|count| count.unwrap_or(1));
         let (size, hulls) = (size.unwrap_or(Case::ONE_BOAT.size), hulls.min(boats) as usize);
         match (self.all, self.case == CaseFlags::default()) {
             (true, _) => Case::all(),
             (false, true) => Case::usual(),
             (false, false) => {
-                vec![Case { boats: boats as usize, hulls, size, msaa, camera: camera.unwrap_or_default() }]
+                vec![Case { boats: boats as usize, hulls, model, sea, size, msaa, camera }]
             }
         }
     }
@@ -122,12 +134,16 @@ pub fn run(args: &Args) -> Result<()> {
             let fits = size.iter().all(|&side| side <= device.max_size) && samples <= Renderer::MAX_SAMPLES;
             ensure!(fits, "{}x{} is too large a picture", size[0], size[1]);
         }
-        let assets = cases::assets(cases.iter().map(|case| case.hulls).max().unwrap_or(1))?;
+        let (mut baked, hulls) = (HashMap::new(), cases.iter().map(|case| case.hulls).max().unwrap_or(1));
         let mut tables = Vec::new();
         for &case in cases.iter().filter(|_| args.wants(Part::Sea) || args.wants(Part::Frame)) {
             terminal::note(format_args!("timing {case}"));
-            let world = case.world(&assets);
-            let sea = args.wants(Part::Sea).then(|| bare_sea(gpu, &timer, &world, case.msaa));
+            let assets = match baked.entry(case.model) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => entry.insert(cases::assets(case.model, hulls)?),
+            };
+            let (world, flat) = (case.world(assets)?, case.flat_world(assets));
+            let sea = args.wants(Part::Sea).then(|| bare_sea(gpu, &timer, [&world, &flat], case.msaa));
             let frame = args.wants(Part::Frame).then(|| whole_frame(gpu, &timer, &world, case.msaa, &args.technique));
             for table in sea.into_iter().chain(frame) {
                 tables.push(Table { case: Some(case), ..table? });
@@ -135,17 +151,21 @@ pub fn run(args: &Args) -> Result<()> {
         }
         if args.wants(Part::Cpu) {
             let timer = Timer { budget: timer.budget / 4, ..timer };
-            tables.extend([cpu::fleets(&timer, &assets)?, cpu::wave_queries(&timer)?, flooding::table(&timer)?]);
+            let assets = cases::assets(Vessel::Dory, 1)?;
+            tables.extend([cpu::fleets(&timer, &assets)?, cpu::shapes(&timer, &assets)?]);
+            tables.extend(cpu::questions(&timer, &assets)?);
+            tables.extend([cpu::removals(&timer, &assets)?, cpu::wave_queries(&timer)?, flooding::table(&timer)?]);
             #[cfg(feature = "ffi")]
             tables.extend(c_api::tables(&timer, &assets)?);
         }
         let clock = if args.cpu_time { "CPU time" } else { "elapsed time" };
         Ok(Report { device: device.name.clone(), driver: device.driver.clone(), clock, tables })
     })?;
-    terminal::print(&report, args.json)
+    if args.markdown { terminal::print(&Markdown(report), false) } else { terminal::print(&report, args.json) }
 }
 
-fn bare_sea(gpu: &Arc<Gpu>, timer: &Timer, world: &World, msaa: u32) -> Result<Table> {
+/// Wrong pixels are counted in the second world, whose sea is flat.
+fn bare_sea(gpu: &Arc<Gpu>, timer: &Timer, [world, flat]: [&World; 2], msaa: u32) -> Result<Table> {
     let mut bare = Bare::new(gpu, world, msaa, false)?;
     let loop_forecast = Some(bare.loop_forecast(timer)?).filter(|&forecast| forecast > LONGEST_LOOP);
     let methods: Vec<_> =
@@ -161,20 +181,20 @@ fn bare_sea(gpu: &Arc<Gpu>, timer: &Timer, world: &World, msaa: u32) -> Result<T
         timings.map(|(_, timing)| timing.ratio.median - 1.0).fold(f64::INFINITY, f64::min)
     };
     let baseline = least_added(&[Method::Loop, Method::ClipTexture]);
-    let scores = score(gpu, timer, world, &methods)?;
+    let scores = score(gpu, timer, flat, &methods)?;
     let rows = records.into_iter().enumerate().map(|(at, records)| Row {
         record_milliseconds: Some(Spread::of(records)),
         score: Some(scores[at]),
         ..Row::new(methods[at].name(), timings[at])
     });
     Ok(Table {
-        added_over_baseline: (baseline > 0.0).then(|| least_added(&[Method::Volume]) / baseline),
+        added_over_baseline: (baseline > 0.0).then(|| least_added(&[Method::VolumeUntiled]) / baseline),
         loop_forecast_seconds: loop_forecast.map(|forecast| forecast.as_secs_f64()),
         ..Table::new("sea and mask", rows)
     })
 }
 
-/// The wrong pixels of each method, in a small picture of the same view on a flat sea.
+/// The wrong pixels of each method, in a small picture of a world.
 fn score(gpu: &Arc<Gpu>, timer: &Timer, world: &World, methods: &[Method]) -> Result<Vec<Score>> {
     let mut world = world.clone();
     let height = world.size[1].min(SCORED_HEIGHT);
@@ -190,17 +210,16 @@ fn score(gpu: &Arc<Gpu>, timer: &Timer, world: &World, methods: &[Method]) -> Re
 
 /// From the world to the finished picture: the CPU's work, the device's, and reading it back.
 fn whole_frame(gpu: &Arc<Gpu>, timer: &Timer, world: &World, msaa: u32, techniques: &[Technique]) -> Result<Table> {
-    let mut world = world.clone();
-    world.set_waves(&cases::SWELL)?;
-    let others = techniques.iter().copied().filter(|&technique| technique != Technique::None);
-    let techniques: Vec<_> = [Technique::None].into_iter().chain(others).collect();
+    let mut variants = vec![(Technique::None.name(), Technique::None, false)];
+    for &technique in techniques.iter().filter(|&&technique| technique != Technique::None) {
+        variants.extend((technique == Technique::Volume).then(|| (Method::VolumeUntiled.name(), technique, true)));
+        variants.push((technique.name(), technique, false));
+    }
     let mut renderer = Renderer::new(gpu)?;
-    let timings = timer.interleave(techniques.len(), |at| {
-        let settings = Settings { msaa, technique: Some(techniques[at]), ..Settings::default() };
-        timer.time(|| Ok(renderer.render(&world, &settings).map(drop)?))
+    let timings = timer.interleave(variants.len(), |at| {
+        let (_, technique, one_line) = variants[at];
+        let settings = Settings { msaa, technique: Some(technique), one_line, ..Settings::default() };
+        timer.time(|| Ok(renderer.render(world, &settings).map(drop)?))
     })?;
-    Ok(Table::new(
-        "whole frame",
-        techniques.iter().zip(timings).map(|(technique, timing)| Row::new(technique.name(), timing)),
-    ))
+    Ok(Table::new("whole frame", variants.iter().zip(timings).map(|((name, ..), timing)| Row::new(*name, timing))))
 }

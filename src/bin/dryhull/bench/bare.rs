@@ -1,5 +1,4 @@
-//! The sea and its mask alone, with the water shader of the embedding examples. It is so cheap that
-//! it hides nothing.
+//! The sea and its mask alone, with a water shader so cheap that it hides nothing.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,20 +25,30 @@ pub enum Method {
     Volume,
     /// Every fragment runs the include, as in a host that only adds the one line.
     VolumeUntiled,
+    /// The same with the second line, in the vertex shader.
+    VolumeHinted,
     DepthLid,
     Loop,
     ClipTexture,
 }
 
 impl Method {
-    pub const ALL: [Self; 6] =
-        [Self::None, Self::Volume, Self::VolumeUntiled, Self::DepthLid, Self::Loop, Self::ClipTexture];
+    pub const ALL: [Self; 7] = [
+        Self::None,
+        Self::VolumeUntiled,
+        Self::VolumeHinted,
+        Self::Volume,
+        Self::DepthLid,
+        Self::Loop,
+        Self::ClipTexture,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::None => "none",
             Self::Volume => "volume",
             Self::VolumeUntiled => "volume-untiled",
+            Self::VolumeHinted => "volume-hinted",
             Self::DepthLid => "depth-lid",
             Self::Loop => "loop",
             Self::ClipTexture => "clip-texture",
@@ -82,13 +91,14 @@ struct Sea {
     sorted: [Vec<u32>; 2],
     plain: Owned<vk::Pipeline>,
     masked: Owned<vk::Pipeline>,
+    hinted: Owned<vk::Pipeline>,
 }
 
 impl Bare {
-    /// With `id`, the sea is flat and the picture has the colours that the reference judges.
+    /// With `id`, the picture has the colours that the reference judges.
     pub fn new(gpu: &Arc<Gpu>, world: &World, samples: u32, id: bool) -> Result<Self> {
         let assets: Vec<Arc<Asset>> = world.assets().cloned().collect();
-        let (boats, view) = (Placed::all(world, &assets), View::new(&world.camera, world.size));
+        let (boats, view) = (Placed::all(world, &assets), View::new(world));
         let host = Host::new(gpu.instance(), gpu.physical_device(), gpu.device());
         let mut mask = unsafe { Mask::new(&host, &MaskOptions::default()) }?;
         let hulls =
@@ -225,6 +235,7 @@ impl Bare {
         match method {
             Method::None | Method::DepthLid | Method::Volume => engine.bind(commands, &sea.plain),
             Method::VolumeUntiled => engine.bind(commands, &sea.masked),
+            Method::VolumeHinted => engine.bind(commands, &sea.hinted),
             Method::Loop => self.hull_loop.bind(engine, commands),
             Method::ClipTexture => self.clip_texture.bind(engine, commands),
         }
@@ -260,7 +271,11 @@ impl Sea {
     fn new(engine: &Engine, commands: &mut Commands) -> Result<Self> {
         let tiles = Tiles::new(&engine.view);
         let indices = || Buffer::with(&engine.gpu, "sea indices", &tiles.indices, vk::BufferUsageFlags::INDEX_BUFFER);
-        let masked = if engine.formats.samples == 1 { spirv!("volume.frag") } else { spirv!("volume_msaa.frag") };
+        let [masked, hinted] = match engine.formats.samples {
+            1 => [spirv!("volume.frag"), spirv!("hinted.frag")],
+            _ => [spirv!("volume_msaa.frag"), spirv!("hinted_msaa.frag")],
+        };
+        let hinted = [spirv!("sea_hinted.vert"), hinted];
         Ok(Self {
             vertices: commands.upload_buffer("sea vertices", &tiles.vertices, vk::BufferUsageFlags::VERTEX_BUFFER)?,
             every_tile: indices()?,
@@ -268,6 +283,7 @@ impl Sea {
             sorted: Default::default(),
             plain: engine.sea_pipeline("sea", spirv!("plain.frag"))?,
             masked: engine.sea_pipeline("masked sea", masked)?,
+            hinted: engine.pipeline("hinted sea", hinted, engine.formats, vk::CullModeFlags::NONE)?,
             tiles,
         })
     }

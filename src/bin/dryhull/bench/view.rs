@@ -1,24 +1,32 @@
 //! The camera and the boats, as the bare engine and the baselines take them.
 
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use dryhull::scene::{Asset, Camera, World};
 use dryhull::sea::Transform;
-use glam::{DMat4, DVec3, Mat4, Vec3, Vec4};
+use glam::{DMat4, DVec2, DVec3, Mat4, Vec3, Vec4};
 
-/// The push constants of the examples' `frame.glsl`, with reversed Z.
+/// The push constants of `shaders/bench/water.glsl`, with reversed Z.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct View {
     pub view_projection: Mat4,
-    unused_boat: [Vec4; 3],
+    waves: [Vec4; 2],
     pub eye: Vec3,
-    time: f32,
+    stretch: f32,
 }
 
 impl View {
-    pub fn new(camera: &Camera, [width, height]: [u32; 2]) -> Self {
+    /// The world has two plain sine waves, or none.
+    pub fn new(world: &World) -> Self {
+        let (camera, [width, height]) = (&world.camera, world.size);
+        let mut waves = [Vec4::ZERO; 2];
+        for (vector, wave) in waves.iter_mut().zip(world.waves().list()) {
+            let wave_vector = DVec2::from_angle(wave.direction.to_radians()) * TAU / wave.wavelength;
+            *vector = wave_vector.extend(wave.amplitude).extend(0.0).as_vec4();
+        }
         let (eye, zoom) = (DVec3::from(camera.eye).as_vec3(), 1.0 / (camera.fov_y as f32 / 2.0).to_radians().tan());
         let [right, up, forward] =
             camera.axes().map(|axis| DVec3::from(axis).as_vec3()).map(|axis| axis.extend(-axis.dot(eye)));
@@ -28,7 +36,12 @@ impl View {
             Vec4::W * Camera::NEAR as f32,
             forward,
         );
-        Self { view_projection: rows.transpose(), eye, ..Self::zeroed() }
+        Self { view_projection: rows.transpose(), waves, eye, stretch: world.waves().max_slope().hypot(1.0) as f32 }
+    }
+
+    /// No crest is higher.
+    pub fn crest(&self) -> f32 {
+        self.waves.iter().map(|wave| wave.z).sum()
     }
 
     /// The planes through the picture's edges, facing inward.
