@@ -138,6 +138,16 @@ pub extern "C" fn dryhull_fleet_add_hull(
     })
 }
 
+/// Puts an edited hull in the place of the one with this id, which its boats go on using.
+#[unsafe(no_mangle)]
+pub extern "C" fn dryhull_fleet_replace_hull(
+    fleet: Option<&mut DryhullFleet>,
+    id: DryhullHullId,
+    hull: Option<&DryhullHull>,
+) -> DryhullResult {
+    guard(|| Ok(given(fleet, "fleet")?.replace_hull(unpack(id), given(hull, "hull")?.clone())?))
+}
+
 /// Removes a hull, and the boats that use it.
 #[unsafe(no_mangle)]
 pub extern "C" fn dryhull_fleet_remove_hull(fleet: Option<&mut DryhullFleet>, id: DryhullHullId) -> DryhullResult {

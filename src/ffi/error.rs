@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use ash::vk::Result as VkResult;
 
 use super::float_mode::with_default_mode;
-use crate::hull::{BakeError, FileError, FormatError};
+use crate::hull::{BakeError, EditError, FileError, FormatError};
 use crate::mask::MaskError;
 use crate::sea::WaveError;
 
@@ -110,6 +110,15 @@ impl From<BakeError> for Failure {
             }
             BakeError::Cancelled => Self::new(DRYHULL_ERROR_CANCELLED, error),
             _ => Self::new(DRYHULL_ERROR_BAKE, error),
+        }
+    }
+}
+
+impl From<EditError> for Failure {
+    fn from(error: EditError) -> Self {
+        match error {
+            EditError::TooComplex(_) => Self::new(DRYHULL_ERROR_BAKE, error),
+            _ => Self::argument(error),
         }
     }
 }

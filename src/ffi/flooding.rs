@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use super::error::{DryhullResult, Failure, Outcome, guard};
 use super::floating::{DryhullAfloat, DryhullLeaks, amount, flood_with};
 use super::hull::DryhullHull;
-use super::pointers::{Growable, create, destroy, given};
+use super::pointers::{Growable, array, array_out, create, destroy, given, span};
 use crate::hull::OpeningKind;
 use crate::sea::{Flooding, Flow, Jet, Passage};
 
@@ -233,6 +233,32 @@ pub unsafe extern "C" fn dryhull_flooding_step(
             return Err(Failure::argument("afloat needs the flooding's own hull, and a fill for each of its spaces"));
         }
         unsafe { flood_with(flooding, afloat, leaks, seconds, fill) }
+    })
+}
+
+/// Follows an edit: the flooding takes `hull` for its own, and its pumps and air go over to the new
+/// spaces. `before` has the fill of each space of the earlier hull, and `after` gets that of each new
+/// one; they may be one array. Water stays where it is, so its total is the same when spaces split or
+/// merge. `spilled` may be null, or gets the volume that has no room any more, in the model's units.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dryhull_flooding_carry_over(
+    flooding: Option<&mut DryhullFlooding>,
+    hull: Option<&DryhullHull>,
+    before: *const f64,
+    after: *mut f64,
+    spilled: Option<&mut MaybeUninit<f64>>,
+) -> DryhullResult {
+    guard(|| {
+        let (own, hull) = (given(flooding, "flooding")?, given(hull, "hull")?);
+        let mut fill = unsafe { array(before, own.hull.spaces().len(), "before") }?.to_vec();
+        if !hull.spaces().is_empty() {
+            span(after, hull.spaces().len(), size_of::<f64>(), "after")?;
+        }
+        let lost = own.flooding.carry_over(&own.hull, hull, &mut fill).map_err(Failure::argument)?;
+        own.hull = hull.clone();
+        unsafe { array_out(after, fill.len(), "after") }?.copy_from_slice(&fill);
+        spilled.into_iter().for_each(|spilled| _ = spilled.write(lost));
+        Ok(())
     })
 }
 

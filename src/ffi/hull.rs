@@ -97,7 +97,7 @@ pub struct DryhullBakeOptions {
 #[repr(C)]
 pub struct DryhullHullInfo {
     pub struct_size: usize,
-    /// The separate dry spaces. Space 0 is the largest.
+    /// The separate dry spaces. Space 0 is the largest, unless the hull has been edited.
     pub space_count: usize,
     /// The openings to the sea and between spaces.
     pub opening_count: usize,
@@ -193,16 +193,22 @@ pub unsafe extern "C" fn dryhull_hull_to_bytes(
     capacity: usize,
     size: Option<&mut MaybeUninit<usize>>,
 ) -> DryhullResult {
-    guard(|| {
-        let content = given(hull, "hull")?.to_bytes();
-        let size = *given(size, "size")?.write(content.len());
-        if capacity >= size {
-            unsafe { array_out(bytes.cast(), size, "bytes") }?.copy_from_slice(&content);
-        } else if capacity > 0 {
-            return Err(Failure::argument(format_args!("capacity is {capacity}, and the hull takes {size} bytes")));
-        }
-        Ok(())
-    })
+    guard(|| unsafe { write_bytes(&given(hull, "hull")?.to_bytes(), bytes, capacity, size) })
+}
+
+pub(super) unsafe fn write_bytes(
+    content: &[u8],
+    bytes: *mut c_void,
+    capacity: usize,
+    size: Option<&mut MaybeUninit<usize>>,
+) -> Outcome {
+    let size = *given(size, "size")?.write(content.len());
+    if capacity >= size {
+        unsafe { array_out(bytes.cast(), size, "bytes") }?.copy_from_slice(content);
+    } else if capacity > 0 {
+        return Err(Failure::argument(format_args!("capacity is {capacity}, and the hull takes {size} bytes")));
+    }
+    Ok(())
 }
 
 /// Fills `info`, whose struct_size must be set.
@@ -248,7 +254,11 @@ pub unsafe extern "C" fn dryhull_hull_destroy(hull: *mut DryhullHull) {
     unsafe { destroy(hull) };
 }
 
-unsafe fn read_mesh(mesh: *const DryhullMesh, name: &str) -> Outcome<Mesh> {
+pub(super) fn read_up(up: u32) -> Outcome<Up> {
+    choice(up, &[(DRYHULL_UP_Y, Up::Y), (DRYHULL_UP_Z, Up::Z)], "up")
+}
+
+pub(super) unsafe fn read_mesh(mesh: *const DryhullMesh, name: &str) -> Outcome<Mesh> {
     let mesh = unsafe { DryhullMesh::read(mesh, name) }?;
     let refuse = |cause| Err(Failure::argument(format_args!("{name} {cause}")));
     let indexed = !mesh.indices.is_null() || mesh.index_count > 0;
@@ -283,7 +293,7 @@ unsafe fn read_options(options: &DryhullBakeOptions) -> Outcome<BakeOptions> {
     let triangles =
         |door: DryhullDoor| Ok(unsafe { array(door.triangles, door.triangle_count, "triangles") }?.to_vec());
     Ok(BakeOptions {
-        up: choice(options.up, &[(DRYHULL_UP_Y, Up::Y), (DRYHULL_UP_Z, Up::Z)], "up")?,
+        up: read_up(options.up)?,
         cells: Some(options.cells).filter(|&cells| cells != 0),
         translucent: unsafe { array(options.translucent, options.translucent_count, "translucent") }?.to_vec(),
         doors: doors.map(|door| triangles(door?)).collect::<Outcome<_>>()?,

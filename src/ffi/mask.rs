@@ -75,6 +75,17 @@ pub extern "C" fn dryhull_mask_add_hull(
     })
 }
 
+/// Puts an edited hull in the place of the one with this id, which its boats go on using. Frames in
+/// flight are not disturbed, and the next dryhull_mask_prepare uploads only what has changed.
+#[unsafe(no_mangle)]
+pub extern "C" fn dryhull_mask_replace_hull(
+    mask: Option<&mut DryhullMask>,
+    id: DryhullHullId,
+    hull: Option<&DryhullHull>,
+) -> DryhullResult {
+    guard(|| Ok(given(mask, "mask")?.replace_hull(unpack(id), given(hull, "hull")?.clone())?))
+}
+
 /// Removes a hull and the boats that use it. Frames in flight are not disturbed.
 #[unsafe(no_mangle)]
 pub extern "C" fn dryhull_mask_remove_hull(mask: Option<&mut DryhullMask>, id: DryhullHullId) -> DryhullResult {

@@ -7,6 +7,7 @@
 
 mod boats;
 mod bytes;
+mod editing;
 mod error;
 mod float_mode;
 mod floating;

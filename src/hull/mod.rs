@@ -1,5 +1,6 @@
 //! Triangles in; the dry volume, lids, spaces and probes out. No GPU.
 
+mod assembly;
 mod bake;
 mod bow;
 pub(crate) mod bsp;
@@ -22,6 +23,7 @@ pub(crate) mod volume;
 
 use std::ops::ControlFlow;
 
+pub use assembly::{Assembly, AssemblyOptions, EditError, Part, PartId};
 pub use bake::BakeError;
 pub use bow::Bow;
 pub use file::{FileError, FormatError};
@@ -115,7 +117,8 @@ impl Hull {
         }
     }
 
-    /// The separate dry spaces, largest first.
+    /// The separate dry spaces, largest first. In a hull of parts they keep their order through edits instead, and there
+    /// may be none.
     pub fn spaces(&self) -> &[Space] {
         &self.spaces
     }
@@ -134,6 +137,14 @@ impl Hull {
     /// The same for an opening.
     pub fn opening_id(&self, index: usize) -> Option<u32> {
         (index < self.openings.len()).then(|| self.ids.as_ref().map_or(index as u32, |ids| ids.openings[index]))
+    }
+
+    /// The space of an earlier hull that one of this hull's spaces has come from: the one with its id, or else the one
+    /// that held its centre.
+    pub(crate) fn space_in(&self, earlier: &Self, space: usize) -> Option<usize> {
+        let named = self.ids.as_ref().zip(earlier.ids.as_ref());
+        let same = named.and_then(|(own, theirs)| theirs.spaces.iter().position(|&id| id == own.spaces[space]));
+        same.or_else(|| earlier.volume.space_at(self.spaces[space].centroid))
     }
 
     /// The hull's measures.

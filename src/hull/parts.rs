@@ -110,3 +110,11 @@ pub(super) struct Ids {
     /// No space or opening of this hull, or of one that it was edited from, has had this id or a later one.
     pub next: u32,
 }
+
+impl Ids {
+    pub fn fresh(&mut self) -> u32 {
+        let id = self.next;
+        self.next = id.saturating_add(1);
+        id
+    }
+}

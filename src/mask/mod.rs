@@ -98,6 +98,14 @@ impl Mask {
         }
     }
 
+    /// Puts an edited hull in the place of the one with this id, which its boats go on using. Frames in flight are not
+    /// disturbed, and the next [`prepare`](Self::prepare) uploads only what has changed.
+    pub fn replace_hull(&mut self, id: HullId, hull: impl Into<Arc<Hull>>) -> Result<(), MaskError> {
+        let hull = hull.into();
+        self.context.storage_size(self.fleet.hull_bytes().len() + hull.gpu_bytes(), 0)?;
+        self.fleet.replace_hull(id, hull)
+    }
+
     /// Removes a hull and the boats that use it. Frames in flight are not disturbed, and its room
     /// is free for the next hull at once.
     pub fn remove_hull(&mut self, id: HullId) -> Result<(), MaskError> {

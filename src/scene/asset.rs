@@ -96,6 +96,12 @@ impl Asset {
         builtin::names()
     }
 
+    /// A model that is in memory, with a hull that was made elsewhere, as by an [`Assembly`](crate::hull::Assembly).
+    pub fn with_hull(name: impl Into<String>, model: Model, hull: Arc<Hull>) -> Arc<Self> {
+        let options = BakeOptions { up: hull.up(), ..BakeOptions::default() };
+        Arc::new(Self::of_hull(name.into(), model, None, options, Ok(hull)))
+    }
+
     /// Bakes the built-in model of this name, one of [`Asset::built_in_names`].
     pub fn built_in(name: &str) -> Result<Arc<Self>, SceneError> {
         Self::load(&Recipe::new(format!("{}{name}", builtin::PREFIX)), &|_| {})
@@ -122,9 +128,19 @@ impl Asset {
             Err(BakeError::EnclosesNothing { try_up }) => Err(try_up),
             Err(cause) => return Err(SceneError::Bake { name, cause }),
         };
+        Ok(Self::of_hull(name, model, role, options, hull))
+    }
+
+    fn of_hull(
+        name: String,
+        model: Model,
+        role: Option<Role>,
+        options: BakeOptions,
+        hull: Result<Arc<Hull>, Option<Up>>,
+    ) -> Self {
         let corners = model.mesh.corners().flatten().map(|corner| options.up.to_upright(corner));
         let bounds = Bounds::around(corners).unwrap_or_default();
-        Ok(Self {
+        Self {
             name,
             recipe: None,
             model,
@@ -137,7 +153,7 @@ impl Asset {
             bow: OnceLock::new(),
             trim: OnceLock::new(),
             caster: OnceLock::new(),
-        })
+        }
     }
 
     /// The model's path, or the name that it was given.

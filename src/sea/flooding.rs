@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::breach::Route;
+use super::carry::Carried;
 use super::deck::is_recess;
 use super::step::{Settings, Step};
 use super::{ATMOSPHERE, Afloat, Breach, Flow, Jet};
@@ -79,7 +80,7 @@ impl Flooding {
     /// Lets water pass for `seconds`. `fill` has the share of each space that is full, and spaces past its end stay dry.
     /// With no time at all, it only finds the [`flows`](Self::flows). After an error nothing has changed.
     pub fn step(&mut self, afloat: &Afloat, fill: &mut [f64], leaks: &Leaks, seconds: f64) -> Result<(), BadFlooding> {
-        self.check(afloat, fill, leaks, seconds)?;
+        self.check(afloat.hull, fill, leaks, seconds)?;
         self.route(afloat, leaks.breaches);
         let parts = (seconds / LONGEST_STEP - 1e-9).ceil().clamp(1.0, MOST_PARTS);
         self.flows.clear();
@@ -103,6 +104,18 @@ impl Flooding {
         Ok(())
     }
 
+    /// Follows an edit of the hull: `fill`, the pumps and the pressures become those of the spaces of `after`.
+    ///
+    /// Water stays where it is, as in an upright boat, so its total is the same when spaces split or merge. What has no
+    /// room any more is returned, in the model's units. After an error nothing has changed.
+    pub fn carry_over(&mut self, before: &Hull, after: &Hull, fill: &mut Vec<f64>) -> Result<f64, BadFlooding> {
+        self.check(before, fill, &Leaks::default(), 0.0)?;
+        let carried = Carried::new(before, after, [fill, &self.pumps, &self.pressure]);
+        (*fill, self.pumps, self.pressure) = (carried.fill, carried.pumps, carried.pressure);
+        (self.flows, self.jets, self.work.hull) = Default::default();
+        Ok(carried.spilled)
+    }
+
     /// The openings and breaches that water passed at the end of the last step.
     pub fn flows(&self) -> &[Flow] {
         &self.flows
@@ -113,13 +126,13 @@ impl Flooding {
         &self.jets
     }
 
-    fn check(&self, afloat: &Afloat, fill: &[f64], leaks: &Leaks, seconds: f64) -> Result<(), BadFlooding> {
+    fn check(&self, hull: &Hull, fill: &[f64], leaks: &Leaks, seconds: f64) -> Result<(), BadFlooding> {
         let within = |name: &str, values: &[f64], least: f64, most: f64| {
             let wrong = values.iter().find(|value| !(least..=most).contains(*value));
             let cause = |value| format!("{name} holds {value}, but must be from {least} to {most}");
             wrong.map_or(Ok(()), |value| Err(BadFlooding(cause(value))))
         };
-        let spaces = afloat.hull.spaces().len();
+        let spaces = hull.spaces().len();
         for (name, values, most) in
             [("fill", fill, 1.0), ("pumps", &self.pumps, LARGEST), ("pressure", &self.pressure, LARGEST)]
         {

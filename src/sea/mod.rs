@@ -9,6 +9,7 @@ mod air;
 mod batch;
 mod breach;
 mod buoyancy;
+mod carry;
 mod deck;
 mod flooding;
 mod flow;

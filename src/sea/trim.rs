@@ -18,6 +18,10 @@ const DECKED_SHARE: f64 = 0.45;
 const CLOSED_SHARE: f64 = 0.55;
 /// The most that a boat displaces of what lies under the sill of a window or an open end.
 const SILL_SHARE: f64 = 0.5;
+/// A sill is at least this share of the hull's length above the sea, so that ripples do not come over an open transom.
+const FREEBOARD: f64 = 0.015;
+/// But that leaves the boat this share of what lies under the sill.
+const SHALLOW_SHARE: f64 = 0.15;
 /// A plain window with less than this share of the hull under it is a gap in the model: no waterline could clear it.
 const GAP_SHARE: f64 = 0.1;
 /// Waves wet the recesses up to this share of the way from the waterline to the lowest deck or true opening.
@@ -61,7 +65,8 @@ impl Trim {
         let ways = deck::ways_in(hull, gaps_under);
         let limits = [(true, MOST_SHARE), (false, SILL_SHARE)].into_iter().filter_map(|(is_top, share)| {
             let lowest = ways.iter().find(|way| (way.kind == OpeningKind::Top) == is_top)?;
-            Some(at_share(share, lowest.sill.into()))
+            let (sill, length) = (f64::from(lowest.sill), f64::from(hull.figures().bounds.length()));
+            Some(at_share(share, sill).min((sill - FREEBOARD * length).max(at_share(SHALLOW_SHARE, sill))))
         });
         let waterline = limits.fold(waterline, f64::min).max(at_share(LIGHTEST_SHARE, deck));
         let clear = ways.first().map_or(deck, |way| deck.min(way.sill.into()));

@@ -68,7 +68,7 @@ pub(super) fn check(mesh: &Mesh, options: &BakeOptions) -> Result<(), BakeError>
     Err(BakeError::BadOption(cause))
 }
 
-fn mesh_fault(mesh: &Mesh) -> Option<String> {
+pub(in crate::hull) fn mesh_fault(mesh: &Mesh) -> Option<String> {
     let count = mesh.triangles.len();
     if count == 0 {
         return Some("has no triangles".into());

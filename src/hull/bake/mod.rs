@@ -8,7 +8,7 @@ mod glass;
 pub(super) mod groups;
 mod heading;
 mod holes;
-mod input;
+pub(super) mod input;
 mod labels;
 pub(super) mod lids;
 mod measures;

@@ -22,6 +22,9 @@ pub enum FormatError {
     /// They end early.
     #[error("the file is cut short: copy or bake it again")]
     Cut,
+    /// They hold a hull, where an assembly was asked for.
+    #[error("the file holds a hull with no parts, which cannot be edited: save the assembly, and not its hull")]
+    NoParts,
     /// They fail the checksum, or make no sense.
     #[error("the file is damaged ({0}): copy or bake it again")]
     Damaged(&'static str),

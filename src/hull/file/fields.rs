@@ -1,6 +1,7 @@
 //! How each of a hull's types is laid out in the file.
 
 use super::error::FormatError;
+use crate::hull::parts::Ids;
 use crate::hull::volume::Record;
 use crate::hull::{Bounds, Figures, Hull, Mesh, Opening, OpeningKind, Space, Up, Volume};
 
@@ -48,6 +49,17 @@ impl Field for f32 {
     fn read(bytes: &mut &[u8]) -> Result<Self, FormatError> {
         let number = Self::from_bits(u32::read(bytes)?);
         ensure(number.is_finite(), "a number is not finite").map(|()| number)
+    }
+}
+
+impl Field for [[f64; 4]; 4] {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.extend(self.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
+    }
+
+    fn read(bytes: &mut &[u8]) -> Result<Self, FormatError> {
+        let numbers = bytemuck::cast::<[u8; 128], [[[u8; 8]; 4]; 4]>(take(bytes)?);
+        Ok(numbers.map(|column| column.map(f64::from_le_bytes)))
     }
 }
 
@@ -142,4 +154,5 @@ record!(Figures { bounds, enclosed_volume, centroid, rim_height, floor_height })
 record!(Volume { origin, heading, cell, size, caps, records });
 record!(Space { capacity, centroid, bounds, surround });
 record!(Opening { space, beyond, kind, centre, normal, area, sill, rim, pane });
+record!(Ids { spaces, openings, next });
 record!(Hull { up, figures, volume, flat_lid, sheer_lid, spaces, openings; pieces, ids });

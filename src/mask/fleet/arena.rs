@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use super::layout::Words;
 
+/// A block is compared and written again in pages of this many records: 256 bytes.
+const PAGE: usize = 16;
+
 #[derive(Clone, Debug)]
 pub(super) struct Arena {
     pub records: Vec<Words>,
@@ -13,6 +16,10 @@ pub(super) struct Arena {
     by_length: BTreeSet<(usize, usize)>,
     /// The blocks in use, by the revision that wrote them.
     written: BTreeMap<u64, Range<usize>>,
+    /// The pages that were written again since, by the revision that last did so, each with its block's. And those
+    /// revisions, by the starts of the pages.
+    rewritten: BTreeMap<u64, (Range<usize>, u64)>,
+    revision_of_page: BTreeMap<usize, u64>,
     /// Counts the writes, from 1.
     pub revision: u64,
 }
@@ -27,8 +34,16 @@ pub(super) struct Block {
 impl Arena {
     pub fn new() -> Self {
         // A buffer cannot be empty, so neither is the array.
-        let (free, by_length) = Default::default();
-        Self { records: vec![[0; 4]], free, by_length, written: BTreeMap::from([(1, 0..1)]), revision: 1 }
+        let (free, by_length, rewritten, revision_of_page) = Default::default();
+        Self {
+            records: vec![[0; 4]],
+            free,
+            by_length,
+            written: BTreeMap::from([(1, 0..1)]),
+            rewritten,
+            revision_of_page,
+            revision: 1,
+        }
     }
 
     /// Copies bytes to the smallest free block that holds them, or else to the end.
@@ -49,11 +64,32 @@ impl Arena {
         Block { start, revision: self.revision }
     }
 
+    /// Writes the pages of a block that differ from some records, or all of them elsewhere if their number is another.
+    pub fn replace(&mut self, block: Block, records: &[Words]) -> Block {
+        if self.written.get(&block.revision).is_none_or(|range| range.len() != records.len()) {
+            self.remove(block);
+            return self.add(bytemuck::cast_slice(records));
+        }
+        for (start, new) in (block.start..).step_by(PAGE).zip(records.chunks(PAGE)) {
+            let page = start..start + new.len();
+            if self.records[page.clone()] != *new {
+                self.records[page.clone()].copy_from_slice(new);
+                self.revision += 1;
+                self.revision_of_page.insert(start, self.revision).and_then(|last| self.rewritten.remove(&last));
+                self.rewritten.insert(self.revision, (page, block.revision));
+            }
+        }
+        block
+    }
+
     pub fn remove(&mut self, block: Block) {
         let Some(Range { mut start, mut end }) = self.written.remove(&block.revision).filter(|range| !range.is_empty())
         else {
             return;
         };
+        for (_, revision) in self.revision_of_page.extract_if(start..end, |_, _| true) {
+            self.rewritten.remove(&revision);
+        }
         if let Some((&before, _)) =
             self.free.range(..start).next_back().filter(|&(before, length)| before + length == start)
         {
@@ -63,12 +99,12 @@ impl Arena {
         if end == self.records.len() { self.records.truncate(start) } else { self.add_free(start, end - start) }
     }
 
-    /// The records that were written after a revision, and are still in use.
+    /// The records that were written after a revision, and are still in use. No two ranges overlap.
     pub fn written_since(&self, revision: u64) -> impl Iterator<Item = Range<usize>> {
-        self.written
-            .range(revision.saturating_add(1)..)
-            .map(|(_, range)| range.clone())
-            .filter(|range| !range.is_empty())
+        let later = revision.saturating_add(1)..;
+        let pages = self.rewritten.range(later.clone()).filter(move |(_, (_, block))| *block <= revision);
+        let blocks = self.written.range(later).map(|(_, range)| range).filter(|range| !range.is_empty());
+        blocks.chain(pages.map(|(_, (page, _))| page)).cloned()
     }
 
     fn add_free(&mut self, start: usize, length: usize) {
@@ -98,6 +134,12 @@ mod tests {
             if blocks.len() < 20 && random.bool() {
                 let words = vec![[step; 4]; random.usize(..50)];
                 blocks.push((arena.add(bytemuck::cast_slice(&words)), words));
+            } else if !blocks.is_empty() && random.bool() {
+                let at = random.usize(..blocks.len());
+                let (block, words): &mut (Block, Vec<Words>) = &mut blocks[at];
+                words.truncate(random.usize(..200));
+                words.iter_mut().filter(|_| random.u8(..20) == 0).for_each(|word| *word = [step; 4]);
+                *block = arena.replace(*block, words);
             } else if !blocks.is_empty() {
                 arena.remove(blocks.swap_remove(random.usize(..blocks.len())).0);
             }
@@ -109,6 +151,6 @@ mod tests {
             }
         }
         blocks.into_iter().for_each(|(block, _)| arena.remove(block));
-        assert_eq!(arena.records.len(), 1);
+        assert_eq!((arena.records.len(), arena.rewritten.len()), (1, 0));
     }
 }

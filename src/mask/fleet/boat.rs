@@ -129,33 +129,40 @@ impl Placed {
             return Err("its transform is singular");
         }
         let to_world = DAffine3::from_mat3_translation(axes, matrix.w_axis.truncate() - origin);
-        let (volume, from_grid) = (held.hull.volume(), to_world * held.from_grid);
-        let cell = f64::from(volume.cell());
-        let to_grid = from_grid.inverse();
-        if !is_moderate(&to_world) || !is_moderate(&to_grid) {
-            return Err("its transform is too large or too small");
-        }
-
-        let middle = volume.extent().as_dvec3() / 2.0;
-        // Push-down measures its horizontal lengths by the mean of the two horizontal scales.
-        let spread = f64::from(spread) / (cell * (lengths.x * lengths.z).sqrt());
-        let pushed = DVec3::new(spread, f64::from(depth) / (cell * lengths.y), spread);
-        let half_sides = from_grid.matrix3 * DMat3::from_diagonal(middle + pushed);
-        Ok(Self {
+        let mut placed = Self {
             hull: boat.hull,
             to_world,
-            to_grid,
-            centre: from_grid.transform_point3(middle),
-            half_sides,
+            to_grid: DAffine3::IDENTITY,
+            centre: DVec3::ZERO,
+            half_sides: DMat3::ZERO,
             volume: boat.volume,
             see_through: boat.see_through,
             lid: boat.lid,
             push_down: boat.push_down.filter(|push| push.depth > 0.0),
-            lowest_cap: lowest(volume.caps, from_grid, up),
+            lowest_cap: f64::INFINITY,
             is_swamped: boat.flood.contains(&f64::INFINITY),
             water_heights: 0..0,
             shapes: 0..0,
-        })
+        };
+        placed.fit(held, up);
+        if !is_moderate(&to_world) || !is_moderate(&placed.to_grid) {
+            return Err("its transform is too large or too small");
+        }
+        Ok(placed)
+    }
+
+    /// Sets all that depends on the grid of its hull, which an edit may change.
+    pub fn fit(&mut self, held: &Held, up: DVec3) {
+        let (volume, from_grid) = (held.hull.volume(), self.to_world * held.from_grid);
+        let (middle, PushDown { depth, spread, .. }) =
+            (volume.extent().as_dvec3() / 2.0, self.push_down.unwrap_or_default());
+        let cell = DVec3::from([0, 1, 2].map(|axis| from_grid.matrix3.col(axis).length()));
+        // Push-down measures its horizontal lengths by the mean of the two horizontal scales.
+        let spread = f64::from(spread) / (cell.x * cell.z).sqrt();
+        let pushed = DVec3::new(spread, f64::from(depth) / cell.y, spread);
+        (self.to_grid, self.centre) = (from_grid.inverse(), from_grid.transform_point3(middle));
+        self.half_sides = from_grid.matrix3 * DMat3::from_diagonal(middle + pushed);
+        self.lowest_cap = lowest(volume.caps, from_grid, up);
     }
 
     /// What the include uses the boat for, as a mask on [`Link::squares`].

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use glam::{DAffine3, DMat3, Vec3};
 
 use super::arena::{Arena, Block};
 use super::cover::Outcomes;
 use super::footprint::Footprint;
-use crate::hull::{Hull, LidShape};
+use crate::hull::{Hull, LidShape, Mesh};
 
 static SERIALS: AtomicU32 = AtomicU32::new(1);
 
@@ -53,19 +53,34 @@ impl Hulls {
         let index = self.vacant.pop().unwrap_or(self.slots.len() as u32);
         self.slots.resize(self.slots.len().max(index as usize + 1), None);
         let id = HullId { index, serial: SERIALS.fetch_add(1, Ordering::Relaxed) };
-        let in_model = Vec3::AXES.map(|axis| DVec3::from(Vec3::from(hull.up().to_model(axis.into()))));
         self.slots[index as usize] = Some(Held {
             id,
-            to_model: DMat3::from_cols(in_model[0], in_model[1], in_model[2]),
+            to_model: to_model(&hull),
             from_grid: hull.volume().to_grid().inverse(),
             outcomes: Outcomes::new(hull.volume()),
             volume: self.arena.add(bytemuck::cast_slice(&hull.volume().records)),
-            lids: LID_SHAPES
-                .map(|shape| self.arena.add(bytemuck::cast_slice(&Vec::from_iter(hull.lid(shape).corners())))),
+            lids: LID_SHAPES.map(|shape| add_lid(&mut self.arena, hull.lid(shape))),
             footprint: None,
             hull,
         });
         id
+    }
+
+    /// Writes only what differs from the earlier hull, and returns that.
+    pub fn replace(&mut self, id: HullId, hull: Arc<Hull>) -> Option<Arc<Hull>> {
+        let (held, arena) =
+            (self.slots.get_mut(id.index as usize)?.as_mut().filter(|held| held.id == id)?, &mut self.arena);
+        held.volume = arena.replace(held.volume, bytemuck::cast_slice(&hull.volume().records));
+        for (block, shape) in held.lids.iter_mut().zip(LID_SHAPES) {
+            if hull.lid(shape) != held.hull.lid(shape) {
+                arena.remove(*block);
+                *block = add_lid(arena, hull.lid(shape));
+            }
+        }
+        held.footprint.take().into_iter().for_each(|(block, _)| arena.remove(block));
+        (held.to_model, held.from_grid) = (to_model(&hull), hull.volume().to_grid().inverse());
+        held.outcomes = Outcomes::new(hull.volume());
+        Some(std::mem::replace(&mut held.hull, hull))
     }
 
     pub fn remove(&mut self, id: HullId) -> Option<()> {
@@ -95,4 +110,12 @@ impl Hulls {
             held.footprint = Some((self.arena.add(&texels), density));
         }
     }
+}
+
+fn to_model(hull: &Hull) -> DMat3 {
+    DMat3::from_cols_array_2d(&Vec3::AXES.map(|axis| hull.up().to_model(axis.into()).map(f64::from)))
+}
+
+fn add_lid(arena: &mut Arena, lid: &Mesh) -> Block {
+    arena.add(bytemuck::cast_slice(&Vec::from_iter(lid.corners())))
 }

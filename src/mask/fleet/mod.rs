@@ -10,6 +10,7 @@ mod hulls;
 mod layout;
 mod queries;
 mod shape;
+mod swap;
 mod tree;
 
 use std::ops::Range;
@@ -119,9 +120,13 @@ impl Fleet {
             }
             self.boats.push(placed.ok());
         }
+        self.write_frame();
+        outcome
+    }
+
+    fn write_frame(&mut self) {
         self.grid.rebuild(&self.boats, &self.shapes);
         self.frame.write(self.up, &self.grid, &self.boats, &self.shapes, &self.water_heights, &self.hulls);
-        outcome
     }
 
     /// What the include reads as `DRYHULL_FRAME`: the boats as last set. Upload all of it for each frame.
@@ -129,8 +134,8 @@ impl Fleet {
         bytemuck::cast_slice(&self.frame.records)
     }
 
-    /// What the include reads as `DRYHULL_HULLS`. It is never empty, and it changes only when a hull is added or first
-    /// used for push-down.
+    /// What the include reads as `DRYHULL_HULLS`. It is never empty, and it changes only when a hull is added, replaced
+    /// or first used for push-down.
     pub fn hull_bytes(&self) -> &[u8] {
         bytemuck::cast_slice(&self.hulls.arena.records)
     }
@@ -141,7 +146,7 @@ impl Fleet {
     }
 
     /// The ranges of [`hull_bytes`](Self::hull_bytes) to upload to a copy that was up to date at a revision. For a new
-    /// copy, give 0. They may overwrite a hull that was removed, so order the upload after the frames that use that.
+    /// copy, give 0. They may overwrite a hull that was removed or replaced, so order the upload after the frames that use that.
     pub fn hull_changes(&self, since: u64) -> impl Iterator<Item = Range<usize>> {
         self.hulls
             .arena
