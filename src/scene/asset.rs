@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 
 use super::builtin::Role;
+use super::raft::{self, Raft};
 use super::{Progress, Recipe, SceneError, builtin, mismatch, recipe};
 use crate::hull::caster::Caster;
 use crate::hull::{BakeError, BakeOptions, Bounds, Bow, Hull, OpeningKind, Up};
@@ -23,6 +24,8 @@ pub struct Asset {
     bounds: Bounds,
     /// For a built-in model.
     role: Option<Role>,
+    /// The blocks of a raft that has no override, which are edited one at a time.
+    raft: Option<Raft>,
     /// Whether its vertical axis was left to be found.
     finds_up: bool,
     /// The vertical axis that its shape shows, if any.
@@ -49,7 +52,13 @@ impl Asset {
     fn read(recipe: &Recipe, finds_up: bool, progress: Progress) -> Result<Arc<Self>, SceneError> {
         let fault = |cause: &dyn ToString| SceneError::file(&recipe.model, cause.to_string());
         recipe::check(recipe).map_err(|problem| fault(&problem))?;
+        let plain = Recipe { bow: recipe.bow, blocks: recipe.blocks.clone(), ..Recipe::new(&recipe.model) };
+        if builtin::name(&recipe.model) == Some(raft::NAME) && *recipe == plain {
+            let blocks = plain.blocks.unwrap_or_else(raft::built_in_blocks);
+            return Ok(Self::of_raft(recipe.clone(), Raft::new(&blocks).map_err(|cause| fault(&cause))?));
+        }
         let (role, mut model) = match builtin::name(&recipe.model) {
+            _ if let Some(blocks) = &recipe.blocks => (Some(Role::Vessel), builtin::raft::of_blocks(blocks)),
             Some(name) => {
                 builtin::find(name).map(|(role, make)| (Some(role), make())).map_err(|cause| fault(&cause))?
             }
@@ -102,6 +111,27 @@ impl Asset {
         Arc::new(Self::of_hull(name.into(), model, None, options, Ok(hull)))
     }
 
+    /// The same raft with or without one block. It is an error for any other model.
+    pub fn with_block(&self, block: [i32; 3], is_there: bool) -> Result<Arc<Self>, SceneError> {
+        let fault = |cause: &dyn ToString| SceneError::Invalid(format!("{}: {}", self.name, cause.to_string()));
+        let (raft, recipe) = self.raft.as_ref().zip(self.recipe()).ok_or_else(|| fault(&"it is no raft of blocks"))?;
+        let raft = raft.with(block, is_there).map_err(|cause| fault(&cause))?;
+        let recipe = Recipe { blocks: Some(raft.blocks()), ..recipe.clone() };
+        recipe::check(&recipe).map_err(|problem| fault(&problem))?;
+        Ok(Self::of_raft(recipe, raft))
+    }
+
+    fn of_raft(recipe: Recipe, raft: Raft) -> Arc<Self> {
+        let (name, model) = (recipe.model.display().to_string(), builtin::raft::of_blocks(&raft.blocks()));
+        let asset = Self::of_hull(name, model, Some(Role::Vessel), BakeOptions::default(), Ok(raft.hull().clone()));
+        Arc::new(Self { recipe: Some(recipe), trim: raft.trim().into(), raft: Some(raft), ..asset })
+    }
+
+    /// Whether it is made of blocks, and weighs what they do.
+    pub(super) fn is_raft(&self) -> bool {
+        self.raft.is_some()
+    }
+
     /// Bakes the built-in model of this name, one of [`Asset::built_in_names`].
     pub fn built_in(name: &str) -> Result<Arc<Self>, SceneError> {
         Self::load(&Recipe::new(format!("{}{name}", builtin::PREFIX)), &|_| {})
@@ -148,6 +178,7 @@ impl Asset {
             hull,
             bounds,
             role,
+            raft: None,
             finds_up: false,
             shown_up: OnceLock::new(),
             bow: OnceLock::new(),

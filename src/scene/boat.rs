@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Asset, Event, Technique};
+use super::{Asset, Edit, Event, Technique};
 use crate::hull::LidShape;
 use crate::sea::{Breach, DENSITY, Flooding, Transform, Trim};
 
@@ -136,6 +136,8 @@ pub struct Boat {
     pub flooding: Flooding,
     /// What happens to it at set times.
     pub events: Vec<Event>,
+    /// The changes to its model that those make.
+    pub edits: Vec<Edit>,
 }
 
 impl Boat {
@@ -162,6 +164,7 @@ impl Boat {
             breaches: Vec::new(),
             flooding: Flooding::default(),
             events: Vec::new(),
+            edits: Vec::new(),
         }
     }
 
@@ -231,7 +234,8 @@ impl Boat {
     pub(super) fn is_simulated(&self) -> bool {
         let is_open = || self.flooding.doors.iter().chain(&self.flooding.pumps).any(|&amount| amount > 0.0);
         self.moves()
-            || self.asset.hull().is_some() && (!self.breaches.is_empty() || !self.events.is_empty() || is_open())
+            || !self.events.is_empty()
+            || self.asset.hull().is_some() && (!self.breaches.is_empty() || is_open())
     }
 
     /// The cubic metres of water in it.

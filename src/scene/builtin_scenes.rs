@@ -9,7 +9,7 @@ use crate::sea::{Breach, Wave, Wind};
 
 type Maker = fn() -> Scene;
 
-const SCENES: [(&str, Maker); 11] = [
+const SCENES: [(&str, Maker); 12] = [
     ("rowboat", rowboat),
     ("storm", storm),
     ("ship", ship),
@@ -21,6 +21,7 @@ const SCENES: [(&str, Maker); 11] = [
     ("ferry", ferry),
     ("holed-ferry", holed_ferry),
     ("capsized", capsized),
+    ("shipyard", shipyard),
 ];
 
 impl Scene {
@@ -206,6 +207,18 @@ fn capsized() -> Scene {
         seabed: Some(Seabed { depth: 5.0 }),
         camera: following([-0.7, -2.9, 1.0], [0.0, -0.2, 0.0], 56.0),
         boats: vec![boat],
+        ..windy(2.5, 200.0, 2e3)
+    }
+}
+
+/// A raft with a hole in its far wall, through which the sea has come in.
+fn shipyard() -> Scene {
+    Scene {
+        warm_up: 4.0,
+        seabed: Some(Seabed { depth: 4.0 }),
+        sky: Sky { sun_direction: 60.0, sun_elevation: 45.0, overcast: 0.0 },
+        camera: following([-2.2, 5.2, 5.6], [0.0, 0.2, 0.0], 50.0),
+        boats: vec![BoatEntry { flood: Some(Fill::All(0.2)), ..boat("raft") }],
         ..windy(2.5, 200.0, 2e3)
     }
 }

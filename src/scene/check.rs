@@ -73,7 +73,8 @@ fn boat(boat: &BoatEntry) -> Checked {
     within("pressure", boat.pressure.iter().copied(), 0.0..=1e12)?;
     each("event", &boat.events, |event| {
         within("time", [event.time], -1e10..=1e10)?;
-        require("time", event.open.is_some() != event.shut.is_some(), "it needs exactly one of `open` and `shut`")
+        let keys = [&event.open, &event.shut, &event.remove, &event.add].into_iter().flatten().count();
+        require("time", keys == 1, "it needs exactly one of `open`, `shut`, `remove` and `add`")
     })?;
     each("breach", &boat.breaches, |breach| {
         within("position", breach.position, PLACE).and(within("area", [breach.area], 0.0..=1e6))

@@ -144,6 +144,7 @@ pub struct BoatEntry {
     pub lid_mesh: Option<PathBuf>,
     pub dry_mesh: Option<PathBuf>,
     pub cells: Option<u32>,
+    pub blocks: Option<Vec<[i32; 3]>>,
     #[serde(skip_serializing_if = "is_default")]
     pub dry: Vec<Region>,
     #[serde(skip_serializing_if = "is_default")]
@@ -206,7 +207,9 @@ impl Default for BoatEntry {
 }
 
 impl From<Recipe> for BoatEntry {
-    fn from(Recipe { model, up, bow, hull, ignore, keep, doors, lid_mesh, dry_mesh, cells, dry, wet }: Recipe) -> Self {
+    fn from(
+        Recipe { model, up, bow, hull, ignore, keep, doors, lid_mesh, dry_mesh, cells, blocks, dry, wet }: Recipe,
+    ) -> Self {
         Self {
             model,
             up,
@@ -218,6 +221,7 @@ impl From<Recipe> for BoatEntry {
             lid_mesh,
             dry_mesh,
             cells,
+            blocks,
             dry,
             wet,
             scale: 1.0,
@@ -252,8 +256,9 @@ impl From<Recipe> for BoatEntry {
 impl BoatEntry {
     /// The keys that decide the boat's asset.
     pub fn recipe(&self) -> Recipe {
-        let Self { model, up, bow, hull, ignore, keep, doors, lid_mesh, dry_mesh, cells, dry, wet, .. } = self.clone();
-        Recipe { model, up, bow, hull, ignore, keep, doors, lid_mesh, dry_mesh, cells, dry, wet }
+        let Self { model, up, bow, hull, ignore, keep, doors, lid_mesh, dry_mesh, cells, blocks, dry, wet, .. } =
+            self.clone();
+        Recipe { model, up, bow, hull, ignore, keep, doors, lid_mesh, dry_mesh, cells, blocks, dry, wet }
     }
 }
 

@@ -65,7 +65,12 @@ impl World {
         for (boat, then) in self.boats.iter_mut().filter(|boat| boat.is_simulated()).zip(&moment.boats) {
             let Boat { pose, velocity, spin, wake, flood, mut flooding, .. } = then.clone();
             (boat.pose, boat.velocity, boat.spin, boat.wake, boat.flood) = (pose, velocity, spin, wake, flood);
-            (flooding.airtight, flooding.pumps) = (boat.flooding.airtight, std::mem::take(&mut boat.flooding.pumps));
+            flooding.airtight = boat.flooding.airtight;
+            if Arc::ptr_eq(&boat.asset, &then.asset) {
+                flooding.pumps = std::mem::take(&mut boat.flooding.pumps);
+            } else {
+                (boat.asset, boat.mass) = (Arc::clone(&then.asset), then.mass);
+            }
             boat.flooding = flooding;
         }
         (self.time, self.droplets, self.solver) = (moment.time, moment.droplets.clone(), moment.solver.clone());

@@ -5,8 +5,8 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use super::{
-    Asset, Boat, BoatEntry, Camera, CameraEntry, Droplet, EventEntry, Fill, Mount, Pose, Progress, Scene, SceneError,
-    WakePoint, World, check, stacked,
+    Asset, Boat, BoatEntry, Camera, CameraEntry, Droplet, EventEntry, Fill, Mount, Pose, Progress, Recipe, Scene,
+    SceneError, WakePoint, World, check, stacked,
 };
 use crate::sea::{Waves, Wind};
 
@@ -39,14 +39,15 @@ impl World {
         let invalid = |cause: &dyn ToString| SceneError::Invalid(cause.to_string());
         check::scene(scene).map_err(|problem| invalid(&problem))?;
         let mut boats = Vec::with_capacity(scene.boats.len());
+        // A recipe holds floats, so its text stands in as the key.
+        let mut load = |recipe: &Recipe| match assets.entry(format!("{recipe:?}")) {
+            Entry::Occupied(known) => Ok(Arc::clone(known.get())),
+            Entry::Vacant(unknown) => Ok(Arc::clone(unknown.insert(Asset::load(recipe, progress)?))),
+        };
         for (index, entry) in scene.boats.iter().enumerate() {
-            let recipe = entry.recipe();
-            // A recipe holds floats, so its text stands in as the key.
-            let asset = match assets.entry(format!("{recipe:?}")) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(unknown) => unknown.insert(Asset::load(&recipe, progress)?),
-            };
-            boats.push(entry.to_boat(asset).map_err(|cause| invalid(&format!("boat {index}: {cause}")))?);
+            let boat = entry.to_boat(&load(&entry.recipe())?);
+            let boat = boat.and_then(|mut boat| boat.plan(&entry.events, &mut load).map(|()| boat));
+            boats.push(boat.map_err(|cause| invalid(&format!("boat {index}: {cause}")))?);
         }
 
         let mut world = Self::new(Camera::default(), boats);
@@ -134,9 +135,6 @@ impl BoatEntry {
         let flooding = &mut boat.flooding;
         (flooding.airtight, flooding.doors) = (self.airtight, self.open.clone());
         (flooding.pumps, flooding.pressure) = (self.pumps.clone(), self.pressure.clone());
-        for (index, event) in self.events.iter().enumerate() {
-            boat.events.extend(event.to_events(asset).map_err(|cause| format!("event {index}: {cause}"))?);
-        }
         Ok(boat)
     }
 
@@ -185,7 +183,7 @@ impl BoatEntry {
             open: unless_zero(&boat.flooding.doors),
             pumps: unless_zero(&boat.flooding.pumps),
             pressure: unless_zero(&boat.flooding.pressure),
-            events: to_come.filter_map(|event| EventEntry::from_event(event, &recipe.doors)).collect(),
+            events: to_come.filter_map(|event| EventEntry::from_event(event, &recipe.doors, &boat.edits)).collect(),
             ..recipe.clone().into()
         })
     }

@@ -18,7 +18,9 @@ pub(super) struct Moment {
 impl Moment {
     /// Whether the same boats move in it.
     pub fn has(&self, boats: &[Boat]) -> bool {
-        let identity = |boat: &Boat| (Arc::as_ptr(&boat.asset), boat.pose.scale);
+        // Events change a boat's asset, but not what they change it to.
+        let identity =
+            |boat: &Boat| (Arc::as_ptr(boat.edits.first().map_or(&boat.asset, |it| &it.asset)), boat.pose.scale);
         self.boats.iter().map(identity).eq(boats.iter().filter(|boat| boat.is_simulated()).map(identity))
     }
 }

@@ -2,7 +2,10 @@
 
 use glam::DVec3;
 
-use super::World;
+use super::{World, raft};
+
+/// The blocks on the two sides of a face are looked for this many metres from it.
+const STEP: f32 = 1e-3;
 
 /// A point on a boat's model.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +17,8 @@ pub struct Pick {
     pub position: [f32; 3],
     /// The door that it is on, if any. An open door is met where it would be if it were shut.
     pub door: Option<usize>,
+    /// On a raft of blocks: the block that it is on, and the empty place before that.
+    pub blocks: Option<[[i32; 3]; 2]>,
 }
 
 impl World {
@@ -27,8 +32,14 @@ impl World {
             let hit = caster.first_hit(start, way.as_vec3(), f32::INFINITY)?;
             let position =
                 boat.asset.options().up.to_model(caster.to_upright(start + way.as_vec3() * hit.distance).into());
-            let door = boat.asset.door_of(caster.triangles()[hit.triangle as usize].source);
-            Some((f64::from(hit.distance) * caster.scale() * boat.pose.scale, Pick { boat: index, position, door }))
+            let triangle = caster.triangles()[hit.triangle as usize];
+            let (door, outward) = (boat.asset.door_of(triangle.source), triangle.normal(-way.as_vec3()));
+            let beside = |step: f32| raft::block_at(glam::Vec3::from(position) + outward * step);
+            let blocks = boat.asset.is_raft().then(|| [-STEP, STEP].map(beside));
+            Some((
+                f64::from(hit.distance) * caster.scale() * boat.pose.scale,
+                Pick { boat: index, position, door, blocks },
+            ))
         });
         hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pick)| pick)
     }

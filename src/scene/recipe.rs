@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::builtin;
 use super::problem::{Checked, PLACE, Problem, each, require, rotation, within};
+use super::{builtin, raft};
 use crate::hull::{Bow, Form, Shape, Up};
 use crate::import::NodeRef;
 
@@ -32,6 +32,8 @@ pub struct Recipe {
     pub dry_mesh: Option<PathBuf>,
     /// Cells along the dry volume's longest side.
     pub cells: Option<u32>,
+    /// For `builtin:raft`, the places of its blocks in place of its own.
+    pub blocks: Option<Vec<[i32; 3]>>,
     /// Regions to make dry.
     pub dry: Vec<Region>,
     /// Regions to make wet. They win over dry ones.
@@ -111,6 +113,12 @@ pub(super) fn check(recipe: &Recipe) -> Checked {
     let overrides = recipe.lid_mesh.is_some() || recipe.dry_mesh.is_some() || recipe.cells.is_some();
     let cause = "`hull` is baked already, so `lid_mesh`, `dry_mesh` and `cells` cannot change it";
     require("hull", !(recipe.hull.is_some() && overrides), cause)?;
+    if let Some(blocks) = &recipe.blocks {
+        require("blocks", builtin::name(&recipe.model) == Some(raft::NAME), "only `builtin:raft` has `blocks`")?;
+        let cause = format_args!("a raft has from 1 to {} blocks", raft::MOST_BLOCKS);
+        require("blocks", (1..=raft::MOST_BLOCKS).contains(&blocks.len()), cause)?;
+        within("blocks", blocks.as_flattened().iter().copied(), f64::from(-raft::REACH)..=raft::REACH.into())?;
+    }
     each("dry", &recipe.dry, region)?;
     each("wet", &recipe.wet, region)
 }

@@ -1,4 +1,5 @@
 //! Times edits of two 60 m ships, and of two that are ten times as long: `cargo bench --bench edits`.
+//! Words after `--` choose ships by their names, and `DRYHULL_EDITS` sets the number of edits.
 
 #[expect(missing_docs, reason = "it is public only because part of it is used here")]
 pub mod ships;
@@ -37,16 +38,21 @@ unsafe impl GlobalAlloc for Counting {
 }
 
 fn main() -> Result<()> {
-    // Cargo passes `--bench`.
-    let edits = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(EDITS);
+    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
+    let edits = std::env::var("DRYHULL_EDITS").map_or(Ok(EDITS), |count| count.parse())?;
     println!(
         "| Ship | Parts | Spaces | Whole bake | Edit, median | 99% | Swap | Upload | Heap, settled | At the end |"
     );
     println!("|---|---|---|---|---|---|---|---|---|---|");
-    for times in [1, 10] {
-        run(&format!("{} m of blocks", 60 * times), ships::of_blocks(ivec3(150 * times, 24, 34), 25), edits)?;
-        let planks = ships::of_planks(20 * times as u32, 60, 12.0, &mut fastrand::Rng::with_seed(1));
-        run(&format!("{} m of planks", 60 * times), planks, edits)?;
+    for (length, material) in [60, 600].into_iter().flat_map(|length| [(length, "blocks"), (length, "planks")]) {
+        let name = format!("{length} m of {material}");
+        if words.iter().all(|word| name.split(' ').any(|own| own == word)) {
+            let parts = match material {
+                "blocks" => ships::of_blocks(ivec3(length * 5 / 2, 24, 34), 25),
+                _ => ships::of_planks(length as u32 / 3, 60, 12.0, &mut fastrand::Rng::with_seed(1)),
+            };
+            run(&name, parts, edits)?;
+        }
     }
     Ok(())
 }

@@ -4,6 +4,7 @@
 
 mod fresh;
 mod keeping;
+mod scenes;
 mod shapes;
 #[expect(missing_docs, reason = "it is public only because part of it is used here")]
 pub mod ships;

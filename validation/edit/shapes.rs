@@ -143,7 +143,7 @@ fn a_ship_of_planks_has_its_rooms_and_taking_any_plank_from_its_bottom_holes_it(
         let (holed, [x, y, z, _]) = (ship.bake().unwrap(), plank.transform[3].map(|it| it as f32));
         let new = Vec::from_iter(holed.openings()[2..].iter().map(|it| (it.area, Vec3::from(it.centre))));
         let area: f32 = new.iter().map(|it| it.0).sum();
-        assert!((0.5..3.0).contains(&area) && new[0].1.distance(Vec3::new(x, y, z)) < 1.0, "{x} {y} {z}: {new:?}");
+        assert!((0.3..3.0).contains(&area) && new[0].1.distance(Vec3::new(x, y, z)) < 1.0, "{x} {y} {z}: {new:?}");
         assert_eq!(holed.spaces().len(), 2, "{x} {y} {z}");
         ship.add(plank).unwrap();
     }

@@ -11,7 +11,7 @@ pub type Triangles = Vec<[[f32; 3]; 3]>;
 
 /// An open box with thick walls, afloat at y = 0.
 pub struct Tub {
-    half: Vec3,
+    pub half: Vec3,
     pub hull: Arc<Hull>,
 }
 
@@ -58,7 +58,7 @@ pub static HOPPER: LazyLock<Arc<Hull>> = LazyLock::new(|| {
 });
 
 impl Tub {
-    const WALL: f32 = 0.1;
+    pub const WALL: f32 = 0.1;
 
     fn new(half: Vec3, up: Up) -> Self {
         // An exact lid, so that any wrong pixel is the mask's and not the bake's.
@@ -96,7 +96,7 @@ fn ring(outer: Vec3, inner: Vec3, y: f32) -> Triangles {
         .collect()
 }
 
-fn faces(low: Vec3, high: Vec3) -> Triangles {
+pub fn faces(low: Vec3, high: Vec3) -> Triangles {
     let corner = |axis: usize, mut bits: [bool; 3]| {
         bits.rotate_right(axis);
         Vec3::select(BVec3::from_array(bits), high, low)
@@ -105,7 +105,7 @@ fn faces(low: Vec3, high: Vec3) -> Triangles {
     (0..6).flat_map(|face| quad(around.map(|(u, v)| corner(face / 2, [face % 2 == 1, u, v])))).collect()
 }
 
-fn mesh(corners: Triangles, up: Up) -> Mesh {
+pub fn mesh(corners: Triangles, up: Up) -> Mesh {
     let triangles = (0..corners.len() as u32).map(|triangle| [0, 1, 2].map(|corner| 3 * triangle + corner)).collect();
     Mesh { positions: corners.into_flattened(), triangles }.mapped(|point| up.to_model(point))
 }

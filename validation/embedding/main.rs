@@ -28,6 +28,7 @@ mod seen;
 mod shaders;
 mod shapes;
 mod spy;
+mod swaps;
 mod targets;
 mod underwater;
 

@@ -49,6 +49,11 @@ fn the_examples_need_only_the_public_api_and_none_of_it_is_hidden() {
 }
 
 #[test]
+fn edit_hull() {
+    assert!(run(&mut Command::new(example("edit_hull"))).contains("it is dry"));
+}
+
+#[test]
 fn embed_bindless() {
     check_example(&mut Command::new(example("embed_bindless")), &["bindless.png"]);
 }

@@ -153,5 +153,5 @@ fn the_capsized_boat_floats_on_its_air() {
 fn an_unknown_name_lists_the_known_ones() {
     let message = Asset::built_in("yacht").unwrap_err().to_string();
     assert!(Asset::built_in_names().all(|name| message.contains(name)));
-    assert!(Scene::built_in("yacht").is_none() && Scene::built_in_names().count() == 11);
+    assert!(Scene::built_in("yacht").is_none() && Scene::built_in_names().count() == 12);
 }

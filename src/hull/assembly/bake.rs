@@ -67,7 +67,7 @@ impl Baked {
     }
 
     /// The chunks that are new, that a part came to or left, or whose rays now give another answer.
-    fn find_stale(&self, edits: &Edits, occupancy: &Occupancy) -> Vec<IVec3> {
+    fn find_stale(&mut self, edits: &Edits, occupancy: &Occupancy) -> Vec<IVec3> {
         let (before, now) = (self.chunks.extent(), occupancy.extent());
         if edits.boxes.len() * CHUNKS_PER_EDIT > before.count() {
             return distinct(now.chunks());
@@ -83,7 +83,7 @@ impl Baked {
                 let is_stale = |&place: &IVec3| {
                     (axis == 0 || !near.holds(place))
                         && stale.binary_search_by_key(&place.to_array(), IVec3::to_array).is_err()
-                        && self.chunks[place].is_stale(edit, occupancy)
+                        && !self.chunks[place].recheck(edit, occupancy)
                 };
                 row.chunks().filter(is_stale).for_each(|place| in_line.push(place));
             }

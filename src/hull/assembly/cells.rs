@@ -24,6 +24,9 @@ const MOST_DEPTH: u32 = 200;
 const MOST_CAPS: u32 = 9;
 /// A corner is tested this far along each of its edges. A cap may lie as far from where the rule puts it.
 const INSET: f32 = 0.004;
+/// A cell whose middle is nearer than this to a face goes by its middle alone, unless an open top could pass through it.
+/// Most cells between lapped planks are such.
+const SMALL_CELL: f32 = 0.04;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Leaf {
@@ -97,7 +100,9 @@ impl<'a> Cells<'a> {
     fn cut_by_caps(&mut self, id: NodeId, shape: &Polyhedron, measures: Measures, depth: u32) {
         let middle = self.rule.verdict(measures.centroid);
         let mut samples = vec![(measures.centroid, middle)];
-        if measures.clearance > INSET && depth < MOST_CAPS {
+        let is_large = measures.clearance > SMALL_CELL;
+        if depth < MOST_CAPS && (is_large || measures.clearance > INSET && self.rule.may_be_near_top(measures.centroid))
+        {
             samples.extend(shape.inset_corners(INSET).into_iter().map(|corner| (corner, self.rule.verdict(corner))));
         }
         let first = |wanted: Verdict| samples.iter().find(|sample| sample.1 == wanted).map(|sample| sample.0);

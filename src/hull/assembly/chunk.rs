@@ -142,9 +142,18 @@ impl Chunk {
         Self { bsp, solid, regions, portals, borders: Default::default(), queries, reach }
     }
 
-    /// Whether it must be built again, now that a part has come or gone within a box in another chunk.
-    pub fn is_stale(&self, edit: &Bounds, occupancy: &Occupancy) -> bool {
-        self.reach.meets(edit) && self.queries.iter().any(|query| query.is_stale(edit, occupancy))
+    /// Follows a part that has come or gone within a box in another chunk. It returns false if it must be built again.
+    pub fn recheck(&mut self, edit: &Bounds, occupancy: &Occupancy) -> bool {
+        if !self.reach.meets(edit) {
+            return true;
+        }
+        self.queries.iter_mut().all(|query| {
+            let (before, holds) = (query.reach, query.recheck(edit, occupancy));
+            if query.reach != before {
+                self.reach = self.reach.union(query.reach);
+            }
+            holds
+        })
     }
 
     /// What a region is part of. `None` stands for wet air.

@@ -2,10 +2,11 @@
 
 use glam::{IVec3, Vec3};
 
+use super::grid::{chunk_bounds, clip};
 use super::lengths::TOLERANCE;
 use super::occupancy::Occupant;
 use super::part::{Face, Kind};
-use crate::hull::bsp::{BACK, FRONT, Parts, Plane, Polygon};
+use crate::hull::bsp::{Plane, Polygon};
 
 #[derive(Clone)]
 pub struct Fragment {
@@ -30,7 +31,7 @@ impl Fragments {
     pub fn new(chunk: IVec3, occupants: &[Occupant]) -> Self {
         let mut fragments = Self::default();
         for (face, kind) in exposed(occupants) {
-            let Some(polygon) = clip(&face.polygon, chunk) else { continue };
+            let Some(polygon) = clip(&face.polygon, chunk_bounds(chunk)) else { continue };
             let known = fragments.planes.iter().position(|plane| lies_in(&polygon, plane));
             let plane = known.unwrap_or(fragments.planes.len());
             fragments.planes.extend(known.is_none().then_some(face.plane));
@@ -80,18 +81,4 @@ fn exposed(occupants: &[Occupant]) -> impl Iterator<Item = (&Face, Kind)> {
         }
     }
     faces.into_iter().zip(is_hidden).filter_map(|(face, is_hidden)| (!is_hidden).then_some(face))
-}
-
-fn clip(polygon: &Polygon, chunk: IVec3) -> Option<Polygon> {
-    let mut polygon = polygon.clone();
-    for axis in Vec3::AXES {
-        for (corner, inner) in [(chunk, FRONT), (chunk + 1, BACK)] {
-            match polygon.split(&Plane::through(corner.as_vec3(), axis), 0.0) {
-                Parts::One(side) if side == inner => {}
-                Parts::One(_) => return None,
-                Parts::Two([back, front]) => polygon = if inner == BACK { back } else { front },
-            }
-        }
-    }
-    Some(polygon)
 }

@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use glam::{IVec3, Vec3};
 
 use crate::hull::Bounds;
+use crate::hull::bsp::{BACK, FRONT, Parts, Plane, Polygon};
 
 /// The chunks from `low` up to, but not including, `high`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +29,7 @@ impl Extent {
         self.size().as_usizevec3().element_product()
     }
 
+    #[inline]
     pub fn holds(self, chunk: IVec3) -> bool {
         chunk.cmpge(self.low).all() && chunk.cmplt(self.high).all()
     }
@@ -44,6 +46,7 @@ impl Extent {
     }
 
     /// A chunk's place in that order.
+    #[inline]
     pub fn index(self, chunk: IVec3) -> usize {
         let (at, size) = (chunk - self.low, self.high - self.low);
         (at.x + size.x * (at.y + size.y * at.z)) as usize
@@ -52,6 +55,25 @@ impl Extent {
 
 pub fn chunk_bounds(chunk: IVec3) -> Bounds {
     Bounds { min: chunk.as_vec3().into(), max: (chunk + 1).as_vec3().into() }
+}
+
+/// The part of a polygon that lies in a box.
+pub fn clip(polygon: &Polygon, bounds: Bounds) -> Option<Polygon> {
+    let (own, mut polygon) = (polygon.bounds(), polygon.clone());
+    for axis in 0..3 {
+        let sides = [
+            (bounds.min, FRONT, own.min[axis] < bounds.min[axis]),
+            (bounds.max, BACK, own.max[axis] > bounds.max[axis]),
+        ];
+        for (corner, inner, _) in sides.into_iter().filter(|&(.., is_crossed)| is_crossed) {
+            match polygon.split(&Plane::through(corner.into(), Vec3::AXES[axis]), 0.0) {
+                Parts::One(side) if side == inner => {}
+                Parts::One(_) => return None,
+                Parts::Two([back, front]) => polygon = if inner == BACK { back } else { front },
+            }
+        }
+    }
+    Some(polygon)
 }
 
 /// Sorts chunks, and drops the repeats.

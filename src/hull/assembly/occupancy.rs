@@ -7,9 +7,9 @@ use glam::{IVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::error::EditError;
-use super::grid::{Extent, Grid, chunk_bounds};
+use super::grid::{Extent, Grid, chunk_bounds, clip};
 use super::lengths::TOLERANCE;
-use super::part::{Body, Face, Kind, PartId};
+use super::part::{Body, Face, PartId};
 use crate::hull::Bounds;
 
 /// The most chunks in the box around all parts, and in the boxes around the faces of one part together.
@@ -21,11 +21,14 @@ const MARGIN: f32 = 0.1;
 /// When it must grow, it takes this many chunks more, so that the next parts on that side fit too.
 const SPARE_CHUNKS: IVec3 = IVec3::new(2, 1, 2);
 
+/// A ray meets a face that it passes within this of, so that none slips between two parts that abut.
+const OVERLAP: f32 = TOLERANCE / 3.0;
+
 /// A part in a chunk.
 #[derive(Clone)]
 pub struct Occupant {
     id: PartId,
-    /// A copy of the body's, which saves most rays from reading that.
+    /// The box around the body's faces within the chunk, which saves most rays from reading them.
     bounds: Bounds,
     pub body: Arc<Body>,
     /// The indices of the body's faces that may reach into the chunk.
@@ -120,30 +123,44 @@ impl Occupancy {
     }
 
     /// The nearest face within `reach`, from either side.
-    pub fn cast(&self, from: Vec3, Direction { axis, sign }: Direction, mut reach: f32) -> Option<Hit<'_>> {
-        /// No ray slips between two parts that abut.
-        const OVERLAP: f32 = TOLERANCE / 3.0;
-        let (extent, mut chunk, [u, v]) = (self.extent(), from.floor().as_ivec3(), [(axis + 1) % 3, (axis + 2) % 3]);
-        let (start, mut nearest) = (from.to_array(), None);
-        let is_in_line = |it: &&Occupant| {
-            let Bounds { min, max } = it.bounds;
-            (min[u] <= start[u]) & (start[u] <= max[u]) & (min[v] <= start[v]) & (start[v] <= max[v])
-        };
+    #[inline]
+    pub fn cast(&self, from: Vec3, Direction { axis, sign }: Direction, reach: f32) -> Option<Hit<'_>> {
+        match axis {
+            0 => self.cast_along::<0>(from, sign, reach),
+            1 => self.cast_along::<1>(from, sign, reach),
+            _ => self.cast_along::<2>(from, sign, reach),
+        }
+    }
+
+    fn cast_along<const AXIS: usize>(&self, from: Vec3, sign: f32, mut reach: f32) -> Option<Hit<'_>> {
+        let (extent, start, [u, v]) = (self.extent(), from.to_array(), [(AXIS + 1) % 3, (AXIS + 2) % 3]);
+        let (mut chunk, [low, high]) =
+            (from.floor().as_ivec3().to_array(), [extent.low, extent.high].map(|it| it.to_array()[AXIS]));
         // Outside the grid there is no part, so a ray along the grid starts at its edge.
-        chunk[axis] = chunk[axis].clamp(extent.low[axis], extent.high[axis] - 1);
-        while let Some(occupants) = self.0.get(chunk) {
-            for face in occupants.iter().filter(is_in_line).flat_map(Occupant::faces) {
-                let distance = face.hit(from, axis, OVERLAP).map(|distance| distance * sign);
-                if let Some(distance) = distance.filter(|distance| (0.0..reach).contains(distance)) {
-                    (reach, nearest) = (distance, Some(Hit { distance, face }));
+        chunk[AXIS] = chunk[AXIS].clamp(low, high - 1);
+        if !extent.holds(chunk.into()) {
+            return None;
+        }
+        let (step, mut index, mut nearest) = (sign as i32, extent.index(chunk.into()), None);
+        let stride = extent.index(extent.low + IVec3::AXES[AXIS]) as isize * step as isize;
+        loop {
+            for occupant in &self.0.items()[index] {
+                let Bounds { min, max } = &occupant.bounds;
+                if (min[u] <= start[u]) & (start[u] <= max[u]) & (min[v] <= start[v]) & (start[v] <= max[v]) {
+                    for face in occupant.faces() {
+                        let distance = face.distance_along::<AXIS>(from) * sign;
+                        if distance >= 0.0 && distance < reach && face.is_in_line::<AXIS>(from, OVERLAP) {
+                            (reach, nearest) = (distance, Some(Hit { distance, face }));
+                        }
+                    }
                 }
             }
-            if (chunk[axis] as f32 + 0.5 - start[axis]) * sign + 0.5 >= reach {
-                break;
+            let exit = (chunk[AXIS] as f32 + 0.5 - start[AXIS]) * sign + 0.5;
+            (chunk[AXIS], index) = (chunk[AXIS] + step, index.wrapping_add_signed(stride));
+            if exit >= reach || !(low..high).contains(&chunk[AXIS]) {
+                return nearest;
             }
-            chunk[axis] += sign as i32;
         }
-        nearest
     }
 }
 
@@ -154,26 +171,20 @@ fn occupants(id: PartId, body: &Arc<Body>) -> Option<Vec<(IVec3, Occupant)>> {
     if work.max(Extent::around(body.bounds).count()) > MOST_CHUNKS {
         return None;
     }
-    // How far a chunk's middle lies in front of a face's plane, and how far its corners reach from there.
-    let beside = |face: &Face, chunk: IVec3| {
-        (face.plane.distance(chunk.as_vec3() + 0.5), face.plane.normal.abs().element_sum() / 2.0 + TOLERANCE)
-    };
-    let mut faces: BTreeMap<[i32; 3], SmallVec<[u16; 8]>> = BTreeMap::new();
+    let mut found: BTreeMap<[i32; 3], (SmallVec<[u16; 8]>, Bounds)> = BTreeMap::new();
     for (index, face) in (0..=u16::MAX).zip(&body.faces) {
-        for chunk in
-            around(face).chunks().filter(|&chunk| matches!(beside(face, chunk), (at, half) if at.abs() <= half))
-        {
-            faces.entry(chunk.into()).or_default().push(index);
+        for chunk in around(face).chunks() {
+            let Some(piece) = clip(&face.polygon, chunk_bounds(chunk).padded(TOLERANCE)) else { continue };
+            let near = piece.bounds().padded(TOLERANCE);
+            let (faces, bounds) = found.entry(chunk.into()).or_insert((SmallVec::new(), near));
+            faces.push(index);
+            *bounds = bounds.union(near);
         }
     }
     let occupant = |chunk: IVec3| {
-        let faces = faces.remove(&chunk.to_array()).unwrap_or_default();
-        let is_past = |face: &Face| matches!(beside(face, chunk), (at, half) if at > half);
-        let is_in = match faces.is_empty() {
-            true => body.holds(chunk_bounds(chunk).centre().into()),
-            false => body.kind != Kind::Convex || !body.faces.iter().any(is_past),
-        };
-        is_in.then(|| (chunk, Occupant { id, bounds: body.bounds, body: Arc::clone(body), faces }))
+        let inside = || body.holds(chunk_bounds(chunk).centre().into()).then(|| (SmallVec::new(), body.bounds));
+        let (faces, bounds) = found.remove(&chunk.to_array()).or_else(inside)?;
+        Some((chunk, Occupant { id, bounds, body: Arc::clone(body), faces }))
     };
     Some(Extent::around(body.bounds).chunks().filter_map(occupant).collect())
 }

@@ -101,7 +101,7 @@ impl Body {
     pub fn holds(&self, point: Vec3) -> bool {
         /// Keeps the ray off the edges that a symmetric part has in line with the middle of a cell.
         const ASIDE: Vec3 = Vec3::new(0.31 * TOLERANCE, 0.0, 0.43 * TOLERANCE);
-        let crosses = |face: &&Face| face.hit(point + ASIDE, 1, 0.0).is_some_and(|distance| distance > 0.0);
+        let crosses = |face: &&Face| face.distance_along::<1>(point) > 0.0 && face.is_in_line::<1>(point + ASIDE, 0.0);
         match self.kind {
             Kind::Open => false,
             Kind::Closed => self.bounds.holds(point.into()) && self.faces.iter().filter(crosses).count() % 2 == 1,
@@ -117,24 +117,32 @@ impl Body {
 }
 
 impl Face {
-    /// The signed distance at which the line along an axis through a point meets it, or passes within `margin`.
+    /// The signed distance along an axis from a point to its plane. It is not finite if the face is edge on.
     #[inline]
-    pub fn hit(&self, point: Vec3, axis: usize, margin: f32) -> Option<f32> {
-        /// A face whose normal has less than this along the line is edge on.
+    pub fn distance_along<const AXIS: usize>(&self, point: Vec3) -> f32 {
+        /// A face whose normal has less than this along the axis is edge on.
         const EDGE_ON: f32 = 1e-3;
-        let rate = self.plane.normal[axis];
-        if rate.abs() < EDGE_ON {
-            return None;
-        }
-        let flatten = |corner: Vec3| Vec2::new((corner - point)[(axis + 1) % 3], (corner - point)[(axis + 2) % 3]);
-        let mut last = flatten(*self.polygon.0.last()?);
-        for corner in self.polygon.0.iter().copied().map(flatten) {
-            if last.perp_dot(corner) * rate.signum() < -margin * (corner - last).abs().element_sum() {
-                return None;
+        let rate = self.plane.normal.to_array()[AXIS];
+        if rate.abs() < EDGE_ON { f32::NAN } else { -self.plane.distance(point) / rate }
+    }
+
+    /// Whether the line along an axis through a point meets it, or passes within `margin`.
+    #[inline]
+    pub fn is_in_line<const AXIS: usize>(&self, point: Vec3, margin: f32) -> bool {
+        let flatten = |&corner: &Vec3| {
+            let offset = (corner - point).to_array();
+            Vec2::new(offset[(AXIS + 1) % 3], offset[(AXIS + 2) % 3])
+        };
+        let (corners, winding) = (&self.polygon.0[..], 1f32.copysign(self.plane.normal.to_array()[AXIS]));
+        let mut last = flatten(&corners[corners.len() - 1]);
+        for corner in corners {
+            let corner = flatten(corner);
+            if last.perp_dot(corner) * winding < -margin * (corner - last).abs().element_sum() {
+                return false;
             }
             last = corner;
         }
-        Some(-self.plane.distance(point) / rate)
+        true
     }
 }
 

@@ -18,6 +18,9 @@ const BESIDE: [f32; 3] = [0.23, 0.58, WIDEST_HOLE];
 pub const WIDEST_HOLE: f32 = 0.97;
 /// A face whose normal rises by more than this is a deck. A level ray meets one wherever it has sheer.
 const DECK_RISE: f32 = 0.8;
+/// Under the sky, walls are looked for at least this far above the floor, since a deck of planks is full of shallower
+/// dips. It is 4.5 cm with chunks of 1.5 m.
+const PUDDLE: f32 = 0.03;
 /// A doorway has at most this share of the cross-section on each side of it. A door in a small bulkhead has 0.25.
 const DOORWAY_SHARE: f32 = 0.55;
 /// Cross-sections are measured this far in each direction.
@@ -46,25 +49,31 @@ pub struct Query {
 #[derive(Clone, Copy)]
 enum Answer {
     Verdict(Verdict),
-    /// The axis that the way through runs along, and whether there is a doorway.
-    Doorway(usize, bool),
+    NearTop(bool),
+    /// The axis that the way through runs along, and a point in the room behind it if there is a doorway.
+    Doorway(usize, Option<Vec3>),
     /// A plane was taken from what its rays met.
     Cap,
 }
 
 impl Query {
-    /// Whether the answer is another, now that a part has come or gone within a box.
-    pub fn is_stale(&self, edit: &Bounds, occupancy: &Occupancy) -> bool {
+    /// Follows a part that has come or gone within a box. It returns false if the answer is now another.
+    pub fn recheck(&mut self, edit: &Bounds, occupancy: &Occupancy) -> bool {
         let (point, near) = (self.point.to_array(), edit.padded(self.spread + TOLERANCE));
-        let in_line = (0..3).filter(|&axis| (near.min[axis]..=near.max[axis]).contains(&point[axis])).count();
-        let rays = || Rays::new(occupancy, self.point);
-        in_line >= 2
-            && self.reach.meets(edit)
-            && match self.answer {
-                Answer::Verdict(verdict) => rays().verdict() != verdict,
-                Answer::Doorway(axis, is_doorway) => rays().is_doorway(axis) != is_doorway,
-                Answer::Cap => true,
-            }
+        let in_line = (0..3).filter(|&axis| near.min[axis] <= point[axis] && point[axis] <= near.max[axis]).count();
+        if in_line < 2 || !self.reach.meets(edit) {
+            return true;
+        }
+        let mut rays = Rays::new(occupancy, self.point);
+        let holds = match self.answer {
+            Answer::Verdict(verdict) => rays.verdict() == verdict,
+            Answer::NearTop(is_near) => rays.may_be_near_top() == is_near,
+            Answer::Doorway(axis, behind) => rays.behind_doorway(axis) == behind,
+            Answer::Cap => false,
+        };
+        // The same answer may now rest on longer rays.
+        *self = rays.query(self.answer);
+        holds
     }
 }
 
@@ -86,12 +95,21 @@ impl<'a> Rule<'a> {
         verdict
     }
 
+    /// Whether a point is under the sky, and well above a floor, as all points near an open top are.
+    pub fn may_be_near_top(&mut self, point: Vec3) -> bool {
+        let mut rays = Rays::new(self.occupancy, point);
+        let is_near = rays.may_be_near_top();
+        self.queries.push(rays.query(Answer::NearTop(is_near)));
+        is_near
+    }
+
     /// Whether a point is in a doorway that runs along an axis, at its end toward that axis.
     pub fn is_doorway(&mut self, point: Vec3, axis: usize) -> bool {
         let mut rays = Rays::new(self.occupancy, point);
-        let is_doorway = rays.is_doorway(axis);
-        self.queries.push(rays.query(Answer::Doorway(axis, is_doorway)));
-        is_doorway
+        let behind = rays.behind_doorway(axis);
+        self.queries.push(rays.query(Answer::Doorway(axis, behind)));
+        // With the sea behind it, it is a port.
+        behind.is_some_and(|behind| self.verdict(behind) != Verdict::Wet)
     }
 
     /// The plane of the cap between a dry and a wet point. Across a cap one ray slips past the edge of a face, so the
@@ -147,11 +165,15 @@ impl<'a> Rays<'a> {
         Query { point: self.point, answer, reach, spread: self.spread }
     }
 
+    fn may_be_near_top(&mut self) -> bool {
+        self.wall(Direction::UP).is_none() && self.wall(Direction::DOWN).is_some_and(|floor| floor.distance > PUDDLE)
+    }
+
     fn verdict(&mut self) -> Verdict {
         let size = self.occupancy.extent().size();
         let [across, along] = if size.x >= size.z { [2, 0] } else { [0, 2] }.map(Direction::both);
-        let [floor, roof] = [Direction::DOWN, Direction::UP].map(|way| self.wall(way).is_some());
-        if !floor {
+        let (floor, roof) = (self.wall(Direction::DOWN), self.wall(Direction::UP).is_some());
+        let Some(floor) = floor else {
             let mut holes = 0;
             let mut is_shut = |&way: &Direction| {
                 self.wall(way).is_some() || {
@@ -166,9 +188,10 @@ impl<'a> Rays<'a> {
             let is_inside = is_over_hole
                 && [across, along].as_flattened().iter().filter(|&&way| self.wall(way).is_some()).count() >= 3;
             return if is_inside { Verdict::Doubtful } else { Verdict::Wet };
-        }
+        };
 
-        let sides = across.map(|way| self.wall(way));
+        let raised = Vec3::Y * if roof { 0.0 } else { (PUDDLE - floor.distance).max(0.0) };
+        let sides = across.map(|way| self.cast(raised, way, f32::MAX));
         let count = |walls: [Option<Hit>; 2]| walls.iter().flatten().count();
         if roof && count(sides) == 2 {
             return Verdict::Dry;
@@ -177,7 +200,7 @@ impl<'a> Rays<'a> {
         if !roof && count(sides) + lintels == 0 {
             return Verdict::Wet;
         }
-        let ends = along.map(|way| self.wall(way));
+        let ends = along.map(|way| self.cast(raised, way, f32::MAX));
         let is_steep = |walls: [Option<Hit>; 2]| {
             walls.iter().all(|wall| wall.is_some_and(|it| it.face.plane.normal.y.abs() < DECK_RISE))
         };
@@ -205,23 +228,25 @@ impl<'a> Rays<'a> {
         BESIDE.into_iter().any(|distance| self.cast(aside * distance, way, f32::MAX).is_some())
     }
 
-    fn is_doorway(&mut self, axis: usize) -> bool {
+    fn behind_doorway(&mut self, axis: usize) -> Option<Vec3> {
         let (forward, sides) = (Vec3::AXES[axis], [1, 2].map(|turn| (axis + turn) % 3));
         let inside = -forward * CRACK / 2.0;
         let mut is_narrow = |axis: usize| self.width(inside, axis, 1.0) < 1.0;
         if !sides.into_iter().any(&mut is_narrow) {
-            return false;
+            return None;
         }
         let [first, second] = sides.map(|axis| self.width(inside, axis, ROOM_REACH));
         let is_room = |rays: &mut Self, offset: Vec3| {
             let area: f32 = sides.map(|axis| rays.width(offset, axis, ROOM_REACH)).iter().product();
             DOORWAY_SHARE * area > first * second
         };
-        first.max(second) < ROOM_REACH && is_room(self, -inside) && {
-            // A niche has no room behind it.
-            let depth = self.cast(Vec3::ZERO, Direction { axis, sign: -1.0 }, 1.0).map_or(1.0, |hit| hit.distance);
-            is_room(self, -forward * WIDEST_HOLE * depth)
+        if first.max(second) >= ROOM_REACH || !is_room(self, -inside) {
+            return None;
         }
+        // A niche has no room behind it.
+        let depth = self.cast(Vec3::ZERO, Direction { axis, sign: -1.0 }, 1.0).map_or(1.0, |hit| hit.distance);
+        let behind = -forward * WIDEST_HOLE * depth;
+        is_room(self, behind).then_some(self.point + behind)
     }
 
     /// The clear length of the line along an axis, with at most `reach` on each side.

@@ -10,6 +10,7 @@ mod figure;
 mod lines;
 mod paint;
 mod pier;
+pub(super) mod raft;
 mod ship;
 
 use std::path::Path;
@@ -28,7 +29,7 @@ pub(super) enum Role {
 
 type Maker = fn() -> Model;
 
-const MODELS: [(&str, Role, Maker); 10] = [
+const MODELS: [(&str, Role, Maker); 11] = [
     ("rowboat", Role::Vessel, boats::rowboat),
     ("rower", Role::Vessel, boats::rower),
     ("dinghy", Role::Vessel, boats::dinghy),
@@ -37,6 +38,7 @@ const MODELS: [(&str, Role, Maker); 10] = [
     ("submarine", Role::Vessel, cabins::submarine),
     ("wreck", Role::Vessel, boats::wreck),
     ("ferry", Role::Vessel, ferry::ferry),
+    (super::raft::NAME, Role::Vessel, raft::raft),
     ("figure", Role::Scenery, figure::figure),
     ("pier", Role::Scenery, pier::pier),
 ];

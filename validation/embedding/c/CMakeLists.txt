@@ -10,7 +10,7 @@ if(NOT EXISTS "${DRYHULL_SHADER_DIR}/dryhull.glsl")
 endif()
 
 foreach(kind shared static)
-    add_executable(${kind}_tests main.c bakes.c bytes.c hulls.c masks.c sea.c)
+    add_executable(${kind}_tests main.c bakes.c bytes.c edits.c hulls.c masks.c sea.c)
     set_target_properties(${kind}_tests PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF NO_SYSTEM_FROM_IMPORTED ON)
     target_compile_options(${kind}_tests PRIVATE -pedantic -Wall -Wextra -Wno-missing-field-initializers -Werror)
     target_link_libraries(${kind}_tests PRIVATE dryhull::${kind} Vulkan::Vulkan Threads::Threads m)

@@ -25,6 +25,7 @@ DryhullBoat boat_at(DryhullHullId hull, double x);
 
 void test_bakes(void);
 void test_bytes(void);
+void test_edits(void);
 void test_hulls(void);
 void test_masks(void);
 void test_sea(void);

@@ -50,6 +50,7 @@ int main(void) {
     const bool has_traps = feenableexcept(traps) != -1; // Most Arm processors have none.
     test_bakes();
     test_bytes();
+    test_edits();
     test_hulls();
     test_sea();
 #ifdef __x86_64__

@@ -61,7 +61,7 @@ pub const BINDINGS: &[Binding] = &[
     bind("R", "restart", &[Key::R], |state, _, _| state.restart()),
     bind("C", "camera", &[Key::C], |state, _, _| state.set_camera(after(&Mode::ALL, state.camera))),
     list("Drag, wheel", "look"),
-    list("Click", "a door"),
+    list("Click", "door, block"),
     list("Shift click", "breach"),
     list("WASDQE", "move"),
     list("Arrows", "steer"),
