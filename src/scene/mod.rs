@@ -36,7 +36,6 @@ pub use boat::{Boat, Flood, Motion, Pose, PushDown, WakePoint};
 pub use camera::Camera;
 pub use droplet::Droplet;
 pub use event::{Action, Edit, Event, EventEntry};
-pub use event::{Action, Event, EventEntry};
 pub use format::{BoatEntry, CameraEntry, Fill, Scene, Seabed, Sky};
 pub use pick::Pick;
 pub use recipe::{Recipe, Region};

@@ -1,6 +1,6 @@
 //! Cuts one chunk into convex cells that are each solid, wet or dry.
 //!
-//! It is cut along the planes of its faces first, largest first. A cell of air is then cut where the rule changes
+//! It is cut along the planes of its faces first, preferring large ones that cut few others. A cell of air is then cut where the rule changes
 //! within it, which is at a cap, and where it passes through a doorway.
 
 use glam::{IVec3, Vec3};
@@ -24,9 +24,13 @@ const MOST_DEPTH: u32 = 200;
 const MOST_CAPS: u32 = 9;
 /// A corner is tested this far along each of its edges. A cap may lie as far from where the rule puts it.
 const INSET: f32 = 0.004;
-/// A cell whose middle is nearer than this to a face goes by its middle alone, unless an open top could pass through it.
-/// Most cells between lapped planks are such.
-const SMALL_CELL: f32 = 0.04;
+/// A cell is small if its middle is nearer than this to a face, and it has less area than this. It has only one of its
+/// corners tested at first. Most cells between lapped planks are small, and the air in line with a crack is not.
+const SMALL_CLEARANCE: f32 = 0.08;
+const SMALL_AREA: f32 = 0.6;
+/// In the choice of a plane, a unit of area in it is worth cutting this many other fragments. It is tuned for the fewest
+/// records on a ship of lapped planks.
+const CUTS_PER_AREA: f32 = 15.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Leaf {
@@ -93,20 +97,34 @@ impl<'a> Cells<'a> {
             return Some((Plane::through(spread.centre().into(), Vec3::AXES[axis]), 0.0));
         }
         let area = |same: &[Fragment]| (same[0].plane, same.iter().map(|it| it.area).sum::<f32>());
-        let (plane, _) = fragments.chunk_by(|a, b| a.plane == b.plane).map(area).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let mut candidates = Vec::from_iter(fragments.chunk_by(|a, b| a.plane == b.plane).map(area));
+        candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let (mut plane, mut least) = (candidates.first()?.0, f32::MAX);
+        for &(candidate, area) in &candidates {
+            let (mut cost, tried) = (-CUTS_PER_AREA * area, &self.fragments.planes[candidate]);
+            let is_better = fragments.iter().all(|fragment| {
+                let [low, high] = tried.range(&fragment.polygon.0);
+                cost += f32::from(low < -TOLERANCE && high > TOLERANCE);
+                cost < least
+            });
+            if is_better {
+                (plane, least) = (candidate, cost);
+            }
+        }
         (depth < MOST_DEPTH).then_some((self.fragments.planes[plane], TOLERANCE))
     }
 
     fn cut_by_caps(&mut self, id: NodeId, shape: &Polyhedron, measures: Measures, depth: u32) {
-        let middle = self.rule.verdict(measures.centroid);
-        let mut samples = vec![(measures.centroid, middle)];
-        let is_large = measures.clearance > SMALL_CELL;
-        if depth < MOST_CAPS && (is_large || measures.clearance > INSET && self.rule.may_be_near_top(measures.centroid))
-        {
-            samples.extend(shape.inset_corners(INSET).into_iter().map(|corner| (corner, self.rule.verdict(corner))));
-        }
+        let (first_query, samples) = (self.rule.queries.len(), self.sample(shape, &measures, depth));
+        let middle = samples[0].1;
         let first = |wanted: Verdict| samples.iter().find(|sample| sample.1 == wanted).map(|sample| sample.0);
         let [dry, wet] = [Verdict::Dry, Verdict::Wet].map(first);
+        // Most edits only turn some dry points doubtful, or some wet ones, and those must not make the chunk stale.
+        match (dry, wet) {
+            (_, None) => self.rule.relax(first_query, Verdict::Wet),
+            (None, _) if middle == Verdict::Wet => self.rule.relax(first_query + 1, Verdict::Dry),
+            _ => {}
+        }
         if let Some(plane) = dry.zip(wet).and_then(|(dry, wet)| self.rule.cap(dry, wet))
             && let Parts::Two(shapes) = shape.split(&plane, TOLERANCE)
         {
@@ -118,6 +136,27 @@ impl<'a> Cells<'a> {
         if middle == Verdict::Dry || middle == Verdict::Doubtful && count(Verdict::Wet) <= count(Verdict::Dry) {
             self.cut_by_doorways(id, shape, measures, 0);
         }
+    }
+
+    /// The verdicts at the middle of a cell, and then at those of its corners that need one.
+    fn sample(&mut self, shape: &Polyhedron, measures: &Measures, depth: u32) -> Vec<(Vec3, Verdict)> {
+        let middle = self.rule.verdict(measures.centroid);
+        let mut samples = vec![(measures.centroid, middle)];
+        let is_large = measures.clearance > SMALL_CLEARANCE || measures.area > SMALL_AREA;
+        if depth == MOST_CAPS || !is_large && measures.clearance < INSET {
+            return samples;
+        }
+        // An open top through the cell would leave its lowest corner dry, and its highest wet.
+        let (sign, telling) = if middle == Verdict::Wet { (1.0, Verdict::Dry) } else { (-1.0, Verdict::Wet) };
+        let mut corners = shape.inset_corners(INSET);
+        corners.sort_by(|a, b| (a.y * sign).total_cmp(&(b.y * sign)));
+        for corner in corners {
+            samples.push((corner, self.rule.verdict(corner)));
+            if !is_large && samples[1].1 != telling {
+                break;
+            }
+        }
+        samples
     }
 
     /// The door planes before `first` have been tried.

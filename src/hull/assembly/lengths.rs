@@ -9,7 +9,7 @@ pub const TOLERANCE: f32 = 3e-4;
 /// A gap that is narrower than this is a crack, and is closed. It is 1 cm with chunks of 1.5 m.
 pub const CRACK: f32 = 0.007;
 /// Where the corner of chunk 0 is. The numbers are not round, so that no wall lies in the face of a chunk.
-const CORNER: DVec3 = DVec3::new(-0.318_31, -0.271_83, -0.414_21);
+const CORNER: DVec3 = DVec3::new(-0.313_7, -0.271_9, -0.414_3);
 
 /// The map from chunks of this size to the upright frame.
 pub fn to_upright(chunk_size: f32) -> DAffine3 {

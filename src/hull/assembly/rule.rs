@@ -49,11 +49,12 @@ pub struct Query {
 #[derive(Clone, Copy)]
 enum Answer {
     Verdict(Verdict),
-    NearTop(bool),
+    /// Any verdict but this one would have done.
+    Not(Verdict),
     /// The axis that the way through runs along, and a point in the room behind it if there is a doorway.
     Doorway(usize, Option<Vec3>),
-    /// A plane was taken from what its rays met.
-    Cap,
+    /// A plane was taken from what its rays met, which has this digest.
+    Cap(u32),
 }
 
 impl Query {
@@ -67,9 +68,9 @@ impl Query {
         let mut rays = Rays::new(occupancy, self.point);
         let holds = match self.answer {
             Answer::Verdict(verdict) => rays.verdict() == verdict,
-            Answer::NearTop(is_near) => rays.may_be_near_top() == is_near,
+            Answer::Not(other) => rays.verdict() != other,
             Answer::Doorway(axis, behind) => rays.behind_doorway(axis) == behind,
-            Answer::Cap => false,
+            Answer::Cap(digest) => rays.trace().1 == digest,
         };
         // The same answer may now rest on longer rays.
         *self = rays.query(self.answer);
@@ -95,12 +96,19 @@ impl<'a> Rule<'a> {
         verdict
     }
 
-    /// Whether a point is under the sky, and well above a floor, as all points near an open top are.
-    pub fn may_be_near_top(&mut self, point: Vec3) -> bool {
-        let mut rays = Rays::new(self.occupancy, point);
-        let is_near = rays.may_be_near_top();
-        self.queries.push(rays.query(Answer::NearTop(is_near)));
-        is_near
+    /// Says that of the verdicts from a query on, it only matters that none of them is `other`.
+    pub fn relax(&mut self, from: usize, other: Verdict) {
+        for query in &mut self.queries[from..] {
+            if matches!(query.answer, Answer::Verdict(verdict) if verdict != other) {
+                query.answer = Answer::Not(other);
+            }
+        }
+    }
+
+    fn is_wet(&mut self, point: Vec3) -> bool {
+        let verdict = self.verdict(point);
+        self.relax(self.queries.len() - 1, Verdict::Wet);
+        verdict == Verdict::Wet
     }
 
     /// Whether a point is in a doorway that runs along an axis, at its end toward that axis.
@@ -109,7 +117,7 @@ impl<'a> Rule<'a> {
         let behind = rays.behind_doorway(axis);
         self.queries.push(rays.query(Answer::Doorway(axis, behind)));
         // With the sea behind it, it is a port.
-        behind.is_some_and(|behind| self.verdict(behind) != Verdict::Wet)
+        behind.is_some_and(|behind| !self.is_wet(behind))
     }
 
     /// The plane of the cap between a dry and a wet point. Across a cap one ray slips past the edge of a face, so the
@@ -117,13 +125,13 @@ impl<'a> Rule<'a> {
     pub fn cap(&mut self, mut dry: Vec3, mut wet: Vec3) -> Option<Plane> {
         for _ in 0..HALVINGS {
             let middle = dry.midpoint(wet);
-            *if self.verdict(middle) == Verdict::Wet { &mut wet } else { &mut dry } = middle;
+            *if self.is_wet(middle) { &mut wet } else { &mut dry } = middle;
         }
         let [inner, outer] = [dry, wet].map(|point| {
-            let mut rays = Rays { cast: Some(Vec::new()), ..Rays::new(self.occupancy, point) };
-            rays.verdict();
-            self.queries.push(rays.query(Answer::Cap));
-            rays.cast.unwrap_or_default().into_iter().map(move |ray| (point, ray))
+            let mut rays = Rays::new(self.occupancy, point);
+            let (cast, digest) = rays.trace();
+            self.queries.push(rays.query(Answer::Cap(digest)));
+            cast.into_iter().map(move |ray| (point, ray))
         });
         let (inner, outer) = inner.zip(outer).find(|(a, b)| a.1.hit.is_some() != b.1.hit.is_some())?;
         let (point, Ray { offset, axis, hit }) = if inner.1.hit.is_some() { inner } else { outer };
@@ -165,8 +173,16 @@ impl<'a> Rays<'a> {
         Query { point: self.point, answer, reach, spread: self.spread }
     }
 
-    fn may_be_near_top(&mut self) -> bool {
-        self.wall(Direction::UP).is_none() && self.wall(Direction::DOWN).is_some_and(|floor| floor.distance > PUDDLE)
+    /// The rays of the verdict, and a digest of what they met.
+    fn trace(&mut self) -> (Vec<Ray<'a>>, u32) {
+        self.cast = Some(Vec::new());
+        self.verdict();
+        let (rays, mut digest) = (self.cast.take().unwrap_or_default(), crc32fast::Hasher::new());
+        for ray in &rays {
+            digest.update(bytemuck::bytes_of(&ray.offset));
+            digest.update(ray.hit.map_or(&[0], |hit| bytemuck::cast_slice(&hit.face.polygon.0)));
+        }
+        (rays, digest.finalize())
     }
 
     fn verdict(&mut self) -> Verdict {
