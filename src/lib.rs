@@ -51,6 +51,7 @@ pub use ash;
 #[cfg(all(doctest, feature = "render"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/baking.md")]
+#[doc = include_str!("../docs/editing.md")]
 #[doc = include_str!("../docs/embedding.md")]
 #[doc = include_str!("../docs/floating.md")]
 #[doc = include_str!("../docs/models.md")]

@@ -147,6 +147,12 @@ impl Hull {
         same.or_else(|| earlier.volume.space_at(self.spaces[space].centroid))
     }
 
+    /// All that differs from the volume of another hull, if this is the very next that an assembly made after that.
+    pub(crate) fn changes_since(&self, earlier: &Self) -> Option<&parts::Changes> {
+        let changes = &self.ids.as_ref()?.changes;
+        std::ptr::addr_eq(changes.since.as_ref()?.as_ptr(), earlier).then_some(changes)
+    }
+
     /// The hull's measures.
     pub fn figures(&self) -> &Figures {
         &self.figures

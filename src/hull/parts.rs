@@ -1,5 +1,11 @@
 //! What the bake finds in a boat. Everything is in the upright frame and the model's units.
 
+use std::ops::Range;
+use std::panic::RefUnwindSafe;
+use std::sync::Weak;
+
+use glam::UVec3;
+
 use super::{Bounds, Mesh};
 
 /// A connected body of air that the boat holds: a cockpit, a hold, a cabin.
@@ -109,6 +115,22 @@ pub(super) struct Ids {
     pub openings: Vec<u32>,
     /// No space or opening of this hull, or of one that it was edited from, has had this id or a later one.
     pub next: u32,
+    pub changes: Changes,
+}
+
+/// Where an edit has written a hull's volume. It only saves time, so it is not stored or compared.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Changes {
+    /// The hull that it was before, unless all of the volume was written. Only its address is used.
+    pub since: Option<Weak<dyn RefUnwindSafe + Send + Sync>>,
+    pub cells: Vec<UVec3>,
+    pub records: Vec<Range<usize>>,
+}
+
+impl PartialEq for Changes {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Ids {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dryhull::hull::{Assembly, BakeOptions, Content, Hull, LidShape, Mesh, Part};
 use dryhull::import::{Material, Model, Node};
-use dryhull::mask::{self, Fleet};
+use dryhull::mask::{self, Fleet, HullId};
 use dryhull::reference::{Reference, Verdict};
 use dryhull::scene::{Asset, Boat, Camera, Pose, World};
 use fastrand::Rng;
@@ -93,6 +93,22 @@ fn assert_same(edited: &Hull, fresh: &Hull, random: &mut Rng, name: &str) {
     }
 }
 
+/// As one to which the last hull was added whole.
+fn assert_swaps_made_the_same_fleet(swapped: &mut Fleet, id: HullId, random: &mut Rng) {
+    let mut whole = Fleet::new([0.0, 1.0, 0.0]).unwrap();
+    let twin = whole.add_hull(swapped.hull(id).unwrap().clone());
+    let volume = &whole.hull_bytes()[whole.hull_changes(1).next().unwrap()];
+    assert!(swapped.hull_changes(0).any(|range| swapped.hull_bytes()[range] == *volume));
+    for (fleet, id) in [(&mut *swapped, id), (&mut whole, twin)] {
+        fleet.set_boats([0.0; 3], [mask::Boat::new(id, DMat4::IDENTITY.to_cols_array_2d())]).unwrap();
+    }
+    for _ in 0..2000 {
+        let low = [16.0, 4.0, 4.0].map(|side| side * random.f64() - 0.5);
+        let high = low.map(|it| it + 0.3);
+        assert_eq!(swapped.cover(low, high), whole.cover(low, high));
+    }
+}
+
 #[test]
 fn random_edits_give_the_spaces_openings_and_pixels_of_a_fresh_bake() {
     let seeds = std::env::var("DRYHULL_SHIPS").map_or(2, |count| count.parse().unwrap());
@@ -118,6 +134,7 @@ fn random_edits_give_the_spaces_openings_and_pixels_of_a_fresh_bake() {
                 .hull_changes(revision)
                 .for_each(|range| copy[range.clone()].copy_from_slice(&fleet.hull_bytes()[range]));
             revision = fleet.hull_revision();
+            assert_swaps_made_the_same_fleet(&mut fleet, id, &mut random);
             assert!(fleet.hull_changes(0).all(|range| copy[range.clone()] == fleet.hull_bytes()[range]), "{name}");
         }
     }

@@ -59,6 +59,7 @@ impl Overrides {
     pub fn load(&self, model: &Path, hull: Option<&Path>, progress: Progress) -> Result<Arc<Asset>> {
         let nodes = |names: &[String]| names.iter().cloned().map(NodeRef::Name).collect();
         let recipe = Recipe {
+            blocks: None,
             model: model.into(),
             up: self.up.unwrap_or_default(),
             bow: self.bow,

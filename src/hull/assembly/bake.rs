@@ -1,9 +1,12 @@
 //! The bake of an assembly, top to bottom. Each step does only what the edits since the last bake call for.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, IVec3, Vec3};
 use rayon::prelude::*;
 
-use super::chunk::{Border, Chunk};
+use super::bricks::Brick;
+use super::chunk::{Border, Chunk, Region};
 use super::error::EditError;
 use super::grid::{Extent, Grid, distinct};
 use super::lengths::TOLERANCE;
@@ -12,9 +15,10 @@ use super::openings::Openings;
 use super::records::Records;
 use super::rule::WIDEST_HOLE;
 use super::spaces::{self, Spaces};
-use crate::hull::parts::Ids;
+use super::spares::Spares;
+use crate::hull::parts::{Changes, Ids};
 use crate::hull::volume::Record;
-use crate::hull::{Bounds, Content, Figures, Hull, Mesh, OpeningKind, Space, Up, Volume};
+use crate::hull::{Bounds, Content, Figures, Hull, Mesh, Opening, OpeningKind, Space, Up, Volume};
 
 /// With more edits than there are chunks over this, it is quicker to build every chunk than to find the stale ones.
 const CHUNKS_PER_EDIT: usize = 16;
@@ -33,8 +37,10 @@ pub struct Edits {
 #[derive(Clone, Default)]
 pub struct Baked {
     chunks: Grid<Chunk>,
+    bricks: Grid<Brick>,
     openings: Openings,
     records: Records,
+    spares: Spares,
 }
 
 impl Baked {
@@ -43,27 +49,34 @@ impl Baked {
         &mut self,
         edits: &Edits,
         occupancy: &Occupancy,
-        earlier: &Hull,
+        earlier: &Arc<Hull>,
         to_upright: DAffine3,
-    ) -> Result<Hull, EditError> {
+    ) -> Result<Arc<Hull>, EditError> {
         let (extent, mut ids) = (occupancy.extent(), earlier.ids.clone().unwrap_or_default());
         let (stale, has_grown) = (self.find_stale(edits, occupancy), extent != self.chunks.extent());
         if has_grown {
             self.chunks.resize(extent);
+            self.bricks.resize(Brick::around(extent));
         }
         self.build(&stale, occupancy);
-        let spaces = spaces::label(&mut self.chunks, earlier, &mut ids, to_upright);
+        self.summarise(&stale, earlier, to_upright);
+        let spaces = spaces::label(&mut self.bricks, &mut self.chunks, &mut ids);
         if spaces.list.len() > Hull::MAX_SPACES {
             return Err(EditError::TooComplex(format!("more than {} spaces", Hull::MAX_SPACES)));
         }
         let changed = distinct(stale.into_iter().chain(spaces.relabelled.iter().copied()));
-        let owners = distinct(self.borders_of(&changed).map(|(owner, _)| owner).chain(changed.iter().copied()));
+        let owners = distinct(
+            borders_within(self.chunks.extent(), &changed).map(|(owner, _)| owner).chain(changed.iter().copied()),
+        );
         self.openings.update(&owners, &self.chunks, to_upright);
         let flagged = self.openings.classify(&spaces.list);
         self.openings.update_lids(&edits.boxes, &changed, &self.chunks, occupancy);
         self.openings.name(earlier, &mut ids);
-        self.write_records(&distinct(owners.into_iter().chain(flagged)), has_grown)?;
-        Ok(self.describe(&spaces, ids, earlier.up, to_upright))
+        ids.changes = self.write_records(&distinct(owners.into_iter().chain(flagged)), has_grown, earlier)?;
+        let records = self.spares.copy(&self.records.array, &ids.changes);
+        let hull = Arc::new(self.describe(&spaces, ids, records, earlier.up, to_upright));
+        self.spares.keep(&hull);
+        Ok(hull)
     }
 
     /// The chunks that are new, that a part came to or left, or whose rays now give another answer.
@@ -75,17 +88,20 @@ impl Baked {
         let new = (before != now).then(|| now.chunks().filter(|&place| !before.holds(place)));
         let mut stale = distinct(edits.chunks.iter().copied().chain(new.into_iter().flatten()));
         let mut in_line = Vec::new();
-        for edit in &edits.boxes {
+        for (edit, axis) in edits.boxes.iter().flat_map(|edit| (0..3).map(move |axis| (edit, axis))) {
             let near = Extent::around(edit.padded(WIDEST_HOLE + TOLERANCE)).intersection(before);
-            for axis in 0..3 {
-                let mut row = near;
-                (row.low[axis], row.high[axis]) = (before.low[axis], before.high[axis]);
-                let is_stale = |&place: &IVec3| {
-                    (axis == 0 || !near.holds(place))
-                        && stale.binary_search_by_key(&place.to_array(), IVec3::to_array).is_err()
-                        && !self.chunks[place].recheck(edit, occupancy)
-                };
-                row.chunks().filter(is_stale).for_each(|place| in_line.push(place));
+            let mut row = near;
+            (row.low[axis], row.high[axis]) = (before.low[axis], before.high[axis]);
+            for brick in Brick::around(row).chunks().filter(|_| row.count() > 0) {
+                let reach = &mut self.bricks[brick].reach;
+                for place in reach.meets(edit).then(|| Brick::chunks(brick, row).chunks()).into_iter().flatten() {
+                    let is_known = || stale.binary_search_by_key(&place.to_array(), IVec3::to_array).is_ok();
+                    let chunk = &mut self.chunks[place];
+                    if chunk.reach.meets(edit) && (axis == 0 || !near.holds(place)) && !is_known() {
+                        in_line.extend((!chunk.recheck(edit, occupancy)).then_some(place));
+                        *reach = reach.union(chunk.reach);
+                    }
+                }
             }
         }
         stale.append(&mut in_line);
@@ -96,7 +112,7 @@ impl Baked {
     fn build(&mut self, places: &[IVec3], occupancy: &Occupancy) {
         let built: Vec<Chunk> = places.par_iter().map(|&place| Chunk::new(place, occupancy)).collect();
         places.iter().zip(built).for_each(|(&place, chunk)| self.chunks[place] = chunk);
-        let mut faces = Vec::from_iter(self.borders_of(places));
+        let mut faces = Vec::from_iter(borders_within(self.chunks.extent(), places));
         faces.sort_unstable_by_key(|&(place, axis)| (place.to_array(), axis));
         faces.dedup();
         let border = |&(place, axis): &(IVec3, usize)| {
@@ -106,38 +122,48 @@ impl Baked {
         faces.into_iter().zip(borders).for_each(|((place, axis), border)| self.chunks[place].borders[axis] = border);
     }
 
-    /// The borders around some chunks, each as the first of its two chunks and an axis.
-    fn borders_of(&self, places: &[IVec3]) -> impl Iterator<Item = (IVec3, usize)> {
-        let extent = self.chunks.extent();
-        let around = |&place: &IVec3| (0..3).flat_map(move |axis| [(place, axis), (place - IVec3::AXES[axis], axis)]);
-        places
-            .iter()
-            .flat_map(around)
-            .filter(move |&(first, axis)| extent.holds(first) && extent.holds(first + IVec3::AXES[axis]))
+    /// Makes the bricks again that hold some chunks or their borders.
+    fn summarise(&mut self, built: &[IVec3], earlier: &Hull, to_upright: DAffine3) {
+        let sides =
+            borders_within(self.chunks.extent(), built).flat_map(|(first, axis)| [first, first + IVec3::AXES[axis]]);
+        let places = distinct(sides.chain(built.iter().copied()).map(Brick::holding));
+        let earlier_space = |region: &Region| match region.content {
+            Some(Content::Space(space)) => Some(space),
+            Some(_) => None,
+            None => earlier.volume.space_at(to_upright.transform_point3(region.core.0.into()).as_vec3().into()),
+        };
+        places.iter().for_each(|&place| self.bricks[place] = Brick::new(place, &mut self.chunks, earlier_space));
+        for (place, axis) in borders_within(self.bricks.extent(), &places) {
+            self.bricks[place].link(place, axis, &self.chunks);
+        }
     }
 
-    fn write_records(&mut self, changed: &[IVec3], has_grown: bool) -> Result<(), EditError> {
-        let Self { chunks, openings, records } = self;
+    fn write_records(&mut self, changed: &[IVec3], has_grown: bool, earlier: &Arc<Hull>) -> Result<Changes, EditError> {
+        let Self { chunks, openings, records, .. } = self;
+        let (extent, length) = (chunks.extent(), records.array.len());
         let write = |records: &mut Records, place: IVec3| {
-            records.write(place, &chunks[place], openings.patches.get(&place).map_or(&[], Vec::as_slice));
+            records.write(place, &chunks[place], openings.patches.get(&place).map_or(&[], Vec::as_slice))
         };
+        let mut changes = Changes::default();
         if has_grown {
-            *records = Records::new(chunks.extent());
-            chunks.extent().chunks().for_each(|place| write(records, place));
+            *records = Records::new(extent);
+            extent.chunks().for_each(|place| drop(write(records, place)));
             records.make_room();
         } else {
-            changed.iter().for_each(|&place| write(records, place));
+            changes.cells = changed.iter().map(|place| (place - extent.low).as_uvec3()).collect();
+            changes.records = changed.iter().flat_map(|&place| write(records, place)).collect();
+            changes.since = (length > 0 && records.array.len() == length).then(|| Arc::downgrade(earlier) as _);
         }
         let fits = records.array.len() <= Record::MOST;
-        fits.then_some(()).ok_or_else(|| EditError::TooComplex("more detail than fits in 256 MiB".into()))
+        fits.then_some(changes).ok_or_else(|| EditError::TooComplex("more detail than fits in 256 MiB".into()))
     }
 
-    fn describe(&self, spaces: &Spaces, ids: Ids, up: Up, to_upright: DAffine3) -> Hull {
+    fn describe(&self, spaces: &Spaces, ids: Ids, records: Vec<Record>, up: Up, to_upright: DAffine3) -> Hull {
         let upright = |point: [f32; 3]| to_upright.transform_point3(Vec3::from(point).into()).as_vec3().to_array();
         let (holes, mut hull) = (&self.openings.holes, empty(up, to_upright));
         let extent = self.chunks.extent();
         if extent.count() > 0 {
-            let is_exit = |it: &crate::hull::Opening| it.beyond.is_none() && it.kind != OpeningKind::Window;
+            let is_exit = |it: &Opening| it.beyond.is_none() && it.kind != OpeningKind::Window;
             let exits = holes.iter().filter(|hole| hole.opening.as_ref().is_some_and(is_exit)).map(|hole| hole.bounds);
             let in_grid = |corner: [f32; 3]| (Vec3::from(corner) - extent.low.as_vec3()).into();
             let caps = exits.reduce(Bounds::union).map(|it| Bounds { min: in_grid(it.min), max: in_grid(it.max) });
@@ -145,7 +171,7 @@ impl Baked {
                 origin: upright(extent.low.as_vec3().into()),
                 size: extent.size().as_uvec3().into(),
                 caps: caps.unwrap_or(Volume::NO_CAPS),
-                records: self.records.array.clone(),
+                records,
                 ..hull.volume
             };
         }
@@ -166,6 +192,15 @@ impl Baked {
             ..hull
         }
     }
+}
+
+/// The borders around some places of a grid, each as the first of its two places and an axis.
+fn borders_within(extent: Extent, places: &[IVec3]) -> impl Iterator<Item = (IVec3, usize)> {
+    let around = |&place: &IVec3| (0..3).flat_map(move |axis| [(place, axis), (place - IVec3::AXES[axis], axis)]);
+    places
+        .iter()
+        .flat_map(around)
+        .filter(move |&(first, axis)| extent.holds(first) && extent.holds(first + IVec3::AXES[axis]))
 }
 
 /// The hull of no parts.

@@ -54,6 +54,8 @@ pub struct Region {
     pub open_area: f32,
     /// The middle and the volume of its largest cell.
     pub core: (Vec3, f32),
+    /// An index into the components of its brick.
+    pub component: u32,
     /// What it is part of. It is `None` until the regions of all chunks have been joined up.
     pub content: Option<Content>,
 }
@@ -95,7 +97,7 @@ pub struct Chunk {
     pub borders: [Border; 3],
     /// The answers that it was built on, and the box around their rays.
     queries: Vec<Query>,
-    reach: Bounds,
+    pub reach: Bounds,
 }
 
 impl Default for Chunk {
@@ -144,9 +146,6 @@ impl Chunk {
 
     /// Follows a part that has come or gone within a box in another chunk. It returns false if it must be built again.
     pub fn recheck(&mut self, edit: &Bounds, occupancy: &Occupancy) -> bool {
-        if !self.reach.meets(edit) {
-            return true;
-        }
         self.queries.iter_mut().all(|query| {
             let (before, holds) = (query.reach, query.recheck(edit, occupancy));
             if query.reach != before {

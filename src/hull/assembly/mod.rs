@@ -5,6 +5,7 @@
 //! steps in order.
 
 mod bake;
+mod bricks;
 mod cells;
 mod chunk;
 mod error;
@@ -20,6 +21,7 @@ mod patches;
 mod records;
 mod rule;
 mod spaces;
+mod spares;
 mod union_find;
 
 use std::collections::BTreeMap;
@@ -178,7 +180,7 @@ impl Assembly {
 
     fn update(&mut self) -> Result<(), EditError> {
         let (edits, to_upright) = (std::mem::take(&mut self.edits), lengths::to_upright(self.options.chunk_size));
-        self.hull = Arc::new(self.baked.update(&edits, &self.occupancy, &self.hull, to_upright)?);
+        self.hull = self.baked.update(&edits, &self.occupancy, &self.hull, to_upright)?;
         self.undo.clear();
         Ok(())
     }

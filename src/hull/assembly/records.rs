@@ -3,6 +3,8 @@
 //! A chunk is one cell of the volume's grid. Its tree's root is in the grid, and the rest is in a block whose length is
 //! a power of two. A block that falls free goes to the next tree of its class.
 
+use std::ops::Range;
+
 use glam::{IVec3, Vec3};
 
 use super::chunk::Chunk;
@@ -49,7 +51,8 @@ impl Records {
         self.array.resize(self.end + self.end / SPARE.0 + SPARE.1, Record::uniform(Content::Sea, 0));
     }
 
-    pub fn write(&mut self, place: IVec3, chunk: &Chunk, patches: &[Patch]) {
+    /// Returns where it has put the chunk's root, and the rest of its tree.
+    pub fn write(&mut self, place: IVec3, chunk: &Chunk, patches: &[Patch]) -> [Range<usize>; 2] {
         let exits =
             Vec::from_iter(patches.iter().filter(|patch| patch.is_exit).flat_map(|patch| &patch.nodes).copied());
         let mut drafts = Vec::new();
@@ -63,6 +66,7 @@ impl Records {
         }
 
         let (extent, mut next) = (self.blocks.extent(), self.allocate(place, drafts.len().saturating_sub(1)));
+        let written = [extent.index(place)..extent.index(place) + 1, next..next + drafts.len().saturating_sub(1)];
         let mut pending = vec![(root, extent.index(place))];
         while let Some((child, index)) = pending.pop() {
             self.array[index] = match child {
@@ -80,6 +84,7 @@ impl Records {
                 }
             };
         }
+        written
     }
 
     /// The start of a block for a chunk, with room for `length` records.

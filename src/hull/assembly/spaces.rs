@@ -1,15 +1,15 @@
-//! Joins the regions of all chunks into spaces, and gives each the index and the id that it had before.
+//! Joins the regions of all bricks into spaces, and gives each the index and the id that it had before.
 //!
-//! This is the one step that visits every chunk. It reads a few numbers from each, and no geometry.
+//! This is the one step that visits the whole hull. It reads a few numbers from each brick, and no geometry.
 
 use glam::{DAffine3, IVec3, Vec3};
-use smallvec::SmallVec;
 
-use super::chunk::{Chunk, Moments, Region};
+use super::bricks::{Brick, Component};
+use super::chunk::{Chunk, Moments};
 use super::grid::Grid;
 use super::union_find::UnionFind;
 use crate::hull::parts::Ids;
-use crate::hull::{Bounds, Content, Hull, Space};
+use crate::hull::{Bounds, Content, Space};
 
 /// Less air than this is a crevice between parts: a cube of 25 cm, with chunks of 1.5 m.
 const LEAST_VOLUME: f64 = 1.0 / 216.0;
@@ -26,108 +26,67 @@ pub struct Spaces {
     pub relabelled: Vec<IVec3>,
 }
 
-/// Connected regions.
-#[derive(Clone, Default)]
-struct Component {
-    moments: Moments,
-    area: f64,
-    open_area: f64,
-    /// The spaces of the earlier hull that it overlaps, and by how much.
-    overlaps: SmallVec<[(usize, f64); 1]>,
-}
-
-impl Component {
-    /// A space has no index yet.
-    fn content(&self) -> Content {
-        let is_crevice = self.moments.volume < LEAST_VOLUME.max(LEAST_THICKNESS * self.area / 2.0);
-        match is_crevice {
-            true if self.open_area == 0.0 => Content::Solid,
-            false if self.open_area <= MOST_OPEN_SHARE * self.area => Content::Space(0),
-            _ => Content::Sea,
-        }
+/// What connected air is. A space has no index yet.
+fn classify(air: &Component) -> Content {
+    let is_crevice = air.moments.volume < LEAST_VOLUME.max(LEAST_THICKNESS * air.area / 2.0);
+    match is_crevice {
+        true if air.open_area == 0.0 => Content::Solid,
+        false if air.open_area <= MOST_OPEN_SHARE * air.area => Content::Space(0),
+        _ => Content::Sea,
     }
 }
 
 /// Sets the content of every region. `ids` are those of the earlier hull, and become those of the next.
-pub fn label(chunks: &mut Grid<Chunk>, earlier: &Hull, ids: &mut Ids, to_upright: DAffine3) -> Spaces {
+pub fn label(bricks: &mut Grid<Brick>, chunks: &mut Grid<Chunk>, ids: &mut Ids) -> Spaces {
+    let (whole_of, wholes) = connect(bricks);
+    let mut contents = Vec::from_iter(wholes.iter().map(classify));
+    let order = number(&wholes, &contents, ids);
+    order.iter().enumerate().for_each(|(index, &whole)| contents[whole] = Content::Space(index));
+
     let mut enclosed = Moments::default();
-    // The chunks that have regions, and the number of the first region of every chunk.
-    let (mut dry, mut firsts, mut count) = (Vec::new(), Vec::with_capacity(chunks.items().len()), 0);
-    chunks.extent().chunks().zip(chunks.items()).for_each(|(place, chunk)| {
-        enclosed.add(&chunk.solid);
-        dry.extend((!chunk.regions.is_empty()).then_some(place));
-        firsts.push(count);
-        count += chunk.regions.len() as u32;
-    });
-    let earlier_space = |region: &Region| match region.content {
-        Some(Content::Space(space)) => Some(space),
-        Some(_) => None,
-        None => earlier.volume.space_at(to_upright.transform_point3(region.core.0.into()).as_vec3().into()),
-    };
-    let (component_of, components) = connect(chunks, &dry, &firsts, count as usize, earlier_space);
+    bricks.items().iter().for_each(|brick| enclosed.add(&brick.solid));
+    let held = wholes.iter().zip(&contents).filter(|(_, content)| **content != Content::Sea);
+    held.for_each(|(whole, _)| enclosed.add(&whole.moments));
 
-    let mut contents = Vec::from_iter(components.iter().map(Component::content));
-    let order = number(&components, &contents, ids);
-    order.iter().enumerate().for_each(|(index, &component)| contents[component] = Content::Space(index));
-    let held = components.iter().zip(&contents).filter(|(_, content)| **content != Content::Sea);
-    held.for_each(|(component, _)| enclosed.add(&component.moments));
-
-    let mut new = component_of.into_iter().map(|component| contents[component as usize]);
-    dry.retain(|&place| {
-        let regions = chunks[place].regions.iter_mut().zip(&mut new);
-        regions.fold(false, |is_changed, (region, content)| {
-            (region.content.replace(content) != Some(content)) | is_changed
-        })
+    let (mut new, mut relabelled) = (whole_of.into_iter().map(|whole| contents[whole as usize]), Vec::new());
+    bricks.extent().chunks().for_each(|place| {
+        let (components, mut is_changed) = (&mut bricks[place].components, false);
+        for (component, content) in components.iter_mut().zip(&mut new).filter(|(it, new)| it.content != Some(*new)) {
+            let space =
+                if let Content::Space(space) = content { Some((space, component.moments.volume)) } else { None };
+            (component.content, component.overlaps, is_changed) = (Some(content), space.into_iter().collect(), true);
+        }
+        for at in is_changed.then(|| Brick::chunks(place, chunks.extent()).chunks()).into_iter().flatten() {
+            for region in &mut chunks[at].regions {
+                let content = components[region.component as usize].content;
+                relabelled.extend((std::mem::replace(&mut region.content, content) != content).then_some(at));
+            }
+        }
     });
-    Spaces { list: order.iter().map(|&component| components[component].moments).collect(), enclosed, relabelled: dry }
+    Spaces { list: order.iter().map(|&whole| wholes[whole].moments).collect(), enclosed, relabelled }
 }
 
-/// The component of each region, in the order of the chunks, and the components.
-fn connect(
-    chunks: &Grid<Chunk>,
-    dry: &[IVec3],
-    firsts: &[u32],
-    count: usize,
-    earlier_space: impl Fn(&Region) -> Option<usize>,
-) -> (Vec<u32>, Vec<Component>) {
-    let first = |place: IVec3| firsts[chunks.extent().index(place)];
-    // For each region, the area of the chunk's faces at which it meets dry air, and wet air.
-    let (mut sets, mut at_borders) = (UnionFind::new(count), vec![[0.0; 2]; count]);
-    for &place in dry {
-        let own = first(place);
-        for (border, step) in chunks[place].borders.iter().zip(IVec3::AXES) {
-            for link in &border.links {
-                let pair = [own + link.regions[0], first(place + step) + link.regions[1]];
-                pair.into_iter().for_each(|region| at_borders[region as usize][0] += link.area);
-                if link.is_open {
-                    sets.join(pair[0], pair[1]);
-                }
+/// Joins the components of all bricks into wholes. Returns the whole of each component, and the wholes.
+fn connect(bricks: &Grid<Brick>) -> (Vec<u32>, Vec<Component>) {
+    let (extent, mut count) = (bricks.extent(), 0);
+    let next = |brick: &Brick| {
+        count += brick.components.len() as u32;
+        count - brick.components.len() as u32
+    };
+    let firsts = Vec::from_iter(bricks.items().iter().map(next));
+    let mut sets = UnionFind::new(count as usize);
+    extent.chunks().for_each(|place| {
+        for (links, step) in bricks[place].links.iter().zip(IVec3::AXES) {
+            for [own, next] in links {
+                sets.join(firsts[extent.index(place)] + own, firsts[extent.index(place + step)] + next);
             }
         }
-        for (axis, step) in IVec3::AXES.into_iter().enumerate() {
-            for (side, owner) in [place, place - step].into_iter().enumerate() {
-                for portal in chunks.get(owner).into_iter().flat_map(|chunk| &chunk.borders[axis].portals) {
-                    portal.regions[side].into_iter().for_each(|it| at_borders[(own + it) as usize][1] += portal.area);
-                }
-            }
-        }
-    }
-    let (component_of, count) = sets.into_numbers();
-    let mut components = vec![Component::default(); count];
-    let regions = dry.iter().flat_map(|&place| &chunks[place].regions);
-    for ((region, &component), [shared, open]) in regions.zip(&component_of).zip(at_borders) {
-        let Component { moments, area, open_area, overlaps } = &mut components[component as usize];
-        moments.add(&region.moments);
-        *area += f64::from(region.area - shared);
-        *open_area += f64::from(region.open_area + open);
-        if let Some(space) = earlier_space(region) {
-            match overlaps.iter_mut().find(|overlap| overlap.0 == space) {
-                Some(overlap) => overlap.1 += region.moments.volume,
-                None => overlaps.push((space, region.moments.volume)),
-            }
-        }
-    }
-    (component_of, components)
+    });
+    let (whole_of, count) = sets.into_numbers();
+    let mut wholes = vec![Component::default(); count];
+    let components = bricks.items().iter().flat_map(|brick| &brick.components);
+    components.zip(&whole_of).for_each(|(component, &whole)| wholes[whole as usize].add(component));
+    (whole_of, wholes)
 }
 
 /// The component of each space. An earlier space passes its id to the one that overlaps it most. That keeps its index

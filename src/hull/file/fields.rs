@@ -154,5 +154,5 @@ record!(Figures { bounds, enclosed_volume, centroid, rim_height, floor_height })
 record!(Volume { origin, heading, cell, size, caps, records });
 record!(Space { capacity, centroid, bounds, surround });
 record!(Opening { space, beyond, kind, centre, normal, area, sill, rim, pane });
-record!(Ids { spaces, openings, next });
+record!(Ids { spaces, openings, next; changes });
 record!(Hull { up, figures, volume, flat_lid, sheer_lid, spaces, openings; pieces, ids });

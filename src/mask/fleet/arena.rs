@@ -70,16 +70,22 @@ impl Arena {
             self.remove(block);
             return self.add(bytemuck::cast_slice(records));
         }
-        for (start, new) in (block.start..).step_by(PAGE).zip(records.chunks(PAGE)) {
-            let page = start..start + new.len();
+        self.rewrite(block, records, 0..records.len());
+        block
+    }
+
+    /// The same for as many records as the block has, which can differ from it only within a range.
+    pub fn rewrite(&mut self, block: Block, records: &[Words], within: Range<usize>) {
+        for first in (within.start / PAGE * PAGE..within.end).step_by(PAGE) {
+            let new = &records[first..records.len().min(first + PAGE)];
+            let page = block.start + first..block.start + first + new.len();
             if self.records[page.clone()] != *new {
                 self.records[page.clone()].copy_from_slice(new);
                 self.revision += 1;
-                self.revision_of_page.insert(start, self.revision).and_then(|last| self.rewritten.remove(&last));
+                self.revision_of_page.insert(page.start, self.revision).and_then(|last| self.rewritten.remove(&last));
                 self.rewritten.insert(self.revision, (page, block.revision));
             }
         }
-        block
     }
 
     pub fn remove(&mut self, block: Block) {

@@ -36,14 +36,18 @@ impl Outcomes {
         let size = UVec3::from(volume.size());
         let mut outcomes =
             Self { size, words: vec![Word::default(); (size.x.div_ceil(64) * size.y * size.z) as usize] };
-        for (record, cell) in volume.cells().enumerate() {
-            let index = outcomes.index(cell);
-            let Word { dry, sea } = &mut outcomes.words[index];
-            volume.labels_under(record, &mut |label| {
-                *if label == Content::Sea { &mut *sea } else { &mut *dry } |= 1 << (cell.x % 64)
-            });
-        }
+        volume.cells().for_each(|cell| outcomes.update(volume, cell));
         outcomes
+    }
+
+    /// Reads one cell's tree.
+    pub fn update(&mut self, volume: &Volume, cell: UVec3) {
+        let (index, bit) = (self.index(cell), 1 << (cell.x % 64));
+        let Word { dry, sea } = &mut self.words[index];
+        (*dry, *sea) = (*dry & !bit, *sea & !bit);
+        volume.labels_under(volume.index(cell), &mut |label| {
+            *if label == Content::Sea { &mut *sea } else { &mut *dry } |= bit
+        });
     }
 
     /// For a box in the grid, given by its middle and its half sides.

@@ -70,7 +70,13 @@ impl Hulls {
     pub fn replace(&mut self, id: HullId, hull: Arc<Hull>) -> Option<Arc<Hull>> {
         let (held, arena) =
             (self.slots.get_mut(id.index as usize)?.as_mut().filter(|held| held.id == id)?, &mut self.arena);
-        held.volume = arena.replace(held.volume, bytemuck::cast_slice(&hull.volume().records));
+        let (volume, records) = (hull.volume(), bytemuck::cast_slice(&hull.volume().records));
+        if let Some(changes) = hull.changes_since(&held.hull) {
+            changes.records.iter().for_each(|range| arena.rewrite(held.volume, records, range.clone()));
+            changes.cells.iter().for_each(|&cell| held.outcomes.update(volume, cell));
+        } else {
+            (held.volume, held.outcomes) = (arena.replace(held.volume, records), Outcomes::new(volume));
+        }
         for (block, shape) in held.lids.iter_mut().zip(LID_SHAPES) {
             if hull.lid(shape) != held.hull.lid(shape) {
                 arena.remove(*block);
@@ -79,7 +85,6 @@ impl Hulls {
         }
         held.footprint.take().into_iter().for_each(|(block, _)| arena.remove(block));
         (held.to_model, held.from_grid) = (to_model(&hull), hull.volume().to_grid().inverse());
-        held.outcomes = Outcomes::new(hull.volume());
         Some(std::mem::replace(&mut held.hull, hull))
     }
 
