@@ -119,6 +119,9 @@ typedef struct DryhullWaves DryhullWaves;
 #define DRYHULL_SLOTS 16
 #endif
 
+// A hull that is made of parts. One thread at a time may use it, while others use the hulls that it has given.
+typedef struct DryhullAssembly DryhullAssembly;
+
 // The doors, pumps and air of one boat. Keep one for each boat, beside its fill.
 typedef struct DryhullFlooding DryhullFlooding;
 
@@ -216,6 +219,32 @@ typedef struct DryhullLidDraw {
     size_t instance_offset;
     size_t instance_count;
 } DryhullLidDraw;
+
+typedef struct DryhullAssemblyOptions {
+    size_t struct_size;
+    // DRYHULL_UP_Y or DRYHULL_UP_Z.
+    uint32_t up;
+    // The side of a chunk, in the model's units. 0 means 1.5, which suits a ship in metres. A doorway
+    // or a port is narrower than this, and a crack is narrower than 0.7% of it.
+    float chunk_size;
+    // How many threads bake. 0 means one for each core. They end before each call returns.
+    size_t thread_count;
+} DryhullAssemblyOptions;
+
+// A triangle list, read from where the host keeps it. Winding and units do not matter.
+typedef struct DryhullMesh {
+    size_t struct_size;
+    // The first vertex's position: three floats.
+    const void *positions;
+    size_t vertex_count;
+    // The bytes from one position to the next. 0 means 12.
+    size_t vertex_stride;
+    // Three for each triangle. With null and no count, each three vertices are a triangle.
+    const void *indices;
+    size_t index_count;
+    // The bytes in an index: 2 or 4. 0 means 4.
+    size_t index_size;
+} DryhullMesh;
 
 // How a hull floats when it is upright, in its upright frame and the model's units. A boat drawn at
 // `scale` metres a unit weighs 1025 * displacement * scale * scale * scale kilograms.
@@ -365,21 +394,6 @@ typedef struct DryhullJet {
     double landing;
 } DryhullJet;
 
-// A triangle list, read from where the host keeps it. Winding and units do not matter.
-typedef struct DryhullMesh {
-    size_t struct_size;
-    // The first vertex's position: three floats.
-    const void *positions;
-    size_t vertex_count;
-    // The bytes from one position to the next. 0 means 12.
-    size_t vertex_stride;
-    // Three for each triangle. With null and no count, each three vertices are a triangle.
-    const void *indices;
-    size_t index_count;
-    // The bytes in an index: 2 or 4. 0 means 4.
-    size_t index_size;
-} DryhullMesh;
-
 // A box or a sphere that is dry or wet whatever the model encloses, in the model's coordinates.
 typedef struct DryhullShape {
     size_t struct_size;
@@ -434,7 +448,7 @@ typedef struct DryhullBakeOptions {
 // What a bake found, in the hull's upright frame and the model's units.
 typedef struct DryhullHullInfo {
     size_t struct_size;
-    // The separate dry spaces. Space 0 is the largest.
+    // The separate dry spaces. Space 0 is the largest, unless the hull has been edited.
     size_t space_count;
     // The openings to the sea and between spaces.
     size_t opening_count;
@@ -652,6 +666,9 @@ void dryhull_fleet_destroy(DryhullFleet *fleet);
 // Makes a hull available to boats.
 DryhullResult dryhull_fleet_add_hull(DryhullFleet *fleet, const DryhullHull *hull, DryhullHullId *id);
 
+// Puts an edited hull in the place of the one with this id, which its boats go on using.
+DryhullResult dryhull_fleet_replace_hull(DryhullFleet *fleet, DryhullHullId id, const DryhullHull *hull);
+
 // Removes a hull, and the boats that use it.
 DryhullResult dryhull_fleet_remove_hull(DryhullFleet *fleet, DryhullHullId id);
 
@@ -714,6 +731,55 @@ DryhullResult dryhull_fleet_lid_draws(const DryhullFleet *fleet,
                                       struct DryhullLidDraw *draws,
                                       size_t capacity,
                                       size_t *count);
+
+// Makes an assembly with no parts. `options` may be null.
+DryhullResult dryhull_assembly_create(const struct DryhullAssemblyOptions *options, struct DryhullAssembly **assembly);
+
+// Adds a part, and gives its id. A closed mesh is a solid, and any other a wall of no thickness.
+// `transform` is 16 numbers, column by column, from the mesh to the model's frame.
+DryhullResult dryhull_assembly_add(struct DryhullAssembly *assembly,
+                                   const struct DryhullMesh *mesh,
+                                   const double *transform,
+                                   uint32_t *part);
+
+// Takes a part out. No later part gets its id.
+DryhullResult dryhull_assembly_remove(struct DryhullAssembly *assembly, uint32_t part);
+
+// Moves a part.
+DryhullResult dryhull_assembly_set_transform(struct DryhullAssembly *assembly, uint32_t part, const double *transform);
+
+// Works out the hull of the parts as they are now, and gives a reference to it, which the caller
+// destroys. The time follows the edits since the last bake. After an error those edits are undone.
+DryhullResult dryhull_assembly_bake(struct DryhullAssembly *assembly, DryhullHull **hull);
+
+// Writes the hull and the parts of the last bake as a .dryhull file, which dryhull_hull_load reads too.
+DryhullResult dryhull_assembly_save(const struct DryhullAssembly *assembly, const char *file);
+
+// The content of that file, given as by dryhull_hull_to_bytes.
+DryhullResult dryhull_assembly_to_bytes(const struct DryhullAssembly *assembly,
+                                        void *bytes,
+                                        size_t capacity,
+                                        size_t *size);
+
+// Reads a file that dryhull_assembly_save wrote. Its parts, spaces and openings keep their ids.
+// `thread_count` is as in DryhullAssemblyOptions.
+DryhullResult dryhull_assembly_load(const char *file, size_t thread_count, struct DryhullAssembly **assembly);
+
+// The same from memory. It keeps no pointer to the bytes.
+DryhullResult dryhull_assembly_from_bytes(const void *bytes,
+                                          size_t size,
+                                          size_t thread_count,
+                                          struct DryhullAssembly **assembly);
+
+// The hulls that it gave stay valid.
+void dryhull_assembly_destroy(struct DryhullAssembly *assembly);
+
+// Gives what names a space through the edits of an assembly, in which its index may change. In any
+// other hull it is the index.
+DryhullResult dryhull_hull_space_id(const DryhullHull *hull, size_t space, uint32_t *id);
+
+// The same for an opening.
+DryhullResult dryhull_hull_opening_id(const DryhullHull *hull, size_t opening, uint32_t *id);
 
 // The message of this thread's last failed call, in UTF-8. It is never null, and lasts until the
 // thread's next failure.
@@ -782,6 +848,16 @@ DryhullResult dryhull_flooding_step(struct DryhullFlooding *flooding,
                                     const struct DryhullLeaks *leaks,
                                     double seconds,
                                     double *fill);
+
+// Follows an edit: the flooding takes `hull` for its own, and its pumps and air go over to the new
+// spaces. `before` has the fill of each space of the earlier hull, and `after` gets that of each new
+// one; they may be one array. Water stays where it is, so its total is the same when spaces split or
+// merge. `spilled` may be null, or gets the volume that has no room any more, in the model's units.
+DryhullResult dryhull_flooding_carry_over(struct DryhullFlooding *flooding,
+                                          const DryhullHull *hull,
+                                          const double *before,
+                                          double *after,
+                                          double *spilled);
 
 // Sets `count` to the number of openings and breaches that water passed in the last step, and
 // writes the first `capacity`. The struct_size of flows[0] must be set.
@@ -871,6 +947,12 @@ void dryhull_mask_destroy(DryhullMask *mask);
 #if !defined(DRYHULL_NO_VULKAN)
 // Makes a hull available to boats at once. The next dryhull_mask_prepare uploads it.
 DryhullResult dryhull_mask_add_hull(DryhullMask *mask, const DryhullHull *hull, DryhullHullId *id);
+#endif
+
+#if !defined(DRYHULL_NO_VULKAN)
+// Puts an edited hull in the place of the one with this id, which its boats go on using. Frames in
+// flight are not disturbed, and the next dryhull_mask_prepare uploads only what has changed.
+DryhullResult dryhull_mask_replace_hull(DryhullMask *mask, DryhullHullId id, const DryhullHull *hull);
 #endif
 
 #if !defined(DRYHULL_NO_VULKAN)

@@ -126,7 +126,7 @@ fn random_edits_give_the_spaces_openings_and_pixels_of_a_fresh_bake() {
             assert_same(ship.hull(), fresh.hull(), &mut random, &name);
             if round % 4 == 0 {
                 let ([edited, fresh], at_stake) = wrong_pixels(&as_asset(&ship), [ship.hull(), fresh.hull()]);
-                println!("{name}: {edited:?} of {at_stake}");
+                println!("{name}: {edited:?} of {at_stake}; {:?}", openings(ship.hull()));
                 assert!(edited == fresh && at_stake > 1000, "{name}: {edited:?}, {fresh:?}");
             }
             copy.resize(copy.len().max(fleet.hull_bytes().len()), 0);

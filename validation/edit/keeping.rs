@@ -156,3 +156,14 @@ fn a_swap_keeps_the_boats_and_their_water_and_changes_few_bytes() {
     fleet.remove_hull(id).unwrap();
     assert!(fleet.replace_hull(id, yard.assembly.bake().unwrap()).is_err());
 }
+
+#[test]
+fn no_edit_panics_or_gives_a_hull_that_cannot_be_used() {
+    let play = |seed: u64| {
+        let mut bytes = [0; 12 * crate::wild::EDIT_BYTES];
+        fastrand::Rng::with_seed(seed).fill(&mut bytes);
+        crate::wild::play(&bytes).hull().spaces().len()
+    };
+    let seeds = std::env::var("DRYHULL_SHIPS").map_or(20, |count| count.parse().unwrap());
+    assert!((0..seeds).map(play).sum::<usize>() > 10);
+}

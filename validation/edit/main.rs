@@ -8,6 +8,7 @@ mod scenes;
 mod shapes;
 #[expect(missing_docs, reason = "it is public only because part of it is used here")]
 pub mod ships;
+mod wild;
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -86,8 +86,7 @@ pub fn of_planks(lengths: u32, strakes: u32, beam: f64, random: &mut Rng) -> Vec
     };
     for index in 0..=lengths {
         let [aft, fore] = [index, index + 1].map(|index| f64::from(index) * PLANK_LENGTH);
-        let rows: [(&dyn Fn(f64, f64) -> DVec3, u32); 2] =
-            [(&shell, strakes), (&deck, deck_planks * u32::from(index % 5 != 2))];
+        let rows = [(&shell as &dyn Fn(f64, f64) -> DVec3, strakes), (&deck, deck_planks * u32::from(index % 5 != 2))];
         for (surface, count) in rows.into_iter().filter(|_| index < lengths) {
             for [low, high] in (0..count).map(|row| [row, row + 1].map(|edge| f64::from(edge) / f64::from(count))) {
                 lay([surface(aft, low), surface(aft, high), surface(fore, low), surface(fore, high)]);

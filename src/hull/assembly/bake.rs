@@ -147,7 +147,7 @@ impl Baked {
         let mut changes = Changes::default();
         if has_grown {
             *records = Records::new(extent);
-            extent.chunks().for_each(|place| drop(write(records, place)));
+            extent.chunks().for_each(|place| _ = write(records, place));
             records.make_room();
         } else {
             changes.cells = changed.iter().map(|place| (place - extent.low).as_uvec3()).collect();
