@@ -82,7 +82,8 @@ impl Assets {
             gpu_asset.wall_points.get_or_insert_with(|| hull_samples::wall_points(hull));
         }
         for instance in batch {
-            for helper in instance.false_floor.into_iter().chain(context.overlays(instance)) {
+            let breach = (!instance.boat.breaches.is_empty()).then_some(HelperMesh::Breach);
+            for helper in instance.false_floor.into_iter().chain(breach).chain(context.overlays(instance)) {
                 if let Entry::Vacant(entry) = gpu_asset.helpers.entry(helper) {
                     entry.insert(Mesh::new(commands, &format!("{name}: {helper:?}"), &helper.model(hull), &[])?);
                 }

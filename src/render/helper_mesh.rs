@@ -1,4 +1,4 @@
-//! Meshes that the renderer makes from a hull, to draw with its boat: the false floor and the overlays.
+//! Meshes that the renderer makes from a hull, to draw with its boat: the false floor, breaches and the overlays.
 
 use glam::{Vec2, Vec3};
 
@@ -6,6 +6,7 @@ use crate::hull::{Hull, LidShape, Mesh};
 use crate::import::{Material, Model, Node, Surface};
 
 const PLANK_BROWN: [f32; 4] = [0.36, 0.22, 0.11, 1.0];
+const BREACH_BLACK: [f32; 4] = [0.004, 0.008, 0.01, 1.0];
 const LID_YELLOW: [f32; 4] = [0.75, 0.6, 0.01, 0.3];
 const VOLUME_CYAN: [f32; 4] = [0.01, 0.45, 0.6, 0.14];
 /// Faint, since hundreds of probes overlap.
@@ -15,6 +16,8 @@ const PROBE_ORANGE: [f32; 4] = [0.7, 0.16, 0.01, 0.07];
 pub enum HelperMesh {
     /// At this many steps from the real floor to the rim.
     FalseFloor(u8),
+    /// Placed by [`Boat::breach_marks`](crate::scene::Boat::breach_marks).
+    Breach,
     Lid(LidShape),
     Volume,
     Probes,
@@ -32,6 +35,7 @@ impl HelperMesh {
                 let rise = (figures.rim_height - figures.floor_height) * f32::from(step) / Self::FLOOR_STEPS;
                 (planks(hull, figures.floor_height + rise), PLANK_BROWN)
             }
+            Self::Breach => (ragged_disc().mapped(|point| hull.up().to_upright(point)).into(), BREACH_BLACK),
             Self::Lid(shape) => (hull.lid(shape).clone().into(), LID_YELLOW),
             Self::Volume => (hull.volume().surface().into(), VOLUME_CYAN),
             Self::Probes => (balls(hull).into(), PROBE_ORANGE),
@@ -95,4 +99,19 @@ fn balls(hull: &Hull) -> Mesh {
         balls.append(&ball.mapped(|point| (Vec3::from(probe.centre) + probe.radius * Vec3::from(point)).into()));
     }
     balls
+}
+
+/// Of about radius 1, and once on each side of z = 0, so that it stands clear of the wall that it marks.
+fn ragged_disc() -> Mesh {
+    const CORNERS: u8 = 22;
+    const CLEARANCE: f32 = 0.02;
+    let (mut disc, mut random) = (Mesh::default(), fastrand::Rng::with_seed(1));
+    let corner = |at: u8| {
+        Vec2::from_angle(f32::from(at) * std::f32::consts::TAU / f32::from(CORNERS)) * (0.8 + 0.4 * random.f32())
+    };
+    let rim = Vec::from_iter((0..CORNERS).map(corner));
+    for z in [-CLEARANCE, CLEARANCE] {
+        disc.add_fan([Vec2::ZERO].iter().chain(&rim).chain(&rim[..1]).map(|point| point.extend(z).into()));
+    }
+    disc
 }

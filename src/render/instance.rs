@@ -11,6 +11,7 @@ use super::helper_mesh::HelperMesh;
 use crate::hull::{Hull, LidShape};
 use crate::mask::{self, HullId, Lid, LidKind};
 use crate::scene::{Asset, Boat, Flood, Motion, Pose, Technique, World};
+use crate::sea::Transform;
 
 /// To tell a wall's wet side from its dry one, `solid.frag` looks up a point this many grid cells toward the eye.
 /// The step must be longer than the error of the volume's planes on a curved wall.
@@ -69,6 +70,14 @@ pub struct InstanceData {
     pub mirror: Vec3,
     /// How far to step off its surface to tell the wet side from the dry. Negative for no fog.
     pub clearance: f32,
+}
+
+impl InstanceData {
+    /// For a mesh that a transform places within the model.
+    pub fn within(self, transform: Transform) -> Self {
+        let transposed = DMat4::from_cols_array_2d(&transform).as_mat4().transpose();
+        Self { rows: self.rows.map(|row| transposed * row), ..self }
+    }
 }
 
 impl<'a> Instance<'a> {

@@ -16,6 +16,7 @@ mod file;
 mod format;
 mod history;
 mod load;
+mod marks;
 mod mismatch;
 mod moment;
 mod pick;

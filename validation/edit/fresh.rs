@@ -65,6 +65,7 @@ fn assert_same(edited: &Hull, fresh: &Hull, random: &mut Rng, name: &str) {
     assert!((0..edited.spaces().len() as u32).all(|space| twin(space).is_some()), "{name}");
     assert_eq!(edited.figures(), fresh.figures(), "{name}");
     assert_eq!(edited.openings().len(), fresh.openings().len(), "{name}");
+    let listed = |hull: &Hull| Vec::from_iter(hull.openings().iter().map(|it| (it.kind, it.area, it.sill, it.centre)));
     for opening in edited.openings() {
         let sides = [twin(opening.space), opening.beyond.and_then(twin)];
         let is_twin = |it: &dryhull::hull::Opening| {
@@ -73,7 +74,7 @@ fn assert_same(edited: &Hull, fresh: &Hull, random: &mut Rng, name: &str) {
                 && Vec3::from(it.centre).abs_diff_eq(opening.centre.into(), 1e-3)
                 && (it.area - opening.area).abs().max((it.sill - opening.sill).abs()) < 1e-3
         };
-        assert!(fresh.openings().iter().any(is_twin), "{name}: {opening:?}");
+        assert!(fresh.openings().iter().any(is_twin), "{name}: {:?} and {:?}", listed(edited), listed(fresh));
     }
     for shape in [LidShape::Flat, LidShape::Sheer] {
         let (own, theirs) = (&edited.lid(shape).positions, &fresh.lid(shape).positions);
@@ -126,7 +127,7 @@ fn random_edits_give_the_spaces_openings_and_pixels_of_a_fresh_bake() {
             assert_same(ship.hull(), fresh.hull(), &mut random, &name);
             if round % 4 == 0 {
                 let ([edited, fresh], at_stake) = wrong_pixels(&as_asset(&ship), [ship.hull(), fresh.hull()]);
-                println!("{name}: {edited:?} of {at_stake}; {:?}", openings(ship.hull()));
+                println!("{name}: {edited:?} of {at_stake}");
                 assert!(edited == fresh && at_stake > 1000, "{name}: {edited:?}, {fresh:?}");
             }
             copy.resize(copy.len().max(fleet.hull_bytes().len()), 0);

@@ -378,3 +378,15 @@ fn a_steady_step_allocates_nothing_and_a_dry_boat_never_does() {
     assert_eq!((0..600).map(|_| allocations(&mut holed)).sum::<usize>(), 0);
     assert_eq!(allocations(&mut held(&ROW, -1.5)), 0);
 }
+
+#[test]
+fn a_breach_is_marked_on_both_faces_of_its_plank_with_its_area() {
+    let mut boat = held(&bake(thick_tub([[-2.0, 0.0, -1.0], [2.0, 1.0, 1.0]], 0.1)), 0.0);
+    boat.breaches = breach([0.3, 0.4, 1.0], 0.02);
+    let marks = Vec::from_iter(boat.breach_marks().iter().map(glam::DMat4::from_cols_array_2d));
+    assert_eq!(marks.len(), 2);
+    for (mark, z) in marks.iter().zip([0.9, 1.0]) {
+        assert!(mark.w_axis.truncate().abs_diff_eq(glam::dvec3(0.3, 0.4, z), 1e-4), "{mark}");
+        assert_within(1e-3, std::f64::consts::PI * mark.z_axis.z.powi(2), 0.02);
+    }
+}

@@ -237,7 +237,11 @@ impl<'a> Rays<'a> {
 
     /// Whether a ray that got away has a wall on both sides of it along an axis.
     fn is_hole(&mut self, way: Direction, axis: usize) -> bool {
-        [-1.0, 1.0].into_iter().all(|sign| self.is_blocked_beside(way, Vec3::AXES[axis] * sign))
+        Direction::both(axis).into_iter().all(|aside| {
+            // In a corner, the rays beside it may start beyond a thin wall.
+            self.cast(Vec3::ZERO, aside, WIDEST_HOLE).is_some()
+                || self.is_blocked_beside(way, Vec3::AXES[axis] * aside.sign)
+        })
     }
 
     fn is_blocked_beside(&mut self, way: Direction, aside: Vec3) -> bool {

@@ -2,6 +2,7 @@
 
 use super::models::{self, Part};
 use crate::render::Draw;
+use crate::render::helper_mesh::HelperMesh;
 use crate::render::pipelines::{Pipeline, SolidMode};
 use crate::render::recorder::{Recorded, Recorder};
 
@@ -13,7 +14,18 @@ pub fn draw(recorder: &mut Recorder) -> Recorded {
             let is_plain = |material: &_| opaque(material) == Some(Pipeline::Solid(SolidMode::Opaque));
             models::draw_parts(recorder, seen.clone(), |material| is_plain(material).then_some(Pipeline::Prepass))?;
         }
-        models::draw_parts(recorder, seen, opaque)
+        let context = recorder.context;
+        let holed = seen.clone().filter(|(instance, _)| context.is_lit() && instance.boat.asset.hull().is_some());
+        let marks = holed.flat_map(|(instance, _)| {
+            let place = move |mark| context.instance_data(instance).within(mark);
+            instance
+                .boat
+                .breach_marks()
+                .into_iter()
+                .map(move |mark| (instance, Part::HelperMesh(HelperMesh::Breach), place(mark)))
+        });
+        models::draw_parts(recorder, seen, &opaque)?;
+        models::draw(recorder, marks, opaque)
     })
 }
 
