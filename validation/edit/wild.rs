@@ -20,7 +20,7 @@ fn number(byte: u8) -> f64 {
 
 fn part(bytes: &[u8; EDIT_BYTES]) -> Part {
     let vector = |at: usize| DVec3::from_array([0, 1, 2].map(|axis| number(bytes[at + axis])));
-    let turn = if bytes[1] % 4 == 0 { DQuat::from_scaled_axis(vector(9)) } else { DQuat::IDENTITY };
+    let turn = if bytes[1].is_multiple_of(4) { DQuat::from_scaled_axis(vector(9)) } else { DQuat::IDENTITY };
     let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [0, 2, 3, 1], [4, 5, 7, 6], [2, 6, 7, 3]];
     let triangles = faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
     // A triangle, a panel, an open box or a closed one.

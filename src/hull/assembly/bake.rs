@@ -9,11 +9,10 @@ use super::bricks::Brick;
 use super::chunk::{Border, Chunk, Region};
 use super::error::EditError;
 use super::grid::{Extent, Grid, distinct};
-use super::lengths::TOLERANCE;
 use super::occupancy::Occupancy;
 use super::openings::Openings;
 use super::records::Records;
-use super::rule::WIDEST_HOLE;
+use super::rule::FURTHEST_START;
 use super::spaces::{self, Spaces};
 use super::spares::Spares;
 use crate::hull::parts::{Changes, Ids};
@@ -89,7 +88,7 @@ impl Baked {
         let mut stale = distinct(edits.chunks.iter().copied().chain(new.into_iter().flatten()));
         let mut in_line = Vec::new();
         for (edit, axis) in edits.boxes.iter().flat_map(|edit| (0..3).map(move |axis| (edit, axis))) {
-            let near = Extent::around(edit.padded(WIDEST_HOLE + TOLERANCE)).intersection(before);
+            let near = Extent::around(edit.padded(FURTHEST_START)).intersection(before);
             let mut row = near;
             (row.low[axis], row.high[axis]) = (before.low[axis], before.high[axis]);
             for brick in Brick::around(row).chunks().filter(|_| row.count() > 0) {

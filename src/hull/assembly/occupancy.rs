@@ -147,9 +147,12 @@ impl Occupancy {
             for occupant in &self.0.items()[index] {
                 let Bounds { min, max } = &occupant.bounds;
                 if (min[u] <= start[u]) & (start[u] <= max[u]) & (min[v] <= start[v]) & (start[v] <= max[v]) {
-                    for face in occupant.faces() {
+                    // A face that is nearly edge on could be met far outside its box, where no edit would look for the ray.
+                    let [a, b] = [min, max].map(|corner| (corner[AXIS] - start[AXIS]) * sign);
+                    let span = a.min(b).max(0.0)..a.max(b);
+                    for face in occupant.faces().take_while(|_| !span.is_empty()) {
                         let distance = face.distance_along::<AXIS>(from) * sign;
-                        if distance >= 0.0 && distance < reach && face.is_in_line::<AXIS>(from, OVERLAP) {
+                        if span.contains(&distance) && distance < reach && face.is_in_line::<AXIS>(from, OVERLAP) {
                             (reach, nearest) = (distance, Some(Hit { distance, face }));
                         }
                     }

@@ -14,8 +14,9 @@ use crate::hull::bsp::Plane;
 /// A ray that gets away has gone through a hole if one of these rays beside it is blocked. They are not evenly
 /// spaced, so that they do not all find the cracks between planks.
 const BESIDE: [f32; 3] = [0.23, 0.58, WIDEST_HOLE];
-/// The furthest that any ray starts from its point.
-pub const WIDEST_HOLE: f32 = 0.97;
+const WIDEST_HOLE: f32 = 0.97;
+/// The furthest from its chunk that any ray starts: beside a point that is behind a doorway.
+pub const FURTHEST_START: f32 = 2.0 * WIDEST_HOLE + TOLERANCE;
 /// A face whose normal rises by more than this is a deck. A level ray meets one wherever it has sheer.
 const DECK_RISE: f32 = 0.8;
 /// Under the sky, walls are looked for at least this far above the floor, since a deck of planks is full of shallower
