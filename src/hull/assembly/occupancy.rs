@@ -16,10 +16,11 @@ use crate::hull::Bounds;
 pub const MOST_CHUNKS: usize = 1 << 20;
 /// The most faces that reach into one chunk.
 pub const MOST_FACES: usize = 4096;
-/// The grid reaches at least this far past every part, so that the sea beside a cap is in it.
-const MARGIN: f32 = 0.1;
+/// The grid reaches at least this far past every part, so that its outermost chunks are all sea. A cap in the face of
+/// a chunk then has a chunk on each side, however the grid has grown.
+const MARGIN: f32 = 1.05;
 /// When it must grow, it takes this many chunks more, so that the next parts on that side fit too.
-const SPARE_CHUNKS: IVec3 = IVec3::new(2, 1, 2);
+const SPARE_CHUNKS: IVec3 = IVec3::new(2, 0, 2);
 
 /// A ray meets a face that it passes within this of, so that none slips between two parts that abut.
 const OVERLAP: f32 = TOLERANCE / 3.0;
