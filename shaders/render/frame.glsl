@@ -62,7 +62,9 @@ layout(set = FRAME_SET, binding = 0, std140) uniform Globals {
     vec2 shadow_step;       // One texel of the shadow map.
     vec4 breaking;          // One over the usual squeeze, the multiple of it that breaks, and how much foam lingers.
     vec4 flood_box[3];      // The rows that map the box of the hull whose water the eye is in to a cube from -1 to 1.
-    vec4 flood;             // In x, how far that water's surface is above the eye. It is 0 if the eye is in none.
+    float flood_depth;      // How far that water's surface is above the eye. It is 0 if the eye is in none.
+    uint sees_air;          // 0 if no ray can pass through a hull's air under the sea.
+    vec2 unused;
     vec4 layers[LAYER_COUNT]; // How each layer of noise is turned and scaled, then where it has drifted.
     Wave leading[LEADING_WAVES]; // The highest waves, which pixels can afford.
 } frame;

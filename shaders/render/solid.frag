@@ -42,7 +42,7 @@ void main() {
     bool has_fog = SUBMERGED && water.y >= 0.0;
     float height = has_fog ? position.y - surface_height(position.xz) : 1.0;
     bool is_in_flood = has_fog && length(position) < 1.001 * flood_reach(direction);
-    float depth = is_in_flood ? max(frame.flood.x - position.y, -height) : -height;
+    float depth = is_in_flood ? max(frame.flood_depth - position.y, -height) : -height;
     bool is_wet = has_fog && depth > 0.0 && !dryhull_dry(position - direction * min(water.y, length(position)));
     vec3 sun = frame.sunlight * sunlit(position, face);
     // Only a diver sees caustics on a hull, so they fade in as the eye goes under.

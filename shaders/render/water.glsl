@@ -51,14 +51,15 @@ vec3 crossing(vec3 p, float p_height) { return p * frame.eye_height / (frame.eye
 
 // Fogs `colour` by the water between two points of the ray from the eye, less the air in any hull.
 vec3 fogged(vec3 colour, vec3 direction, float from, float to) {
-    float wet_length = dryhull_wet_length(direction * from, direction * min(to, from + FOG_RANGE));
+    float wet_length = min(to - from, FOG_RANGE);
+    if (frame.sees_air != 0u) wet_length = dryhull_wet_length(direction * from, direction * (from + wet_length));
     return through_water(colour, water_colour(direction, max(-frame.eye_height, 0.0)), wet_length);
 }
 
 // How far along a ray the eye's own flood water may reach: up to its surface, and no further than its hull's box.
 float flood_reach(vec3 direction) {
-    if (frame.flood.x <= 0.0) return 0.0;
-    float reach = frame.flood.x / max(direction.y, 1e-6);
+    if (frame.flood_depth <= 0.0) return 0.0;
+    float reach = frame.flood_depth / max(direction.y, 1e-6);
     for (int axis = 0; axis < 3; axis++) {
         float rate = dot(frame.flood_box[axis].xyz, direction);
         reach = min(reach, (1.0 - sign(rate) * frame.flood_box[axis].w) / max(abs(rate), 1e-9));

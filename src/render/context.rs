@@ -144,12 +144,33 @@ impl<'a> FrameContext<'a> {
                 None => has_glass() && is_wet(instance, asset.bounds().centre(), instance.radius),
             }
         };
-        // The near plane's corners reach further than its middle.
-        let near = NEAR * self.eye.reach.extend(1.0).length();
         self.is_lit()
-            && (self.eye_height < SURFACE_MARGIN + near
+            && (self.eye_height < SURFACE_MARGIN + self.near_reach()
                 || self.eye_flood.is_some()
                 || self.visible().any(looks_into_water))
+    }
+
+    /// Whether a ray may pass through a hull's air under the sea. A diver's cannot, among opaque boats whose openings are
+    /// all above the crests, so its fog needs no search for hulls.
+    pub fn may_see_sunk_air(&self) -> bool {
+        let crest = self.world.waves().max_height() + f64::from(SURFACE_MARGIN);
+        let lets_sight_in = |instance: &Instance| {
+            let (boat, options) = (instance.boat, instance.boat.asset.options());
+            let is_low = |opening: &Opening| {
+                opening.beyond.is_none() && opening.rim.iter().any(|&point| instance.pose().to_world(point)[1] < crest)
+            };
+            instance.centre().length() < instance.radius + self.near_reach()
+                || boat.see_through
+                || !(options.translucent.is_empty() && options.shapes.is_empty() && options.dry_mesh.is_none())
+                || boat.asset.hull().is_some_and(|hull| hull.openings().iter().any(is_low))
+        };
+        self.eye_height > -SURFACE_MARGIN - self.near_reach()
+            || self.instances.iter().filter(|instance| instance.is_masked()).any(lets_sight_in)
+    }
+
+    /// How far the near plane's corners are from the eye.
+    fn near_reach(&self) -> f32 {
+        NEAR * self.eye.reach.extend(1.0).length()
     }
 
     pub fn warnings(&self) -> Vec<String> {

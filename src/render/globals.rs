@@ -86,7 +86,9 @@ pub struct Globals {
     shadow_step: Vec2,
     breaking: Vec4,
     flood_box: [Vec4; 3],
-    flood: Vec4,
+    flood_depth: f32,
+    sees_air: u32,
+    unused: Vec2,
     layers: [Vec4; LAYERS.len()],
     leading: [DrawnWave; constants::LEADING_WAVES as usize],
 }
@@ -130,7 +132,9 @@ impl Globals {
                 * (context.eye_height / SILT_FADE_HEIGHT).clamp(0.0, 1.0),
             breaking: whitecaps(squeeze, wind),
             flood_box: context.eye_flood.map_or([Vec4::ZERO; 3], |flood| flood.to_box),
-            flood: Vec4::X * context.eye_flood.map_or(0.0, |flood| flood.depth),
+            flood_depth: context.eye_flood.map_or(0.0, |flood| flood.depth),
+            sees_air: context.may_see_sunk_air().into(),
+            unused: Vec2::ZERO,
             shadow_step: cascades.step,
             layers: LAYERS.map(|(side, angle, speed)| {
                 let angle = if speed == 0.0 { angle } else { angle - heading.to_radians() };
@@ -148,5 +152,5 @@ impl Globals {
 crate::render::layout_test::layout_test! {
     Globals in "sky.vert" as Globals; view_projection cascades right near up pixel forward overcast sun sea_level
     sunlight eye_height zenith wave_height horizon ripple per_pixel shadow_texels foam_centre foam_scale foam
-    wave_count silt shadow_step breaking flood_box flood layers leading
+    wave_count silt shadow_step breaking flood_box flood_depth sees_air unused layers leading
 }

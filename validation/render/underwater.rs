@@ -258,3 +258,13 @@ fn water_that_pours_through_an_open_door_is_seen_and_the_door_is_not() {
         changes(&draw(&world, &lit(Volume)), &draw(&world, &without)).into_iter().filter(|&by| by > 20).count();
     assert!(poured > 1000, "{poured}");
 }
+
+#[test]
+fn a_diver_under_an_opaque_boat_sees_the_same_fog_whether_or_not_hulls_are_searched() {
+    let mut world = rowboat_from([3.0, -1.5, 2.0]);
+    let unsearched = draw(&world, &lit(Volume));
+    // Far behind the eye, and flagged so that any ray might pass through it.
+    world.boats.push(Boat { see_through: true, ..fixed_at(&ROWBOAT, [300.0, 0.0, 200.0]) });
+    let changed = changes(&unsearched, &draw(&world, &lit(Volume))).into_iter().filter(|&by| by > 1).count();
+    assert!(changed < 20 && is_watery(pixel(&unsearched, [10, 170])), "{changed}");
+}
