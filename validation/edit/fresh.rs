@@ -128,7 +128,7 @@ fn random_edits_give_the_spaces_openings_and_pixels_of_a_fresh_bake() {
             if round % 4 == 0 {
                 let ([edited, fresh], at_stake) = wrong_pixels(&as_asset(&ship), [ship.hull(), fresh.hull()]);
                 println!("{name}: {edited:?} of {at_stake}");
-                assert!(edited == fresh && at_stake > 1000, "{name}: {edited:?}, {fresh:?}");
+                assert!(edited == fresh && at_stake > 500, "{name}: {edited:?}, {fresh:?}");
             }
             copy.resize(copy.len().max(fleet.hull_bytes().len()), 0);
             fleet

@@ -62,6 +62,6 @@ pub fn play(bytes: &[u8]) -> Assembly {
     let bytes = ship.to_bytes();
     assert!(Hull::from_bytes(&bytes).unwrap() == **ship.hull());
     let loaded = Assembly::from_bytes(&bytes).unwrap();
-    assert!(loaded.hull().spaces() == ship.hull().spaces(), "a fresh bake gives other spaces");
+    assert_eq!(loaded.hull().spaces(), ship.hull().spaces(), "a fresh bake gives other spaces");
     loaded
 }

@@ -188,7 +188,9 @@ impl<'a> Rays<'a> {
 
     fn verdict(&mut self) -> Verdict {
         let size = self.occupancy.extent().size();
-        let [across, along] = if size.x >= size.z { [2, 0] } else { [0, 2] }.map(Direction::both);
+        // The order changes no verdict, but it could change which ray a cap is taken from.
+        let [across, along] =
+            if size.x >= size.z || self.cast.is_some() { [2, 0] } else { [0, 2] }.map(Direction::both);
         let (floor, roof) = (self.wall(Direction::DOWN), self.wall(Direction::UP).is_some());
         let Some(floor) = floor else {
             let mut holes = 0;
