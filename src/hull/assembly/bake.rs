@@ -22,7 +22,7 @@ use crate::hull::{Bounds, Content, Figures, Hull, Mesh, Opening, OpeningKind, Sp
 /// With more edits than there are chunks over this, it is quicker to build every chunk than to find the stale ones.
 const CHUNKS_PER_EDIT: usize = 16;
 /// The fewest borders that are worth a thread of their own.
-const PARALLEL_BORDERS: usize = 32;
+const PARALLEL_BORDERS: usize = 8;
 
 /// What has happened to the parts since the last bake.
 #[derive(Clone, Default)]

@@ -28,6 +28,8 @@ const INSET: f32 = 0.004;
 /// corners tested at first. Most cells between lapped planks are small, and the air in line with a crack is not.
 const SMALL_CLEARANCE: f32 = 0.08;
 const SMALL_AREA: f32 = 0.6;
+/// The largest planes that are tried for each cut. More give no fewer records.
+const CANDIDATES: usize = 6;
 /// In the choice of a plane, a unit of area in it is worth cutting this many other fragments. It is tuned for the fewest
 /// records on a ship of lapped planks.
 const CUTS_PER_AREA: f32 = 15.0;
@@ -100,7 +102,7 @@ impl<'a> Cells<'a> {
         let mut candidates = Vec::from_iter(fragments.chunk_by(|a, b| a.plane == b.plane).map(area));
         candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
         let (mut plane, mut least) = (candidates.first()?.0, f32::MAX);
-        for &(candidate, area) in &candidates {
+        for &(candidate, area) in candidates.iter().take(CANDIDATES) {
             let (mut cost, tried) = (-CUTS_PER_AREA * area, &self.fragments.planes[candidate]);
             let is_better = fragments.iter().all(|fragment| {
                 let [low, high] = tried.range(&fragment.polygon.0);

@@ -13,8 +13,9 @@ use crate::hull::{Bounds, Content, Space};
 
 /// Less air than this is a crevice between parts: a cube of 25 cm, with chunks of 1.5 m.
 const LEAST_VOLUME: f64 = 1.0 / 216.0;
-/// So is air that is thinner than this, as twice its volume over its area: 3 cm.
-const LEAST_THICKNESS: f64 = 0.02;
+/// So is air that is thinner than this, as twice its volume over its area: 6 cm. It is tuned to pass over the ledges
+/// outside a ship of lapped planks.
+const LEAST_THICKNESS: f64 = 0.04;
 /// Air is sea if more than this share of its boundary is open. The shallowest basin has a half.
 const MOST_OPEN_SHARE: f64 = 0.53;
 
