@@ -131,9 +131,9 @@ fn harbour() -> Scene {
     let mut boats = Vec::new();
     for z in [-15.0, 0.0] {
         boats.push(fixed("pier", [0.0, 0.0, z]));
-        for (berth, side) in (0..8).flat_map(|berth| [-1.0, 1.0].map(|side| (f64::from(berth), side))) {
+        for (column, side) in (0..8).flat_map(|column| [-1.0, 1.0].map(|side| (f64::from(column), side))) {
             boats.push(BoatEntry {
-                position: [4.2 * berth - 15.5 + 0.4 * random.f64(), 0.0, z + side * (3.7 + 0.5 * random.f64())],
+                position: [4.2 * column - 15.5 + 0.4 * random.f64(), 0.0, z + side * (3.7 + 0.5 * random.f64())],
                 rotation: turned(-side * 90.0 + 16.0 * (random.f64() - 0.5), 0.0, 0.0),
                 ..boat(["rowboat", "rowboat", "dinghy"][random.usize(..3)])
             });

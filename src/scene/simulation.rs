@@ -16,6 +16,14 @@ const LONGEST_FLOOD: f64 = 1800.0;
 const FLOODING_SHARE: f64 = 0.005;
 /// A leap in time puts a boat afloat afresh only if the water in it weighs less than this share of itself.
 const BILGE_SHARE: f64 = 0.25;
+/// A boat that displaces this share of its hull is under the surface, and leaves no wake.
+const SUBMERGED: f64 = 0.99;
+/// A boat that lies still turns as if it had this Froude number.
+const STEERAGE: f64 = 0.15;
+/// A hull's box is grown by this factor, so that a boat that is placed just clear of the sea still counts as on it.
+const SURFACE_MARGIN: f64 = 1.05;
+/// A boat is fitted to the waves at this share of its length and its beam from its middle.
+const WAVE_SAMPLES: f64 = 0.3;
 
 /// Water that stands at one height.
 pub(super) struct Still(f64);
@@ -192,7 +200,7 @@ impl Boat {
         }
 
         if foam {
-            effects::trail(self, grip > 0.0 && forces.displaced < 0.99 * self.enclosed_volume());
+            effects::trail(self, grip > 0.0 && forces.displaced < SUBMERGED * self.enclosed_volume());
         }
         let (seed, volume) = (seed?, asset.hull()?.volume());
         let mut droplets = effects::spray(&afloat.splashes(&body), seed);
@@ -205,7 +213,7 @@ impl Boat {
         let (ahead, length) = (self.ahead(), self.length());
         let drive = ahead * THRUST * self.throttle.clamp(-1.0, 1.0);
         // A boat that lies still can be turned too, as with oars.
-        let speed = DVec3::from(self.velocity).dot(ahead).abs() + 0.15 * (GRAVITY * length).sqrt();
+        let speed = DVec3::from(self.velocity).dot(ahead).abs() + STEERAGE * (GRAVITY * length).sqrt();
         let turn_rate = -self.rudder.clamp(-1.0, 1.0) * speed / (TURNING_RADIUS * length);
         (drive, self.pose.turn() * DVec3::Y * turn_rate * (GRAVITY / length).sqrt())
     }
@@ -225,13 +233,14 @@ impl Boat {
     /// Whether the calm sea's surface passes through its hull's box.
     pub(super) fn is_at_surface(&self) -> bool {
         let half_size = Vec3::from(self.asset.hull_bounds().size()).as_dvec3() * self.pose.scale / 2.0;
-        self.middle().y.abs() <= 1.05 * (self.pose.turn().inverse() * DVec3::Y).abs().dot(half_size)
+        self.middle().y.abs() <= SURFACE_MARGIN * (self.pose.turn().inverse() * DVec3::Y).abs().dot(half_size)
     }
 
     /// Moves it as the calm sea would have to move to fit the waves around it, and sets it drifting with them.
     pub(super) fn ride_waves(&mut self, water: &dyn Water) {
         let (middle, ahead) = (self.middle().with_y(0.0), self.ahead().with_y(0.0).normalize_or(DVec3::X));
-        let [along, across] = [ahead * self.length(), ahead.cross(DVec3::Y) * self.beam()].map(|arm| arm * 0.3);
+        let [along, across] =
+            [ahead * self.length(), ahead.cross(DVec3::Y) * self.beam()].map(|arm| arm * WAVE_SAMPLES);
         let offsets = [along, -along, across, -across];
         let mut seas = [Sample::default(); 4];
         water.sample(&offsets.map(|offset| [middle.x + offset.x, middle.z + offset.z]), &mut seas);

@@ -23,6 +23,9 @@ use crate::sea::Trim;
 const ORIGIN_REACH: f64 = 500.0;
 /// Boats whose scales differ by less than this ratio share a shape.
 const SCALE_STEP: f64 = 1.01;
+/// Coefficients of friction: wet paint slides, and sand holds a wreck on its side.
+const HULL_FRICTION: f32 = 0.3;
+const SEABED_FRICTION: f32 = 0.8;
 
 #[derive(Default)]
 pub(super) struct Solver {
@@ -90,7 +93,8 @@ impl Solver {
             });
             if let Some(shape) = shape.clone().filter(|_| self.stacked.binary_search(&index).is_err()) {
                 let offset = (Slot::pivot(asset, None) - Slot::pivot(asset, trim)) * scale;
-                let collider = ColliderBuilder::new(shape).translation(offset.as_vec3()).density(0.0).friction(0.3);
+                let collider =
+                    ColliderBuilder::new(shape).translation(offset.as_vec3()).density(0.0).friction(HULL_FRICTION);
                 self.physics.insert_collider(collider.user_data(index as u128), Some(body));
             }
             let slot = Slot { asset: Arc::clone(asset), scale, mass, trim, body };
@@ -162,7 +166,9 @@ impl Solver {
         let place = seabed.map(|seabed| Vec3::NEG_Y * (seabed.depth + self.origin.y) as f32);
         if place != self.seabed.map(|laid| self.physics.colliders[laid].translation()) {
             self.seabed.and_then(|laid| self.physics.remove_collider(laid));
-            let bed = |place| ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).translation(place).friction(0.8);
+            let bed = |place| {
+                ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).translation(place).friction(SEABED_FRICTION)
+            };
             self.seabed = place.map(|place| self.physics.insert_collider(bed(place), None));
         }
     }

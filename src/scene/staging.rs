@@ -13,6 +13,14 @@ const LENGTHS: [f64; 2] = [4.0, 9.0];
 /// A boat with this much freeboard stays dry in [`BREEZE`].
 const FREEBOARD: f64 = 0.25;
 const BREEZE: Wind = Wind { speed: 3.5, direction: 200.0, fetch: Some(2e3), steepness: 0.8, waves: 16, seed: 0 };
+/// A model with no hull stands with this share of its height under the sea.
+const DRAUGHT_SHARE: f32 = 0.15;
+/// The degrees of view of a camera that frames the boats, and the share of the picture that they fill.
+const FRAMING_FOV: f64 = 38.0;
+const FRAMING_SHARE: f64 = 0.84;
+/// A seat is this share of a cockpit's length behind its middle, and the second share of the boat's length above its rim.
+const SEAT_AFT: f32 = 0.4;
+const SEAT_HEIGHT: f32 = 0.15;
 
 impl World {
     /// A model alone, in any unit: sized, floated on a gentle sea, and framed.
@@ -24,7 +32,7 @@ impl World {
         let scale = if asset.is_built_in() { 1.0 } else { LENGTHS[usize::from(is_decked)] / f64::from(longest) };
 
         let turn = DQuat::from_rotation_y(f64::from(asset.forward().z.atan2(asset.forward().x)));
-        let afloat = Vec3::from(bounds.centre()).with_y(bounds.min[1] + 0.15 * bounds.size()[1]).as_dvec3();
+        let afloat = Vec3::from(bounds.centre()).with_y(bounds.min[1] + DRAUGHT_SHARE * bounds.size()[1]).as_dvec3();
         let pose = Pose { position: (turn * afloat * -scale).into(), rotation: turn.into(), scale };
 
         let mut world =
@@ -49,7 +57,8 @@ impl World {
         // High enough to see an open boat's floor, and lower for a tall rig.
         let pitch = (36.0 - 18.0 * (size.y / size.x.max(size.z).max(1e-9)).min(1.0)).to_radians();
         let eye = DVec3::new(-0.55, pitch.tan(), 0.835);
-        let camera = Camera { eye: eye.into(), target: [0.0; 3], fov_y: 38.0 }.fitted(&points, self.size, 0.84);
+        let camera =
+            Camera { eye: eye.into(), target: [0.0; 3], fov_y: FRAMING_FOV }.fitted(&points, self.size, FRAMING_SHARE);
         self.camera = if camera.eye == camera.target { Camera::default() } else { camera };
     }
 
@@ -62,14 +71,15 @@ impl World {
             Some(match opening.kind {
                 OpeningKind::Top => {
                     let span = Bounds::around(opening.rim.iter().copied())?.size();
-                    Vec3::from(opening.centre) - bow * 0.4 * bow.abs().dot(span.into()) + Vec3::Y * 0.15 * length
+                    Vec3::from(opening.centre) - bow * SEAT_AFT * bow.abs().dot(span.into())
+                        + Vec3::Y * SEAT_HEIGHT * length
                 }
                 _ => Vec3::from(room.centre()).with_y(opening.centre[1]) - bow * 0.15 * room.length(),
             })
         });
         let bounds = boat.asset.hull_bounds();
-        let eye =
-            inside.unwrap_or(Vec3::from(bounds.centre()).with_y(bounds.max[1] + 0.1 * length) - bow * 0.4 * length);
+        let eye = inside
+            .unwrap_or(Vec3::from(bounds.centre()).with_y(bounds.max[1] + 0.1 * length) - bow * SEAT_AFT * length);
         let target = eye + (bow - Vec3::Y * 0.2) * length / 2.0;
         Camera { eye: boat.place(eye).into(), target: boat.place(target).into(), fov_y: 65.0 }
     }

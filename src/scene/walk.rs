@@ -20,6 +20,8 @@ const FALL_SPEED: f64 = 5.0;
 const FEELERS: u32 = 8;
 /// One move is cut into at most this many strides, each under half a radius. A longer one falls short.
 const MOST_STRIDES: u32 = 200;
+/// In metres.
+const HALF_FOOT: f64 = 0.04;
 
 impl World {
     /// A camera that stands in a boat and looks forward: at the lowest dry place near its middle that has room for
@@ -110,7 +112,7 @@ impl<'a> Aboard<'a> {
 
     /// The height of what is under the eye. Of four rays a foot's width apart, no seam swallows all.
     fn floor(&self, eye: DVec3) -> Option<f64> {
-        let feet = [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z].map(|aside| eye + aside * 0.04);
+        let feet = [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z].map(|aside| eye + aside * HALF_FOOT);
         feet.into_iter()
             .filter_map(|foot| Some(eye.y - self.cast(foot, DVec3::NEG_Y, f64::INFINITY)?.0))
             .reduce(f64::max)

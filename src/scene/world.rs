@@ -10,6 +10,9 @@ use super::solver::Solver;
 use super::{Asset, Boat, Camera, Droplet, Flood, Motion, Scene, Seabed, Sky, check, clock, stacked};
 use crate::sea::{Afloat, Sample, Water, Wave, WaveError, Waves, Wind};
 
+/// A boat that hovers has its floor this share of its length above the highest wave under it.
+const HOVER_CLEARANCE: f64 = 0.01;
+
 /// A scene that is loaded, and can be drawn and stepped. Clones share their assets.
 #[derive(Clone, Debug)]
 pub struct World {
@@ -158,7 +161,7 @@ impl World {
         });
         let mut seas = [Sample::default(); SIDE * SIDE];
         self.waves.sample_many(&floor.map(|point| [point.x, point.z]), self.time, &mut seas);
-        let clearance = 0.01 * boat.length();
+        let clearance = HOVER_CLEARANCE * boat.length();
         floor.iter().zip(seas).map(|(point, sea)| sea.height - point.y + clearance).fold(0.0, f64::max)
     }
 }

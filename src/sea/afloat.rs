@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4, Vec3};
 use smallvec::SmallVec;
 
-use super::layers::{Layer, Layers, Sounding};
+use super::layers::{Layer, Layers, LevelTable};
 use super::{Sample, Transform, Water};
 use crate::hull::Hull;
 
@@ -108,9 +108,9 @@ impl<'a> Afloat<'a> {
     }
 
     /// The table of a space's levels, as world heights, and its volumes.
-    pub(super) fn sounding(&self, space: usize) -> Sounding {
+    pub(super) fn level_table(&self, space: usize) -> LevelTable {
         let layers = Layers::new(self.hull.gauges(space), self.to_world.matrix3);
-        Sounding::new(&layers, self.to_world.translation.y, self.capacity(space))
+        LevelTable::new(&layers, self.to_world.translation.y, self.capacity(space))
     }
 
     /// Where a direction of the upright frame points, at unit length.

@@ -102,7 +102,7 @@ impl Air {
 
     pub fn cushion(&mut self, tank: &Tank) -> Cushion {
         let pocket = *self.pocket(tank.space);
-        let (pressure, seal) = (pocket.pressure(), tank.sounding.volume_under(tank.highest_exit));
+        let (pressure, seal) = (pocket.pressure(), tank.table.volume_under(tank.highest_exit));
         let water = tank.before.max(seal);
         let air = pocket.volume - (water - tank.before);
         if pocket.is_vented || air * (1.0 + pressure / OPEN_AIR) < LEAST_AIR * tank.capacity() {
@@ -131,7 +131,7 @@ impl Air {
             *pascals = self.pocket(space).pressure() * PASCALS;
         }
         for tank in tanks.iter().filter(|tank| tank.is_full()) {
-            pascals[tank.space] = (tank.water.head() - tank.sounding.top()).max(0.0) * PASCALS;
+            pascals[tank.space] = (tank.water.head() - tank.table.top()).max(0.0) * PASCALS;
         }
     }
 

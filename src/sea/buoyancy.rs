@@ -3,7 +3,7 @@
 use glam::{DMat3, DQuat, DVec3, Vec3};
 
 use super::afloat::Reading;
-use super::layers::{Layers, Sounding};
+use super::layers::{Layers, LevelTable};
 use super::{Afloat, Body, DENSITY, GRAVITY};
 
 /// Drag that grows with speed, per unit of displaced mass, in `sqrt(g / size)`: along the hull, up
@@ -17,6 +17,8 @@ const ADDED_MASS: f64 = 0.5;
 const STIFF_STEPS: f64 = 2.5;
 /// A hull that would draw less than this is pressed down to it, or it would never settle.
 const LEAST_DRAUGHT: f64 = 5e-4;
+/// Drag takes at most this share of a velocity in one step, which is stable for a turning hull too.
+const MOST_DAMPING: f64 = 0.25;
 /// The water in a hull runs freely to its low side at the first of these heels, in degrees, and not at all at the second.
 const CAPSIZED: [f64; 2] = [110.0, 145.0];
 
@@ -95,7 +97,7 @@ impl Afloat<'_> {
             false => DQuat::IDENTITY,
         };
         let layers = Layers::new(self.hull.gauges(space), DMat3::from_quat(to_level) * self.to_world.matrix3);
-        let level = Sounding::new(&layers, 0.0, self.capacity(space)).level_of(share * self.capacity(space));
+        let level = LevelTable::new(&layers, 0.0, self.capacity(space)).level_of(share * self.capacity(space));
         self.to_world.translation + to_level.inverse() * layers.centre_under(level)
     }
 }
@@ -125,7 +127,7 @@ impl Drag {
             axes: DMat3::from_cols(along.normalize_or_zero(), up.normalize_or_zero(), across.normalize_or_zero()),
             linear: LINEAR_DRAG * (GRAVITY / sizes).map(f64::sqrt),
             square: SQUARE_DRAG / sizes,
-            most: 0.25 / seconds.abs(),
+            most: MOST_DAMPING / seconds.abs(),
             length,
             footprint: length * across.length(),
         }

@@ -14,6 +14,8 @@ const DECK_SLOPE: f32 = 0.35;
 const DECK_SHARE: f32 = 0.03;
 /// Recesses that together hold less than this share of the hull do not decide its waterline.
 const HARMLESS_SHARE: f32 = 0.02;
+/// A slope is measured over this share of the distance between two rays.
+const SLOPE_STEP: f32 = 0.25;
 /// However small a share of a ship it is, a space is a room if it fills this share of its box, and the box's shortest
 /// side is the second share of its longest. The crevices between a boat's parts are ragged or thin.
 const ROOM_SHAPE: [f32; 2] = [0.6, 0.2];
@@ -40,7 +42,7 @@ pub(super) fn lowest_deck(hull: &Hull) -> f32 {
     for at in 0..COLUMNS * COLUMNS {
         let point = corner + spacing * Vec3::new((at % COLUMNS) as f32 + 0.5, 0.0, (at / COLUMNS) as f32 + 0.5);
         let Some(top) = top_at(point) else { continue };
-        let step = 0.25 * spacing.x.min(spacing.z);
+        let step = SLOPE_STEP * spacing.x.min(spacing.z);
         let is_level = |axis: Vec3| top_at(point + axis * step).is_some_and(|it| (it - top).abs() <= DECK_SLOPE * step);
         covered += 1;
         decks.extend((is_level(Vec3::X) && is_level(Vec3::Z)).then_some(top));

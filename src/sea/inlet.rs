@@ -24,6 +24,8 @@ pub(super) const LEVEL: f64 = 0.6;
 const DIVE: f64 = 0.75;
 /// A hatch with fewer square metres than this is a drain, which runs full down to the last of the water.
 const DRAIN_AREA: f64 = 0.05;
+/// Short sides of a rim are joined until they are this share of the usual stretch.
+const LEAST_STRETCH: f64 = 0.6;
 
 /// A breach, an opening in a wall, or one stretch of the rim of a hatch. It is in the world.
 #[derive(Clone, Copy)]
@@ -106,7 +108,7 @@ impl Inlet {
                 let [a, b] = [piece, piece + 1.0].map(|at| from.lerp(to, at / pieces));
                 let (start, length, [low, high]) = open.take().unwrap_or((a, 0.0, [a.y; 2]));
                 let stretch = (start, length + a.distance(b), [low.min(b.y), high.max(b.y)]);
-                if stretch.1 > 0.6 * longest { close(stretch, b) } else { open = Some(stretch) }
+                if stretch.1 > LEAST_STRETCH * longest { close(stretch, b) } else { open = Some(stretch) }
             }
         }
         if let Some(stretch) = open.filter(|stretch| stretch.1 > 0.0) {

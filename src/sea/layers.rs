@@ -97,7 +97,7 @@ impl<'a> Layers<'a> {
         }
     }
 
-    /// The level that has `volume` under it, by bisection. A [`Sounding`] is quicker, and coarser.
+    /// The level that has `volume` under it, by bisection. A [`LevelTable`] is quicker, and coarser.
     pub fn level_of(&self, volume: f64) -> f64 {
         let [low, high] = self.ends();
         // A box reaches further than the even layer that stands for it.
@@ -126,12 +126,12 @@ impl<'a> Layers<'a> {
     }
 }
 
-/// The rows of a sounding table. With these, a level is right to 0.3% of the volume under it in a V-shaped bilge.
+/// The rows of a level table. With these, a level is right to 0.3% of the volume under it in a V-shaped bilge.
 const ROWS: usize = 64;
 
-/// A tank's sounding table: the volume of water in a space at evenly spaced levels, for one attitude of the boat.
+/// A tank's level table: the volume of water in a space at evenly spaced levels, for one attitude of the boat.
 #[derive(Clone)]
-pub(super) struct Sounding {
+pub(super) struct LevelTable {
     pub floor: f64,
     /// The height of one row.
     pub step: f64,
@@ -139,7 +139,7 @@ pub(super) struct Sounding {
     pub volumes: [f64; ROWS + 1],
 }
 
-impl Sounding {
+impl LevelTable {
     /// `origin` is the height of the hull's origin. The table is scaled to hold exactly `capacity`.
     pub fn new(layers: &Layers, origin: f64, capacity: f64) -> Self {
         let [low, high] = layers.ends();

@@ -25,7 +25,7 @@ impl Afloat<'_> {
         match share {
             1.0.. => f64::INFINITY,
             _ if share > 0.0 && space < self.hull.spaces().len() => {
-                self.sounding(space).level_of(share * self.capacity(space))
+                self.level_table(space).level_of(share * self.capacity(space))
             }
             _ => f64::NEG_INFINITY,
         }
@@ -56,8 +56,8 @@ impl Afloat<'_> {
             let own = || open().filter(move |opening| opening.space == space || opening.beyond == Some(space));
             own().all(|opening| is_mouth(&opening)).then_some(())?;
             let lip = own().map(|mouth| self.heights(&mouth.rim)[1]).reduce(f64::max)?;
-            let mut tank = Tank::new(space as usize, self.sounding(space as usize), 0.0, 0.0);
-            let seal = tank.sounding.volume_under(lip);
+            let mut tank = Tank::new(space as usize, self.level_table(space as usize), 0.0, 0.0);
+            let seal = tank.table.volume_under(lip);
             if seal < tank.capacity() {
                 tank.cushion = Cushion::trapped(0.0, tank.capacity() - seal, seal, seal);
             }

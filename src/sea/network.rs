@@ -20,6 +20,8 @@ const RETRIES: i32 = 6;
 const TOLERANCE: f64 = 1e-10;
 /// Below this difference of head, in metres, the flow is taken to be linear in it, as the square root has no slope at zero.
 const LEAST_DROP: f64 = 1e-5;
+/// Each retry solves for this share of the time of the one before.
+const RETRY_SHARE: f64 = 0.25;
 
 /// An inlet with water at it.
 pub(super) struct Link {
@@ -37,7 +39,7 @@ pub(super) struct Link {
 impl Link {
     pub fn new(mut inlet: Inlet, inner: usize, outer: Option<usize>, tanks: &[Tank]) -> Self {
         let both = || [Some(inner), outer].into_iter().flatten().map(|tank| &tanks[tank]);
-        both().for_each(|tank| inlet.raise_to(tank.sounding.floor));
+        both().for_each(|tank| inlet.raise_to(tank.table.floor));
         let threshold = inlet.low + both().map(|tank| tank.cushion.least).fold(0.0, f64::max);
         Self { inlet, inner, outer, threshold, conductance: 0.0, rate: 0.0 }
     }
@@ -67,7 +69,7 @@ pub(super) struct Network {
 impl Network {
     /// Leaves in each tank its new volume, and in each link its mean rate.
     pub fn advance(&mut self, seconds: f64) {
-        for share in (0..RETRIES).map(|retry| 0.25f64.powi(retry)) {
+        for share in (0..RETRIES).map(|retry| RETRY_SHARE.powi(retry)) {
             self.tanks.iter_mut().for_each(Tank::start);
             if (0..PASSES).all(|_| self.solve(seconds * share)) {
                 for (tank, excess) in self.tanks.iter_mut().zip(&self.system.values) {
@@ -99,7 +101,7 @@ impl Network {
             let damping = if iteration < ITERATIONS[0] { 1.0 } else { 0.5 };
             for (tank, change) in self.tanks.iter_mut().zip(&self.system.values) {
                 // A full tank or a stiff cushion says nothing of the storage below it, so a fall stops just past each.
-                let (head, nudge) = (tank.water.head(), 1e-6 * tank.sounding.step);
+                let (head, nudge) = (tank.water.head(), 1e-6 * tank.table.step);
                 let kinks = [tank.full_head(), tank.seal_head()].into_iter().filter(|&kink| kink - nudge / 2.0 < head);
                 tank.set_head(kinks.map(|kink| kink - nudge).fold(head + change * damping, f64::max));
             }

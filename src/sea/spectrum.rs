@@ -5,6 +5,11 @@ use std::f64::consts::TAU;
 
 use super::{GRAVITY, Wave, WaveError, Waves};
 
+/// A wind of fewer metres a second raises ripples under a millimetre high.
+const CALM: f64 = 0.25;
+/// The degrees by which a wave at the spectrum's peak may stray from the wind, and the most for any wave.
+const SPREAD: [f64; 2] = [25.0, 70.0];
+
 /// A steady wind, from which [`Wind::waves`] draws a sea.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
@@ -45,8 +50,7 @@ impl Wind {
             ("waves", self.waves.into(), 1.0..=Waves::MAX as f64),
         ];
         WaveError::check(None, fields)?;
-        // Anything weaker raises ripples under a millimetre high.
-        if self.speed < 0.25 {
+        if self.speed < CALM {
             return Ok(Vec::new());
         }
         let spectrum = Spectrum::new(self.speed, self.fetch);
@@ -55,7 +59,7 @@ impl Wind {
         let draw = |band: f64| {
             let frequency = edge(band + 0.2 + 0.6 * random.f64());
             // Short waves stray further from the wind. Golden-ratio steps spread a few of them evenly.
-            let spread = (25.0 * frequency / spectrum.peak).min(70.0);
+            let spread = (SPREAD[0] * frequency / spectrum.peak).min(SPREAD[1]);
             let side = 2.0 * (band * 0.618_034 + 0.15 * random.f64()).fract() - 1.0;
             Wave {
                 amplitude: (2.0 * spectrum.variance(edge(band), edge(band + 1.0))).sqrt(),

@@ -10,6 +10,10 @@ use crate::hull::Probe;
 const LEAST_FROUDE: f64 = 0.4;
 /// Moving sideways into the sea counts this much, against falling into it.
 const PLOUGHING: f64 = 0.6;
+/// Spray keeps this share of the hull's horizontal velocity. It leaves outward and upward at these shares of the speed of
+/// entry. They are tuned by eye, on the bow of the built-in ship.
+const CARRIED: f64 = 0.6;
+const THROW: [f64; 2] = [0.7, 1.2];
 
 /// Water that one probe is throwing up. It lasts for as long as the probe is entering the sea.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +59,8 @@ impl Afloat<'_> {
             outward: outward.into(),
             speed,
             radius,
-            velocity: (flow + through.with_y(0.0) * 0.6 + (outward * 0.7 + DVec3::Y * 1.2) * speed).into(),
+            velocity: (flow + through.with_y(0.0) * CARRIED + (outward * THROW[0] + DVec3::Y * THROW[1]) * speed)
+                .into(),
             flow: excess * radius * radius.max(f64::from(probe.half_size[0].max(probe.half_size[2])) * self.scale()),
         })
     }

@@ -12,7 +12,7 @@ use super::tank::{PASCALS, Side, Tank};
 use super::{Afloat, Flow, GRAVITY, Jet};
 use crate::hull::{Bounds, Opening};
 
-/// Water that stands within this share of a sounding table's row above an inlet does not yet keep air from it.
+/// Water that stands within this share of a level table's row above an inlet does not yet keep air from it.
 const LIP: f64 = 0.05;
 /// Water that passes more slowly than this, in metres a second, is not reported.
 const LEAST_SPEED: f64 = 0.02;
@@ -121,7 +121,7 @@ impl Step {
                 for space in [Some(inlet.space), inlet.beyond].into_iter().flatten() {
                     if self.tank_of[space].is_none() && (is_reached || fill[space] > 0.0) {
                         self.tank_of[space] = Some(self.network.tanks.len());
-                        let (table, pressure) = (afloat.sounding(space), pascals[space] / PASCALS);
+                        let (table, pressure) = (afloat.level_table(space), pascals[space] / PASCALS);
                         self.network.tanks.push(Tank::new(space, table, fill[space], pressure));
                     }
                 }
@@ -145,7 +145,7 @@ impl Step {
             let inlet = &self.inlets[at];
             let (sides, spaces) = (self.sides(inlet, fill), [Some(inlet.space), inlet.beyond]);
             let tanks = spaces.map(|space| self.tank_of[space?]);
-            let is_bare = [0, 1].map(|side| match tanks[side].map(|tank| &self.network.tanks[tank].sounding) {
+            let is_bare = [0, 1].map(|side| match tanks[side].map(|tank| &self.network.tanks[tank].table) {
                 Some(table) => {
                     sides[side].level
                         < (inlet.high.max(table.floor) + LIP * table.step).min(table.top() - LIP * table.step)
@@ -176,7 +176,7 @@ impl Step {
         for (index, space) in afloat.hull.spaces().iter().enumerate().take(fill.len()).filter(|_| !settings.airtight) {
             if self.air.wants_vent(index) && self.joined.root(index) != outside {
                 let box_top = || afloat.heights(&space.bounds.corners())[1];
-                let top = self.tank_of[index].map_or_else(box_top, |tank| self.network.tanks[tank].sounding.top());
+                let top = self.tank_of[index].map_or_else(box_top, |tank| self.network.tanks[tank].table.top());
                 if top > afloat.sea_height(afloat.place(space.centroid)) {
                     self.air.vent(index);
                 }

@@ -3,7 +3,7 @@
 //! Every pressure here is a head: metres of sea water above the pressure of the open air. The head of a tank is the
 //! level of its water plus the pressure of its air. In a full tank it goes on rising while the volume stays.
 
-use super::layers::Sounding;
+use super::layers::LevelTable;
 use super::{ATMOSPHERE, DENSITY, GRAVITY};
 
 /// The pascals in one metre of head.
@@ -63,7 +63,7 @@ impl Side {
 
 pub(super) struct Tank {
     pub space: usize,
-    pub sounding: Sounding,
+    pub table: LevelTable,
     pub cushion: Cushion,
     /// The cubic metres of water at the start of the step.
     pub before: f64,
@@ -79,33 +79,33 @@ pub(super) struct Tank {
 }
 
 impl Tank {
-    pub fn new(space: usize, sounding: Sounding, share: f64, pressure: f64) -> Self {
-        let volume = share * sounding.capacity();
-        let level = sounding.level_of(volume);
+    pub fn new(space: usize, table: LevelTable, share: f64, pressure: f64) -> Self {
+        let volume = share * table.capacity();
+        let level = table.level_of(volume);
         let water =
             if share < 1.0 { Side { level, pressure } } else { Side { level: level + pressure, pressure: 0.0 } };
         let (cushion, highest_exit) = (Cushion::free(0.0), f64::NEG_INFINITY);
-        Self { space, sounding, cushion, before: volume, water, volume, storage: 0.0, highest_exit, is_bubbling: false }
+        Self { space, table, cushion, before: volume, water, volume, storage: 0.0, highest_exit, is_bubbling: false }
     }
 
     /// Sets the estimate to the water that it starts with, under its cushion.
     pub fn start(&mut self) {
-        let level = if self.before < self.capacity() { self.sounding.level_of(self.before) } else { self.water.level };
+        let level = if self.before < self.capacity() { self.table.level_of(self.before) } else { self.water.level };
         self.set_head(level + self.cushion.pressure(self.before));
     }
 
     pub fn capacity(&self) -> f64 {
-        self.sounding.capacity()
+        self.table.capacity()
     }
 
     /// The head at which it is just full. It is infinite over trapped air.
     pub fn full_head(&self) -> f64 {
-        self.sounding.top() + self.cushion.pressure(self.capacity())
+        self.table.top() + self.cushion.pressure(self.capacity())
     }
 
     /// The head at which its air is just trapped.
     pub fn seal_head(&self) -> f64 {
-        self.sounding.level_of(self.cushion.seal.min(self.capacity())) + self.cushion.least
+        self.table.level_of(self.cushion.seal.min(self.capacity())) + self.cushion.least
     }
 
     pub fn is_full(&self) -> bool {
@@ -113,7 +113,7 @@ impl Tank {
     }
 
     pub fn set_head(&mut self, head: f64) {
-        let (table, cushion) = (&self.sounding, &self.cushion);
+        let (table, cushion) = (&self.table, &self.cushion);
         if head >= self.full_head() {
             let pressure = cushion.pressure(table.capacity());
             (self.water, self.volume) = (Side { level: head - pressure, pressure }, table.capacity());

@@ -32,6 +32,8 @@ const LIGHTEST_SHARE: f64 = 0.02;
 const LEAST_SHARE: f64 = 0.04;
 /// The centre of mass lies this share of the way from the centre of buoyancy down to the bottom.
 const BALLAST: f64 = 0.3;
+/// An open boat's top covers this share of its box from above, and its sides inside are the second share of its height.
+const OPEN_BOAT: [f32; 2] = [0.3, 0.21];
 
 /// How a hull floats when it is upright. It is in the upright frame and the model's units.
 ///
@@ -117,8 +119,8 @@ fn open_waterline(hull: &Hull, layers: &Layers) -> Option<f64> {
     let [best, least] = OVER_FLOOR.map(|share| floor + (rim - floor) * share);
     let deepest = at_share(MOST_SHARE);
     // An inflatable's floor is high, but it is no deck: the whole boat is open, and its sides are tall.
-    let is_open_boat = open_area > 0.3 * bounds.size()[0] * bounds.size()[2]
-        && rim_height - floor_height > 0.21 * (rim_height - bounds.min[1]);
+    let is_open_boat = open_area > OPEN_BOAT[0] * bounds.size()[0] * bounds.size()[2]
+        && rim_height - floor_height > OPEN_BOAT[1] * (rim_height - bounds.min[1]);
     Some(match is_open_boat || least <= deepest {
         true => best.min(deepest).max(least).max(at_share(OPEN_SHARE)),
         false => at_share(DECKED_SHARE),

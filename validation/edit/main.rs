@@ -17,21 +17,21 @@ use dryhull::hull::{Assembly, Hull, OpeningKind, PartId};
 use glam::{IVec3, ivec3};
 
 /// A box of blocks with walls one block thick, whose blocks are known by their places.
-struct Yard {
+struct Fixture {
     assembly: Assembly,
     blocks: HashMap<IVec3, PartId>,
 }
 
-impl Yard {
+impl Fixture {
     /// It holds 14 by 6 by 8 blocks of air under its deck.
     const SIZE: IVec3 = ivec3(16, 8, 10);
 
     fn new(has_deck: bool) -> Self {
-        let mut yard = Self { assembly: ships::assemble([]).unwrap(), blocks: HashMap::new() };
+        let mut fixture = Self { assembly: ships::assemble([]).unwrap(), blocks: HashMap::new() };
         let is_air =
             |at: &IVec3| at.cmpgt(IVec3::ZERO).all() && at.cmplt(Self::SIZE - ivec3(1, has_deck.into(), 1)).all();
-        yard.add(ships::places(Self::SIZE).filter(|at| !is_air(at)));
-        yard
+        fixture.add(ships::places(Self::SIZE).filter(|at| !is_air(at)));
+        fixture
     }
 
     /// The places of a wall across the inside.

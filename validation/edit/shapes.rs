@@ -8,17 +8,17 @@ use dryhull::sea::Trim;
 use glam::{DMat4, DQuat, DVec3, Vec3, dvec3, ivec3};
 
 use crate::ships::{self, BLOCK, CUBE, assemble, cuboid, places};
-use crate::{Yard, capacities, middle_of, openings};
+use crate::{Fixture, capacities, middle_of, openings};
 
 #[test]
 fn a_raft_has_no_space_until_its_walls_stand() {
-    let mut yard = Yard::new(false);
-    let walls = Vec::from_iter(yard.blocks.keys().copied().filter(|at| at.y > 0));
-    let raft = yard.remove(walls.clone());
+    let mut fixture = Fixture::new(false);
+    let walls = Vec::from_iter(fixture.blocks.keys().copied().filter(|at| at.y > 0));
+    let raft = fixture.remove(walls.clone());
     assert_eq!((capacities(&raft), openings(&raft)), (vec![], vec![]));
     assert!((Trim::natural(&raft).waterline - BLOCK / 2.0).abs() < 0.15 * BLOCK);
 
-    let boat = yard.add(walls.into_iter().filter(|at| at.y <= 2));
+    let boat = fixture.add(walls.into_iter().filter(|at| at.y <= 2));
     assert_eq!((capacities(&boat), openings(&boat)), (vec![14 * 2 * 8], vec![(Top, 14 * 8)]));
     assert_eq!(boat.volume().content(middle_of(ivec3(5, 0, 5))), Content::Solid);
     let displaced: f32 = boat.probes().iter().map(|probe| probe.volume).sum();
@@ -28,20 +28,20 @@ fn a_raft_has_no_space_until_its_walls_stand() {
 #[test]
 fn taking_a_block_out_makes_an_opening_wherever_it_was() {
     for has_deck in [false, true] {
-        let mut yard = Yard::new(has_deck);
-        let whole = yard.assembly.bake().unwrap();
+        let mut fixture = Fixture::new(has_deck);
+        let whole = fixture.assembly.bake().unwrap();
         let tops = Vec::from_iter((!has_deck).then_some((Top, 14 * 8)));
         let in_deck = has_deck.then_some((ivec3(7, 7, 4), Top));
         let holes =
             [ivec3(5, 3, 0), ivec3(15, 2, 6), ivec3(3, 1, 9), ivec3(8, 0, 4), ivec3(1, 0, 1)].map(|at| (at, Window));
         for (at, kind) in holes.into_iter().chain(in_deck) {
-            let holed = yard.remove([at]);
+            let holed = fixture.remove([at]);
             assert_eq!(capacities(&holed), [capacities(&whole)[0] + 1], "{at}");
             assert_eq!(openings(&holed), [&tops[..], &[(kind, 1)]].concat(), "{at}");
-            assert_eq!(openings(&yard.add([at])), tops, "{at}");
+            assert_eq!(openings(&fixture.add([at])), tops, "{at}");
         }
         // Two in line leave the air between them dry.
-        let through = yard.remove([ivec3(5, 3, 0), ivec3(5, 3, 9)]);
+        let through = fixture.remove([ivec3(5, 3, 0), ivec3(5, 3, 9)]);
         assert_eq!(openings(&through), [&tops[..], &[(Window, 1); 2]].concat());
     }
 }
@@ -49,35 +49,37 @@ fn taking_a_block_out_makes_an_opening_wherever_it_was() {
 #[test]
 fn a_new_wall_divides_a_space_and_a_hole_in_it_is_a_doorway() {
     for x in 3..12 {
-        let mut yard = Yard::new(true);
+        let mut fixture = Fixture::new(true);
         let mut rooms = [(x - 1) as u32 * 48, (14 - x) as u32 * 48];
         rooms.sort_unstable();
-        let divided = yard.add(Yard::bulkhead(x));
+        let divided = fixture.add(Fixture::bulkhead(x));
         assert_eq!((capacities(&divided), openings(&divided)), (rooms.into(), vec![]));
-        let door = yard.remove(places(ivec3(1, 4, 2)).map(|at| at + ivec3(x, 1, 2 + x % 4)));
+        let door = fixture.remove(places(ivec3(1, 4, 2)).map(|at| at + ivec3(x, 1, 2 + x % 4)));
         assert_eq!((door.spaces().len(), openings(&door)), (2, vec![(Doorway, 8)]), "{x}");
     }
 }
 
 #[test]
 fn a_dock_a_tunnel_and_a_bell_are_dry_up_to_their_mouths_and_a_well_is_not() {
-    let mut yard = Yard::new(true);
-    assert_eq!(openings(&yard.remove(Yard::bulkhead(0))), [(End, 48)]);
-    let tunnel = yard.remove(Yard::bulkhead(15));
+    let mut fixture = Fixture::new(true);
+    assert_eq!(openings(&fixture.remove(Fixture::bulkhead(0))), [(End, 48)]);
+    let tunnel = fixture.remove(Fixture::bulkhead(15));
     assert_eq!((capacities(&tunnel), openings(&tunnel)), (vec![16 * 48], vec![(End, 48); 2]));
 
     let floor = || places(ivec3(14, 1, 8)).map(|at| at + ivec3(1, 0, 1));
-    let bell = Yard::new(true).remove(floor());
+    let bell = Fixture::new(true).remove(floor());
     assert_eq!((capacities(&bell), openings(&bell)), (vec![14 * 7 * 8], vec![(End, 14 * 8)]));
-    assert_eq!(capacities(&Yard::new(false).remove(floor())), [0; 0]);
+    assert_eq!(capacities(&Fixture::new(false).remove(floor())), [0; 0]);
 }
 
 #[test]
 fn the_lids_follow_the_rim() {
-    let mut yard = Yard::new(false);
-    for (rim, hull) in
-        [(8, yard.assembly.bake().unwrap()), (7, yard.remove([ivec3(6, 7, 0)])), (8, yard.add([ivec3(6, 7, 0)]))]
-    {
+    let mut fixture = Fixture::new(false);
+    for (rim, hull) in [
+        (8, fixture.assembly.bake().unwrap()),
+        (7, fixture.remove([ivec3(6, 7, 0)])),
+        (8, fixture.add([ivec3(6, 7, 0)])),
+    ] {
         let (lid, height) = (hull.lid(LidShape::Flat), rim as f32 * BLOCK as f32);
         assert!(lid.positions.iter().all(|point| (point[1] - height).abs() < 0.005), "{lid:?}");
         let area = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a).y / 2.0;

@@ -129,7 +129,7 @@ fn a_splash_grows_with_the_speed_of_entry_and_starts_outside_the_hull() {
         assert!(!ROWBOAT.hull().unwrap().volume().is_dry(boat.pose.to_upright(splash.position)));
     }
     let bow_wave = splashes(&boat, [4.0, 0.0, 0.0]);
-    assert!(!bow_wave.is_empty() && bow_wave.iter().all(|splash| splash.position[0] > 0.0));
+    assert!(!bow_wave.is_empty() && bow_wave.iter().all(|splash| splash.position[0] > 0.0), "{bow_wave:?}");
 }
 
 #[test]

@@ -9,6 +9,10 @@ const RADIANS_PER_POINT: f64 = 0.006;
 const STEEPEST: f64 = 1.55;
 const NEAREST: f64 = 0.05;
 const FURTHEST: f64 = 20_000.0;
+/// A point of scrolling moves the camera this share of the way to its target: 14% for a notch of 50.
+const ZOOM_RATE: f64 = 0.003;
+/// In distances to the target each second, without Shift and with it.
+const FLYING_SPEEDS: [f64; 2] = [0.6, 3.0];
 /// In metres a second: walking, and running with Shift.
 const PACES: [f64; 2] = [2.0, 5.0];
 
@@ -68,7 +72,7 @@ impl Mode {
         let (eye, target) = (DVec3::from(camera.eye), DVec3::from(camera.target));
         let [right, up, forward] = camera.axes().map(DVec3::from);
         let distance = eye.distance(target);
-        let zoom = (f64::from(scroll) * -0.003).exp();
+        let zoom = (f64::from(scroll) * -ZOOM_RATE).exp();
 
         let (turn, slide) =
             if area.dragged_by(PointerButton::Primary) { (drag, DVec3::ZERO) } else { (DVec3::ZERO, drag) };
@@ -99,8 +103,8 @@ pub fn fly(camera: &mut Camera, input: &InputState, seconds: f64) {
     let [right, _, forward] = camera.axes().map(DVec3::from);
     let way = DVec3::from(wish(input));
     let way = right * way.x + DVec3::Y * way.y + forward * way.z;
-    let speed =
-        DVec3::from(camera.eye).distance(camera.target.into()).max(2.0) * if input.modifiers.shift { 3.0 } else { 0.6 };
+    let speed = DVec3::from(camera.eye).distance(camera.target.into()).max(2.0)
+        * if input.modifiers.shift { FLYING_SPEEDS[1] } else { FLYING_SPEEDS[0] };
     for point in [&mut camera.eye, &mut camera.target] {
         *point = (DVec3::from(*point) + way * speed * seconds).into();
     }
