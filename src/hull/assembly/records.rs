@@ -114,7 +114,7 @@ fn draft(chunk: &Chunk, node: NodeId, exits: &[Option<NodeId>], drafts: &mut Vec
         return children[BACK];
     }
     let is_wall = split.tolerance > 0.0 && !exits.contains(&Some(node));
-    let flags = if is_wall { Record::WALL } else { Record::AT_CAP * u32::from(!exits.is_empty()) };
+    let flags = (Record::WALL * u32::from(is_wall)) | (Record::AT_CAP * u32::from(!exits.is_empty()));
     drafts.push(Draft { plane: split.plane, tolerance: split.tolerance, flags, children });
     Child::Record(drafts.len() as u32 - 1)
 }
