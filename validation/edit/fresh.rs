@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dryhull::hull::{Assembly, BakeOptions, Content, Hull, LidShape, Mesh, Part};
+use dryhull::hull::{Assembly, Content, Hull, LidShape, Mesh, Part};
 use dryhull::import::{Material, Model, Node};
 use dryhull::mask::{self, Fleet, HullId};
 use dryhull::reference::{Reference, Verdict};
@@ -10,8 +10,8 @@ use dryhull::scene::{Asset, Boat, Camera, Pose, World};
 use fastrand::Rng;
 use glam::{DMat4, DQuat, Vec3, ivec3};
 
+use crate::capacities;
 use crate::ships::{self, Player, assemble};
-use crate::{capacities, openings};
 
 fn small_ships(seed: u64) -> [Vec<Part>; 2] {
     [ships::of_blocks(ivec3(40, 8, 10), 9), ships::of_planks(5, 18, 4.5, &mut Rng::with_seed(seed))]
@@ -145,12 +145,7 @@ fn random_edits_give_the_spaces_openings_and_pixels_of_a_fresh_bake() {
 fn ships_of_blocks_and_of_planks_have_no_wrong_pixel() {
     for parts in small_ships(7) {
         let ship = assemble(parts).unwrap();
-        let whole = Arc::new(Hull::bake(&one_mesh(&ship), &BakeOptions::default()).unwrap());
-        let (verdicts, at_stake) = wrong_pixels(&as_asset(&ship), [ship.hull(), &whole]);
-        for hull in [ship.hull(), &whole] {
-            println!("{:?} {:?}", capacities(hull), openings(hull));
-        }
-        println!("{verdicts:?}");
-        assert!(verdicts[0].wrong() == 0 && at_stake > 1000, "{verdicts:?} of {at_stake}");
+        let ([verdict], at_stake) = wrong_pixels(&as_asset(&ship), [ship.hull()]);
+        assert!(verdict.wrong() == 0 && at_stake > 1000, "{verdict:?} of {at_stake}");
     }
 }
