@@ -271,8 +271,10 @@ bool dh_is_uniform(uvec4 record) { return (record.x | record.y << 16) == 0u; }
 struct dh_Leaf {
     uint label;
     float exit;       // How far the ray goes on before the label may change, in multiples of the way from the eye.
-    uint flags;       // DH_AT_CAP if a cap is in this cell or beside it, and DH_WALL if the ray has just come through one.
-    bool is_past_plain_wall;  // Whether that wall is far from any cap.
+    uint flags;       // DH_AT_CAP if a plane that is no wall says that a cap is in this cell or beside it, and
+                      // DH_WALL if the ray has just come through one.
+    bool is_near_cap; // Whether any plane says so.
+    bool is_past_plain_wall;  // Whether the wall is far from any cap.
     float wall_rate;  // How fast the ray leaves the wall that it has come through.
     float clearance;  // How many cells in any direction have the same label, at least.
 };
@@ -286,6 +288,7 @@ dh_Leaf dh_leaf(dh_Local here, float tolerant) {
     leaf.label = DH_SEA;
     leaf.exit = DH_FAR;
     leaf.flags = 0u;
+    leaf.is_near_cap = false;
     leaf.is_past_plain_wall = false;
     leaf.wall_rate = DH_FAR;
     leaf.clearance = DH_FAR;
@@ -313,12 +316,15 @@ dh_Leaf dh_leaf(dh_Local here, float tolerant) {
                 child = side >= 0.0 ? front : back == 0xffffu ? front + 1u : back;
 
                 float ahead = side / (rate == 0.0 ? 1e-20 : rate);
-                uint flags = record.w & (abs(ahead) <= just_past ? DH_AT_CAP | DH_WALL : DH_AT_CAP);
+                uint both = record.w & (DH_AT_CAP | DH_WALL);
+                uint passed = abs(ahead) <= just_past ? both : 0u;
+                uint flags = both == DH_AT_CAP ? both : passed & DH_WALL;
                 leaf.exit = ahead > 0.0 ? min(leaf.exit, ahead) : leaf.exit;
                 // A uniform cell's count rides in the high half, which saves a register.
-                leaf.flags |= dh_is_uniform(record) ? record.y : flags;
-                leaf.is_past_plain_wall = leaf.is_past_plain_wall || flags == DH_WALL;
-                leaf.wall_rate = flags >= DH_WALL ? min(leaf.wall_rate, abs(rate)) : leaf.wall_rate;
+                leaf.flags |= dh_is_uniform(record) ? record.y | flags : flags;
+                leaf.is_near_cap = leaf.is_near_cap || (both & DH_AT_CAP) != 0u;
+                leaf.is_past_plain_wall = leaf.is_past_plain_wall || passed == DH_WALL;
+                leaf.wall_rate = passed >= DH_WALL ? min(leaf.wall_rate, abs(rate)) : leaf.wall_rate;
                 leaf.clearance = dh_is_uniform(record) ? leaf.clearance : min(leaf.clearance, abs(side) / DH_UNIT);
             } while (child >= DH_FIRST_RECORD);
             float like_cells = float(leaf.flags >> 16);
@@ -502,16 +508,16 @@ vec2 dh_to_sea(dh_Local here, float margin) {
     vec2 found = vec2(-1.0, -1.0);
     vec3 start = here.at;
     float past = 0.0;
-    uint flags = 0u;
+    bool was_near_cap = false;
     bool goes_on;
     uint steps = 0u;
     do {
         dh_Leaf leaf = dh_leaf(here, 1.0);
-        if (leaf.label == DH_SEA && ((flags | leaf.flags) & DH_AT_CAP) != 0u && !leaf.is_past_plain_wall) {
+        if (leaf.label == DH_SEA && (was_near_cap || leaf.is_near_cap) && !leaf.is_past_plain_wall) {
             float bias = DH_DEPTH_BIAS * (1.0 + past) / clamp(leaf.wall_rate * per_cell / DH_UNIT, DH_LEAST_COSINE, 1.0);
             found = past + vec2(max(bias, min(margin, per_cell) - DH_STEP_PAST * per_cell), DH_JOINT * per_cell);
         }
-        flags = leaf.flags;
+        was_near_cap = leaf.is_near_cap;
         goes_on = leaf.label != DH_SEA && !dh_is_under_caps(here);
         past += leaf.exit + DH_STEP_PAST * per_cell;
         here.at = start - past * here.to_eye;

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::enclosure::{Enclosure, Model};
+use super::enclosure::{Enclosure, Model, bisect};
 use super::partition::{Cell, Clearing, Face, Partition};
 use super::portals::{self, Portal};
 use super::tolerance::Tolerance;
@@ -41,6 +41,9 @@ const MOST_DEPTH: u32 = 20;
 const MOST_SLIVER_DEPTH: u32 = 8;
 /// Once the tolerance has grown this much, the boundary is ragged even on a flat model.
 const RAGGED_SLACK: f32 = 3.9;
+/// A flat model is too cluttered to follow exactly if it has more ragged cells than this, and than this share of its
+/// cells. Tuned so that no generated ship is.
+const MOST_RAGGED: (usize, f32) = (1000, 0.4);
 /// Planes that are tried before a new one is looked for.
 const RECENT_PLANES: usize = 6;
 /// At a ragged boundary, a cell with a shorter diagonal than this share of the scale stays dry unless some of it is
@@ -48,7 +51,9 @@ const RECENT_PLANES: usize = 6;
 const LEAST_CURVED_CELL: f32 = 1.0 / 14.0;
 /// One with less volume than a cube with this share of the scale as its side turns wet unless some of it must be dry.
 const BULKY_CELL: f32 = 1.0 / 30.0;
-/// In a larger one the tolerance grows quickly only up to this share of the scale.
+/// On a curved model, one with less volume than a cube with this share as its side is left to `refit`.
+const TINY_CELL: f32 = 0.004;
+/// In a bulky one the tolerance grows quickly only up to this share of the scale.
 const LOOSEST_BULKY: f32 = 1.5e-3;
 /// A wet cell is a sheet if this share of its faces opens on dry air, and it is thinner than twice the share of the scale.
 const SHEET_CONTACT: f32 = 0.7;
@@ -63,8 +68,9 @@ struct Sample {
 /// Points of a cell that are worth testing, each with its weight.
 type Places = Vec<(f32, Vec3)>;
 
-/// Returns the open portals of the final dry cells.
-pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Tolerance) -> Vec<Portal> {
+/// Returns the open portals of the final dry cells, or `None` if a flat model turns out to be too cluttered.
+pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Tolerance) -> Option<Vec<Portal>> {
+    let most_ragged = MOST_RAGGED.0.max((MOST_RAGGED.1 * partition.bsp.leaves().count() as f32) as usize);
     partition.bsp.nodes.par_chunks_mut(8 * CHUNK).for_each(|nodes| {
         let mut cutter = Cutter::new(model, tolerance);
         for node in nodes {
@@ -80,9 +86,8 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
         is_tested.resize(partition.bsp.nodes.len(), false);
         for portal in portals.iter().filter(|portal| matches!(portal.dryness(&partition.bsp), [a, b] if a != b)) {
             for (id, side) in portal.cells.into_iter().zip([-1.0, 1.0]).filter(|&(id, _)| !is_tested[id as usize]) {
-                let Some(cell) = partition.bsp.leaf(id).filter(|cell| portal.is_open() || cell.is_cluttered) else {
-                    continue;
-                };
+                let is_suspect = |cell: &&Cell| portal.is_open() || cell.is_cluttered && tolerance.is_flat;
+                let Some(cell) = partition.bsp.leaf(id).filter(is_suspect) else { continue };
                 let middle = portal.polygon.middle();
                 let step = (INSET * cell.slack * tolerance.cap(model.survey.scale_at(middle)))
                     .min(cell.measures.clearance / 2.0);
@@ -108,13 +113,21 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
         for (id, branch) in cells.par_chunks_mut(CHUNK).flat_map_iter(cut_chunk).collect::<Vec<_>>() {
             partition.graft(id, branch);
         }
+        if tolerance.is_flat && ragged_cells(partition) > most_ragged {
+            return None;
+        }
         cells.iter().for_each(|&(id, _)| is_tested[id as usize] = true);
         portals = portals::update(portals, partition, model, tolerance);
     }
     fill_sheets(partition, &portals, model);
     portals = portals::update(portals, partition, model, tolerance);
     portals::keep_open(&mut portals, &partition.bsp, model, tolerance);
-    portals
+    Some(portals)
+}
+
+/// How many cells lie at a boundary that no few planes could follow.
+pub(super) fn ragged_cells(partition: &Partition) -> usize {
+    partition.bsp.leaves().filter(|(_, cell)| cell.slack > RAGGED_SLACK).count()
 }
 
 /// Makes a thin wet cell dry if nearly all the air around it is. Such is left where the rule's boundary is ragged.
@@ -196,10 +209,15 @@ impl<'a> Cutter<'a> {
                 })
     }
 
+    /// The same. On a curved model, whose boundary is fitted again later, a few rays may bear out what is `expected`.
+    fn confirm(&mut self, cell: &Cell, point: Vec3, expected: bool) -> bool {
+        if self.tolerance.is_flat { self.is_dry(cell, point) } else { self.rule.confirm(point, expected) }
+    }
+
     /// Whether a point of a cell is not what the cell is, and that is not for a ragged boundary.
     fn is_plainly_wrong(&mut self, cell: &Cell, point: Vec3) -> bool {
         let is_clean = self.tolerance.is_flat && cell.slack < RAGGED_SLACK;
-        self.is_dry(cell, point) != cell.is_dry
+        self.confirm(cell, point, cell.is_dry) != cell.is_dry
             && (is_clean
                 || if cell.is_dry {
                     self.rule.is_open_sea(point)
@@ -217,7 +235,8 @@ impl<'a> Cutter<'a> {
         // A sliver between two planes that stand for one wall starts within that wall, and may run far out of it.
         let is_sliver = cell.measures.clearance < facet;
         cell.is_cluttered |= is_sliver;
-        if depth == MOST_DEPTH || cell.measures.clearance < margin && !is_sliver {
+        let is_tiny = !self.tolerance.is_flat && (is_sliver || cell.measures.volume < (TINY_CELL * scale).powi(3));
+        if is_tiny || depth == MOST_DEPTH || cell.measures.clearance < margin && !is_sliver {
             return;
         }
         let mut samples = self.samples(cell, &places, margin);
@@ -274,7 +293,7 @@ impl<'a> Cutter<'a> {
             let is_face = |reach: &f32| !cell.is_cluttered || (1.0 - reach) * way.length() < 2.0 * margin;
             let hit = self.rule.model.caster.first_hit(centroid, way, 1.0).map(|hit| hit.distance).filter(is_face);
             let point = hit.map_or(corner, |reach| (centroid + way * reach).move_towards(centroid, INSET * margin));
-            samples.push(Sample { point, is_dry: self.is_dry(cell, point) });
+            samples.push(Sample { point, is_dry: self.confirm(cell, point, cell.is_dry) });
         }
         samples
     }
@@ -402,7 +421,7 @@ impl<'a> Cutter<'a> {
                 let floor =
                     self.rule.model.caster.first_hit(point, -way, length).map_or(length, |hit| 0.9 * hit.distance);
                 let bracket = [point - way * floor, point + way * length];
-                (!self.is_dry(cell, bracket[1]) && self.is_dry(cell, bracket[0])).then_some(bracket)
+                (!self.confirm(cell, bracket[1], false) && self.confirm(cell, bracket[0], true)).then_some(bracket)
             });
             let [first, second] =
                 [first?, second?].map(|bracket| self.bisect(cell, bracket, margin * PRECISION) - crossing);
@@ -415,16 +434,15 @@ impl<'a> Cutter<'a> {
     /// Whether it is dry a step behind a plane and wet a step in front, near a point.
     fn changes_across(&mut self, cell: &Cell, plane: &Plane, near: Vec3, step: f32) -> bool {
         let at = |distance: f32| near + plane.normal * (distance - plane.distance(near));
-        !self.is_dry(cell, at(step)) && self.is_dry(cell, at(-step))
+        !self.confirm(cell, at(step), false) && self.confirm(cell, at(-step), true)
     }
 
-    fn bisect(&mut self, cell: &Cell, [mut dry, mut wet]: [Vec3; 2], precision: f32) -> Vec3 {
-        let steps = (dry.distance(wet) / precision).log2().ceil().min(22.0) as u32;
-        for _ in 0..steps {
-            let middle = dry.midpoint(wet);
-            *if self.is_dry(cell, middle) { &mut dry } else { &mut wet } = middle;
+    fn bisect(&mut self, cell: &Cell, ends: [Vec3; 2], precision: f32) -> Vec3 {
+        if self.tolerance.is_flat {
+            bisect(ends, precision, |point| self.is_dry(cell, point))
+        } else {
+            self.rule.bisect(ends, precision)
         }
-        dry.midpoint(wet)
     }
 }
 

@@ -5,29 +5,27 @@
 //! each cap where a shipwright would. Rays need no closed mesh and no consistent winding.
 
 use std::f32::consts::TAU;
-use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3};
 
+use super::rays::{COMPASS, Rays};
 use super::shapes::Shapes;
 use super::survey::Survey;
 use crate::hull::caster::Caster;
 
-/// Rays that measure how open a point is: one level, then two downward, and so on. Water does not come from above.
-const RAYS: usize = 48;
-/// Level directions for chords, from across the beam round in equal steps.
-const COMPASS: usize = 16;
 const ACROSS: usize = 0;
 const ALONG: usize = COMPASS / 4;
 
-/// With this many rays escaping, or fewer, a point is dry whatever its chords. The judge insists on that at 3%.
-const SEALED_ESCAPES: usize = 3;
-/// With more than this many, a point is sea unless it is just inside a mouth. The judge insists on that at 35%.
-const SHELTERED_ESCAPES: usize = 13;
 /// A hole in a floor is a well if it is wider than twice this share of the scale, and otherwise a crack or a drain.
 const DRAIN_RADIUS: f32 = 0.005;
 /// A cap may stand this share of the scale above a rim. The judge allows 1.25% of a small boat's length.
 const RIM_ALLOWANCE: f32 = 0.006;
+/// On a curved model, the walls are looked for at stations this share of the scale apart. A rib head is narrower.
+const STATION_SPACING: f32 = 0.02;
+/// The step aft is this much shorter, so that the three stations cannot all meet evenly spaced ribs.
+const SHORTER_STEP: f32 = 0.73;
+/// The most halvings in a bisection. That is all the precision of `f32`.
+const MOST_HALVINGS: f32 = 22.0;
 /// The thickest plank or rail, as a share of the scale.
 const BURIED_THICKNESS: f32 = 0.035;
 /// A floor is looked for this share of the way to a wall.
@@ -36,69 +34,6 @@ const NEARLY: f32 = 0.99;
 const MOUTH_DEPTHS: [f32; 2] = [0.5, 0.08];
 /// The slopes of the rays that look for the wall above a port.
 const LINTEL_SLOPES: [f32; 5] = [0.08, 0.25, 0.8, 3.0, 40.0];
-
-static DIRECTIONS: LazyLock<[Vec3; RAYS]> = LazyLock::new(|| {
-    // Shuffled, so that any prefix is spread evenly.
-    std::array::from_fn(|index| {
-        let (group, place) = (index / 3, index % 3);
-        let (y, azimuth) = if place == 0 {
-            (0.0, (f32::from((group as u8).reverse_bits() >> 4) + 0.37) * TAU / 16.0)
-        } else {
-            let step = ((2 * group + place - 1) * 13 % 32) as f32 + 0.5;
-            (-step / 32.0, step * 2.399_963)
-        };
-        let level = Vec2::from_angle(azimuth) * (1.0 - y * y).sqrt();
-        Vec3::new(level.x, y, level.y)
-    })
-});
-
-/// Casts endless rays in fixed directions. It is fastest on a run of nearby points.
-pub(super) struct Rays<'a> {
-    caster: &'a Caster,
-    /// For each direction, the leaf of the hierarchy that last stopped a ray, and will likely stop the next.
-    blockers: [Option<usize>; RAYS + COMPASS + 2],
-}
-
-impl<'a> Rays<'a> {
-    const DOWN: usize = RAYS + COMPASS;
-    const UP: usize = Self::DOWN + 1;
-
-    pub fn new(caster: &'a Caster) -> Self {
-        Self { caster, blockers: [None; RAYS + COMPASS + 2] }
-    }
-
-    /// Whether clearly under a third of the rays get away.
-    pub fn is_sheltered(&mut self, point: Vec3) -> bool {
-        self.escapes(point).is_some()
-    }
-
-    /// How many rays got away before it was clear that the point is sheltered, if it is.
-    fn escapes(&mut self, point: Vec3) -> Option<usize> {
-        let mut escaped = 0;
-        for cast in 1..=RAYS {
-            escaped += usize::from(!self.is_blocked(cast - 1, point, DIRECTIONS[cast - 1]));
-            // A clear trend settles it early.
-            if escaped > SHELTERED_ESCAPES.min(4 + cast / 3) {
-                return None;
-            }
-            if matches!((cast, escaped), (9, 0) | (15, 1) | (24, ..=3) | (36, ..=7)) {
-                break;
-            }
-        }
-        Some(escaped)
-    }
-
-    /// Whether next to none get away.
-    pub fn is_sealed(&mut self, point: Vec3) -> bool {
-        (0..RAYS).filter(|&ray| !self.is_blocked(ray, point, DIRECTIONS[ray])).nth(SEALED_ESCAPES).is_none()
-    }
-
-    fn is_blocked(&mut self, slot: usize, point: Vec3, direction: Vec3) -> bool {
-        let found = self.caster.blocker(point, direction, self.blockers[slot]);
-        self.blockers[slot] = found.or(self.blockers[slot]);
-        found.is_some()
-    }
-}
 
 /// All that the rule is about. Each thread makes its own [`Enclosure`] from it.
 #[derive(Clone, Copy)]
@@ -143,7 +78,7 @@ impl<'a> Enclosure<'a> {
                 return holds_air;
             }
         }
-        let [port, starboard] = [ACROSS, opposite(ACROSS)].map(|direction| self.meets_wall(point, direction));
+        let [port, starboard] = self.sides(point, false);
         if port && starboard {
             let across = self.compass[ACROSS];
             return match self.rays.escapes(point) {
@@ -176,6 +111,9 @@ impl<'a> Enclosure<'a> {
                 return true;
             }
         }
+        if !self.model.survey.is_flat() {
+            return self.rays.is_sealed(point);
+        }
         let side = self.compass[if port { ACROSS } else { opposite(ACROSS) }];
         (port || starboard)
             && self.rays.is_sealed(point)
@@ -185,6 +123,53 @@ impl<'a> Enclosure<'a> {
     /// Whether a wet point is too far from any rim to be taken for dry.
     pub fn is_open_sea(&mut self, point: Vec3) -> bool {
         self.model.shapes.verdict(point).is_some() || !self.is_over_shelter(point) && !self.rays.is_sheltered(point)
+    }
+
+    /// Whether a point has a floor, and a wall on each beam. Nearly all such points are dry, and nearly all others sea.
+    pub fn is_in_trough(&mut self, point: Vec3) -> bool {
+        self.rays.is_blocked(Rays::DOWN, point, Vec3::NEG_Y) && self.sides(point, true) == [true; 2]
+    }
+
+    /// The same as [`is_dry`](Self::is_dry), but [`is_in_trough`](Self::is_in_trough) is enough if it says what is `expected`.
+    pub fn confirm(&mut self, point: Vec3, expected: bool) -> bool {
+        let is_plain = self.model.shapes.verdict(point).is_none()
+            && match (expected, self.rays.is_blocked(Rays::DOWN, point, Vec3::NEG_Y)) {
+                (_, false) => !expected,
+                (true, true) => self.sides(point, true) == [true; 2],
+                (false, true) => self.sides(point, true) != [true; 2] && !self.rays.is_sealed(point),
+            };
+        if is_plain { expected } else { self.is_dry(point) }
+    }
+
+    /// Whether there is a wall to port and one to starboard. With `needs_both`, it stops at the first that is missing.
+    /// On a curved model it is the median of three stations, so that no cap stands up between two rowlocks or rib
+    /// heads, and none dips into a slot.
+    fn sides(&mut self, point: Vec3, needs_both: bool) -> [bool; 2] {
+        let survey = self.model.survey;
+        let along = (!survey.is_flat()).then(|| self.compass[ALONG] * STATION_SPACING * survey.scale_at(point));
+        let mut is_missing = false;
+        [ACROSS, opposite(ACROSS)].map(|side| {
+            let is_wall = !(needs_both && is_missing) && {
+                let here = self.meets_wall(point, side);
+                let is_borne_out = |along: Vec3| {
+                    [along, -SHORTER_STEP * along].into_iter().any(|step| self.meets_wall(point + step, side) == here)
+                };
+                here == along.is_none_or(is_borne_out)
+            };
+            is_missing |= !is_wall;
+            is_wall
+        })
+    }
+
+    /// Whether a point has neither a floor nor a roof.
+    pub fn is_in_well(&mut self, point: Vec3) -> bool {
+        !self.has_floor(point) && !self.has_roof(point)
+    }
+
+    /// Where the rule changes between a dry and a wet point.
+    pub fn bisect(&mut self, ends: [Vec3; 2], precision: f32) -> Vec3 {
+        let is_plain = self.is_in_trough(ends[0]) && !self.is_in_trough(ends[1]);
+        bisect(ends, precision, |point| if is_plain { self.is_in_trough(point) } else { self.is_dry(point) })
     }
 
     /// Just under a sheer, many level rays get away over the lower part of the rim. A little further down they do not.
@@ -216,7 +201,7 @@ impl<'a> Enclosure<'a> {
     }
 
     fn meets_wall(&mut self, point: Vec3, direction: usize) -> bool {
-        self.rays.is_blocked(RAYS + direction, point, self.compass[direction])
+        self.rays.is_blocked(Rays::LEVEL + direction, point, self.compass[direction])
     }
 
     fn has_chord(&mut self, point: Vec3, direction: usize) -> bool {
@@ -269,7 +254,10 @@ impl<'a> Enclosure<'a> {
 
     /// Whether there is a floor at both ends of a chord too. Over a boat that lies between two others, there is not.
     fn has_whole_floor(&mut self, point: Vec3, chord: Vec3) -> bool {
-        [chord, -chord].into_iter().all(|way| self.has_floor(point + way * NEARLY * self.reach(point, way).min(1.0)))
+        [chord, -chord].into_iter().all(|way| {
+            let reach = self.reach(point, way);
+            reach.is_infinite() || self.has_floor(point + way * NEARLY * reach)
+        })
     }
 
     /// Whether both ends of a chord are steep. A deck with sheer blocks a level line too.
@@ -307,6 +295,15 @@ impl<'a> Enclosure<'a> {
     fn reach(&self, point: Vec3, way: Vec3) -> f32 {
         self.model.plugged.first_hit(point, way, f32::INFINITY).map_or(f32::INFINITY, |hit| hit.distance)
     }
+}
+
+/// Where a test changes between a dry and a wet point.
+pub(super) fn bisect([mut dry, mut wet]: [Vec3; 2], precision: f32, mut is_dry: impl FnMut(Vec3) -> bool) -> Vec3 {
+    for _ in 0..(dry.distance(wet) / precision).log2().ceil().min(MOST_HALVINGS) as u32 {
+        let middle = dry.midpoint(wet);
+        *if is_dry(middle) { &mut dry } else { &mut wet } = middle;
+    }
+    dry.midpoint(wet)
 }
 
 fn opposite(direction: usize) -> usize {

@@ -7,6 +7,7 @@ use super::partition::Partition;
 use super::portals::Portal;
 use super::tolerance::Tolerance;
 use crate::hull::bsp::Node;
+use crate::hull::volume::{Grid, Record};
 use crate::hull::{Bounds, OpeningKind};
 
 /// A smaller open end or doorway than a square with this share of the scale as its side is a port in a thick wall.
@@ -14,8 +15,28 @@ const LEAST_MOUTH: f32 = 0.04;
 
 pub(super) struct Exits<'a> {
     pub portals: Vec<&'a Portal>,
+    /// Those that lead to the sea.
+    pub to_sea: Vec<&'a Portal>,
+}
+
+impl Exits<'_> {
     /// The box around those that lead to the sea.
-    pub to_sea: Option<Bounds>,
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.to_sea.iter().map(|portal| portal.polygon.bounds()).reduce(Bounds::union)
+    }
+
+    /// Flags the walls in whose planes the ways to the sea lie, such as a transom with a notch, as beside a cap.
+    pub fn flag_walls(&self, grid: &mut Grid) {
+        for Portal { polygon, normal, .. } in &self.to_sea {
+            for cell in Vec::from_iter(grid.cells_through(polygon, 0.0)) {
+                for (wall, _) in &mut grid.trees[cell].branches {
+                    let is_its_plane = wall.plane.distance(polygon.middle()).abs() <= wall.tolerance
+                        && wall.plane.normal.dot(*normal).abs() > 0.99;
+                    wall.flags |= if is_its_plane { Record::AT_CAP } else { 0 };
+                }
+            }
+        }
+    }
 }
 
 /// Those of open tops, ends and doorways. The view under water belongs in a window.
@@ -25,7 +46,7 @@ pub(super) fn find<'a>(
     model: Model,
     tolerance: &Tolerance,
 ) -> Exits<'a> {
-    let (mut portals, mut to_sea) = (Vec::new(), None);
+    let (mut portals, mut to_sea) = (Vec::new(), Vec::new());
     for (hole, cap) in open.iter().filter(|(_, cap)| cap.kind != OpeningKind::Window) {
         // On a curved model, a narrow way through a wall is as likely the want of a plane as a hole.
         let is_sure =
@@ -33,8 +54,7 @@ pub(super) fn find<'a>(
         let exits = hole.portals.iter().chain(&hole.steps).filter(|it| is_sure || !is_in_wall(it, partition));
         for exit in exits {
             portals.push(exit);
-            to_sea =
-                cap.beyond.is_none().then(|| exit.polygon.bounds()).into_iter().chain(to_sea).reduce(Bounds::union);
+            to_sea.extend(cap.beyond.is_none().then_some(exit));
         }
     }
     Exits { portals, to_sea }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::enclosure::{Model, Rays};
+use super::enclosure::Model;
 use super::groups::connected;
 use super::portals::Portal;
+use super::rays::Rays;
 use super::regions::{Passage, Regions};
 use super::tolerance::Tolerance;
 

@@ -6,7 +6,6 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use glam::Vec3;
 
 use super::enclosure::Model;
 use super::exits::{Exits, is_in_wall};
@@ -14,7 +13,6 @@ use super::partition::{Cell, Partition};
 use super::tolerance::Tolerance;
 use crate::hull::Content;
 use crate::hull::bsp::{BACK, Bsp, FRONT, Node, NodeId, Parts, Plane, Polyhedron};
-use crate::hull::caster::Caster;
 
 pub(super) fn assign(
     partition: &Partition,
@@ -24,11 +22,6 @@ pub(super) fn assign(
     tolerance: &Tolerance,
 ) -> Bsp<Content> {
     let mut labels = partition.bsp.map(|id, _: &Cell| content_of(id));
-    if !tolerance.is_flat {
-        sink_into_solids(partition, &mut labels, model.caster);
-    }
-    let contents = labels.map(|_, &content| content);
-    let content_of = |id: NodeId| contents.leaf(id).copied().unwrap_or(Content::Sea);
     let is_thin_wall = |sides: [Content; 2]| sides[0] != sides[1] && !sides.contains(&Content::Solid);
     let thin_walls = partition
         .faces
@@ -79,32 +72,4 @@ pub(super) fn assign(
         }
     }
     labels
-}
-
-/// Moves each plane that stands for the outside of a thick wall into that wall, where its error cannot be seen even
-/// from along the wall.
-fn sink_into_solids(partition: &Partition, labels: &mut Bsp<Content>, caster: &Caster) {
-    // For each split, how far it may move forward. It stays if its faces disagree, or one parts air from sea.
-    let mut moves: BTreeMap<NodeId, f32> = BTreeMap::new();
-    for face in &partition.faces {
-        let (Some(cells), Node::Split(split)) = (partition.beside(face), partition.bsp.node(face.node)) else {
-            continue;
-        };
-        let inward = match cells.map(|cell| labels.leaf(cell).copied().unwrap_or(Content::Sea)) {
-            [Content::Solid, Content::Sea] => -face.normal,
-            [Content::Sea, Content::Solid] => face.normal,
-            [Content::Sea, Content::Space(_)] | [Content::Space(_), Content::Sea] => Vec3::ZERO,
-            _ => continue,
-        };
-        // It stays clear of the wall's other face by its tolerance.
-        let inner_face = caster.first_hit(face.point + inward * split.tolerance / 8.0, inward, 3.0 * split.tolerance);
-        let room = inner_face.map_or(split.tolerance, |hit| (hit.distance - 2.0 * split.tolerance).max(0.0));
-        let step = room * inward.dot(split.plane.normal).round();
-        moves.entry(face.node).and_modify(|least| *least = step.clamp(least.min(0.0), least.max(0.0))).or_insert(step);
-    }
-    for (node, step) in moves {
-        if let Node::Split(split) = &mut labels.nodes[node as usize] {
-            split.plane.offset -= step;
-        }
-    }
 }

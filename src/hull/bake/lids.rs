@@ -6,6 +6,7 @@
 use std::f32::consts::TAU;
 
 use glam::Vec3;
+use rayon::prelude::*;
 
 use super::enclosure::Model;
 use super::openings::{Cap, UPWARD};
@@ -13,7 +14,8 @@ use super::outline::{self, Loop};
 use super::partition::Cell;
 use super::tolerance::Tolerance;
 use crate::hull::bsp::{Plane, Polygon};
-use crate::hull::{Bounds, Mesh};
+use crate::hull::caster::Caster;
+use crate::hull::{Bounds, LidShape, Mesh, OpeningKind};
 
 /// The most points in one lid.
 pub(in crate::hull) const MOST_POINTS: usize = 200;
@@ -47,9 +49,30 @@ pub(in crate::hull) struct Lid {
     pub capacity: f32,
 }
 
+/// The lids of the open tops among some caps. `cells` are those of each space.
+pub(super) fn over<'a>(
+    caps: impl Iterator<Item = &'a Cap>,
+    cells: &[Vec<&Cell>],
+    model: Model,
+    tolerance: &Tolerance,
+) -> Vec<Lid> {
+    let tops: Vec<&Cap> = caps.filter(|cap| cap.kind == OpeningKind::Top).collect();
+    tops.into_par_iter().filter_map(|top| Lid::new(top, &cells[top.space as usize], model, tolerance)).collect()
+}
+
+/// One shape of all the lids, as one mesh in the upright frame.
+pub(super) fn joined(lids: &[Lid], shape: LidShape, caster: &Caster) -> Mesh {
+    let mut joined = Mesh::default();
+    for lid in lids {
+        let mesh = if shape == LidShape::Flat { &lid.flat } else { &lid.sheer };
+        joined.append(&mesh.mapped(|point| caster.to_upright(point.into()).into()));
+    }
+    joined
+}
+
 impl Lid {
     /// `cells` are those of the top's space.
-    pub(super) fn new(top: &Cap, cells: &[&Cell], model: Model, tolerance: &Tolerance) -> Option<Self> {
+    fn new(top: &Cap, cells: &[&Cell], model: Model, tolerance: &Tolerance) -> Option<Self> {
         let seam = tolerance.seam(top.scale(model));
         let upward: Vec<&Polygon> = top.polygons.iter().filter(|it| it.1.y > UPWARD).map(|it| &it.0).collect();
         // Every floor that can be seen from the sky, with the area of the cap over it.

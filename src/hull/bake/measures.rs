@@ -3,12 +3,66 @@
 use glam::{DVec3, Vec3};
 
 use super::enclosure::Model;
-use super::partition::Cell;
+use super::input::BakeError;
+use super::lids::Lid;
+use super::partition::{Cell, Partition};
+use super::spaces::Contents;
 use super::tolerance::Tolerance;
-use crate::hull::{BakeOptions, Bounds, Content, Opening, OpeningKind, Space, Volume};
+use crate::hull::{BakeOptions, Bounds, Content, Figures, Hull, Opening, OpeningKind, Space, Volume};
+
+/// The partition's cells that are not sea.
+pub(super) struct DryCells<'a> {
+    pub of_spaces: Vec<Vec<&'a Cell>>,
+    of_solids: Vec<&'a Cell>,
+    /// Around them all, in the bake's frame.
+    pub bounds: Bounds,
+}
+
+impl<'a> DryCells<'a> {
+    pub fn new(partition: &'a Partition, contents: &Contents) -> Result<Self, BakeError> {
+        let count = contents.spaces;
+        if count > Hull::MAX_SPACES {
+            return Err(BakeError::TooComplex(format!("{count} spaces, and the limit is {}", Hull::MAX_SPACES)));
+        }
+        let mut cells = Self { of_spaces: vec![Vec::new(); count], of_solids: Vec::new(), bounds: Bounds::default() };
+        for (id, cell) in partition.bsp.leaves() {
+            match contents.of_cell(id) {
+                Content::Space(space) => cells.of_spaces[space].push(cell),
+                Content::Solid => cells.of_solids.push(cell),
+                Content::Sea => {}
+            }
+        }
+        let bounds = cells.all().map(|cell| cell.shape.bounds()).reduce(Bounds::union).filter(|_| count > 0);
+        Ok(Self { bounds: bounds.ok_or(BakeError::EnclosesNothing { try_up: None })?, ..cells })
+    }
+
+    pub fn spaces(&self, model: Model) -> Vec<Space> {
+        self.of_spaces.iter().map(|cells| space(cells.iter().copied(), model)).collect()
+    }
+
+    /// The rim and the floor are those under the lid that covers the most. `None` if the volume is too small for `f32`.
+    pub fn figures(&self, lids: &[Lid], model: Model) -> Option<Figures> {
+        let Space { capacity, centroid, bounds, .. } = space(self.all(), model);
+        let main = lids.iter().max_by(|a, b| a.capacity.total_cmp(&b.capacity));
+        let height = |local: f32| model.caster.to_upright(Vec3::Y * local).y;
+        let [rim_height, floor_height] =
+            main.map_or([bounds.max[1], bounds.min[1]], |lid| [lid.height, lid.floor].map(height));
+        capacity.is_normal().then_some(Figures {
+            bounds,
+            enclosed_volume: capacity,
+            centroid,
+            rim_height,
+            floor_height,
+        })
+    }
+
+    fn all(&self) -> impl Iterator<Item = &'a Cell> + Clone {
+        self.of_spaces.iter().flatten().chain(&self.of_solids).copied()
+    }
+}
 
 /// The space that some cells make up, in the upright frame.
-pub(super) fn space<'a>(cells: impl Iterator<Item = &'a Cell> + Clone, model: Model) -> Space {
+fn space<'a>(cells: impl Iterator<Item = &'a Cell> + Clone, model: Model) -> Space {
     let (volume, moment) = cells.clone().fold((0.0, DVec3::ZERO), |(volume, moment), Cell { measures, .. }| {
         (volume + f64::from(measures.volume), moment + measures.centroid.as_dvec3() * f64::from(measures.volume))
     });

@@ -1,6 +1,7 @@
 //! Describes each hole and pane of a space: its kind, outline, area and sill.
 
 use glam::{DAffine3, Vec3};
+use rayon::prelude::*;
 
 use super::enclosure::Model;
 use super::glass::Pane;
@@ -29,9 +30,27 @@ pub(in crate::hull) struct Cap {
     pub polygons: Vec<(Polygon, Vec3)>,
 }
 
+/// The holes that lead from a space to another or to the sea, each with its cap.
+pub(super) fn of_holes<'a>(holes: &'a [Hole], regions: &Regions, contents: &[Content]) -> Vec<(&'a Hole, Cap)> {
+    holes.iter().filter_map(|hole| Some((hole, Cap::of_hole(hole, regions, contents)?))).collect()
+}
+
+/// The panes that have a space behind them.
+pub(super) fn of_panes(panes: Vec<Pane>, contents: &[Content]) -> Vec<Cap> {
+    panes.into_iter().filter_map(|pane| Cap::of_pane(pane, contents)).collect()
+}
+
+/// In the upright frame, largest first.
+pub(super) fn describe<'a>(caps: impl Iterator<Item = &'a Cap>, model: Model, tolerance: &Tolerance) -> Vec<Opening> {
+    let describe = |cap: &Cap| cap.describe_in(model.caster.frame(), tolerance.seam(cap.scale(model)));
+    let mut openings: Vec<Opening> = Vec::from_iter(caps).into_par_iter().map(describe).collect();
+    openings.sort_by(|a, b| b.area.total_cmp(&a.area));
+    openings
+}
+
 impl Cap {
     /// `None` unless the hole leads from a space to another, or to the sea.
-    pub(super) fn of_hole(hole: &Hole, regions: &Regions, contents: &[Content]) -> Option<Self> {
+    fn of_hole(hole: &Hole, regions: &Regions, contents: &[Content]) -> Option<Self> {
         let sides = [Some(hole.inner), hole.outer].map(|side| side.map_or(Content::Sea, |it| contents[it as usize]));
         let (space, beyond, sign) = match sides {
             [Content::Space(a), Content::Space(b)] => (a.max(b), Some(a.min(b) as u32), if a > b { 1.0 } else { -1.0 }),
@@ -53,7 +72,7 @@ impl Cap {
         Some(Self { space: space as u32, beyond, kind, polygons })
     }
 
-    pub(super) fn of_pane(pane: Pane, contents: &[Content]) -> Option<Self> {
+    fn of_pane(pane: Pane, contents: &[Content]) -> Option<Self> {
         let Content::Space(space) = contents[pane.region as usize] else { return None };
         Some(Self { space: space as u32, beyond: None, kind: OpeningKind::Glass, polygons: pane.triangles })
     }
@@ -62,12 +81,7 @@ impl Cap {
         model.survey.scale_at(self.polygons[0].0.middle())
     }
 
-    /// In the upright frame.
-    pub(super) fn describe(&self, model: Model, tolerance: &Tolerance) -> Opening {
-        self.describe_in(model.caster.frame(), tolerance.seam(self.scale(model)))
-    }
-
-    /// The same, given the map to the upright frame, and how far apart two of its polygons may lie.
+    /// In the upright frame, given the map to it, and how far apart two of the cap's polygons may lie.
     pub fn describe_in(&self, frame: DAffine3, seam: f32) -> Opening {
         let weighted = self.polygons.iter().map(|(polygon, normal)| (polygon.area(), polygon.centroid(), *normal));
         let (area, moment, facing) = weighted.fold((0.0, Vec3::ZERO, Vec3::ZERO), |sum, (area, centroid, normal)| {

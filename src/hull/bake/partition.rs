@@ -6,6 +6,8 @@
 use glam::Vec3;
 
 use super::plugs;
+use super::shapes::Shapes;
+use super::survey::Survey;
 use super::tolerance::Tolerance;
 use crate::hull::Bounds;
 use crate::hull::bsp::{BACK, Bsp, FRONT, Measures, Node, NodeId, Parts, Plane, Polygon, Polyhedron, ROOT};
@@ -120,6 +122,17 @@ impl Cell {
 }
 
 impl Partition {
+    pub(super) fn of_model(caster: &Caster, shapes: &Shapes, survey: &Survey, tolerance: &Tolerance) -> Self {
+        let mut fragments = Fragment::of_triangles(caster, |point| survey.scale_at(point), tolerance);
+        fragments.extend(shapes.faces().filter_map(|face| Fragment::new(face.clone(), survey.scale, false, tolerance)));
+        Self::new(survey.bounds, fragments, tolerance)
+    }
+
+    /// The model with its ports shut, if it has any.
+    pub fn plugged(&self, caster: &Caster) -> Option<Caster> {
+        (!self.plugs.is_empty()).then(|| caster.with(self.plugs.iter().flat_map(Polygon::triangles)))
+    }
+
     pub fn new(bounds: Bounds, mut fragments: Vec<Fragment>, tolerance: &Tolerance) -> Self {
         for axis in 0..3 {
             for (corner, side) in [(bounds.min, FRONT), (bounds.max, BACK)] {

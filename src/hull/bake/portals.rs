@@ -8,6 +8,8 @@ use super::partition::{Cell, Clearing, Partition};
 use super::tolerance::Tolerance;
 use crate::hull::bsp::{Bsp, Node, NodeId, Polygon};
 
+/// How far from a portal the rule is asked, in tolerances of a wall. A cap over a cluttered rim may be the last out.
+const PROBES: [f32; 3] = [1.0, 4.0, 12.0];
 /// Nothing is asked about the open sea.
 const UNASKED: (bool, [bool; 2]) = (false, [false; 2]);
 
@@ -93,19 +95,32 @@ fn is_open(portal: &Portal, bsp: &Bsp<Cell>, model: Model, tolerance: &Tolerance
     if back.is_dry == front.is_dry && !is_exact { sees_centroids() } else { sees_across(near) }
 }
 
-/// Keeps the open portals of the dry cells. Where walls have no planes of their own, a wet cell may reach a little way
-/// into one. A portal to it is no cap unless there is sea beyond.
+/// Keeps the open portals of the dry cells. Where the partition only follows a wall roughly, a cell may reach a little
+/// way through it. So a portal to the sea is kept only if the rule is dry before it and wet beyond.
 pub(super) fn keep_open(portals: &mut Vec<Portal>, bsp: &Bsp<Cell>, model: Model, tolerance: &Tolerance) {
     portals.retain(Portal::is_open);
     portals.par_chunks_mut(256).for_each(|portals| {
         let mut rule = Enclosure::new(model.unplugged());
-        let is_doubtful = |portal: &&mut Portal| {
-            matches!(portal.cells.map(|cell| bsp.leaf(cell)), [Some(a), Some(b)] if a.is_dry != b.is_dry && (a.is_cluttered || b.is_cluttered))
+        let is_doubtful = |portal: &&mut Portal| match portal.cells.map(|cell| bsp.leaf(cell)) {
+            [Some(a), Some(b)] => a.is_dry != b.is_dry && (a.is_cluttered || b.is_cluttered),
+            _ => false,
         };
         for portal in portals.iter_mut().filter(is_doubtful) {
-            let (middle, outward) = (portal.polygon.middle(), if portal.dryness(bsp)[0] { portal.normal } else { -portal.normal });
-            let outer = middle + outward * 3.0 * tolerance.facet(true, model.survey.scale_at(middle));
-            portal.verdict.0 = !(rule.rays.is_sealed(outer) && rule.is_dry(outer) || rule.is_buried(middle));
+            let middle = portal.polygon.middle();
+            let outward = if portal.dryness(bsp)[0] { portal.normal } else { -portal.normal };
+            let step = outward * tolerance.facet(true, model.survey.scale_at(middle));
+            portal.verdict.0 = if tolerance.is_flat {
+                !(rule.rays.is_sealed(middle + 3.0 * step) && rule.is_dry(middle + 3.0 * step)
+                    || rule.is_buried(middle))
+            } else {
+                let mut is_found = |step: Vec3, is_dry: bool| {
+                    let points = PROBES.into_iter().map(|steps| middle + step * steps);
+                    points
+                        .take_while(|&point| model.caster.sees(middle, point))
+                        .any(|point| rule.confirm(point, is_dry) == is_dry)
+                };
+                is_found(-step, true) && is_found(step, false)
+            };
         }
     });
     portals.retain(Portal::is_open);

@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::enclosure::{Enclosure, Model};
 use super::glass::Glazing;
 use super::holes::Hole;
+use super::openings::UPWARD;
 use super::partition::Partition;
 use super::regions::{Region, Regions};
 use crate::hull::bsp::NodeId;
@@ -34,8 +35,10 @@ const BASIN_SIDE: f32 = 0.06;
 /// It must be this thick too, or it is the dish of a deck.
 const BASIN_DEPTH: f32 = 0.002;
 /// On a curved model, a region with less volume than a cube with this share of the scale as its side is a crevice
-/// between fittings. It stays dry, as a solid.
+/// between fittings. It stays dry, as a solid, unless it is open to the sea.
 const LEAST_SIDE: f32 = 0.05;
+/// On a curved model, a region with this share of its surface open to the side or below is the air between two sails.
+const OPEN_SIDE_SHARE: f32 = 0.2;
 /// A solid that touches no space is kept if it has this share of all volume, and touches a solid that is kept.
 const BULKY_SHARE: f32 = 0.001;
 /// A wall reaches this many times its thickness from the spaces that it bounds.
@@ -48,6 +51,8 @@ struct Evidence {
     has_glass: bool,
     /// The area of its holes to the sea.
     open_area: f32,
+    /// The part of that which faces sideways or down.
+    side_area: f32,
     /// The area of its largest hole that is no slit.
     door_area: f32,
     wall_area: f32,
@@ -103,6 +108,9 @@ pub(super) fn classify(
         let is_space = match evidence.is_open {
             _ if glazing.recesses.contains(&(index as u32)) => return Content::Sea,
             _ if model.shapes.verdict(core) == Some(true) || region.thickness() >= ROOMY_SHARE * thickest => true,
+            true if !survey.is_flat() && evidence.side_area > OPEN_SIDE_SHARE * region.area => {
+                return Content::Sea;
+            }
             true if !rule.rays.is_sheltered(core) => return Content::Sea,
             true if region.thickness() < LEAST_SHARE * thickest => {
                 return if rule.rays.is_sealed(core) { Content::Solid } else { Content::Sea };
@@ -129,7 +137,11 @@ pub(super) fn classify(
         };
         let is_crevice =
             !survey.is_flat() && share < ROOMY_SHARE && region.volume < (LEAST_SIDE * survey.scale_at(core)).powi(3);
-        if is_space && !is_crevice { Content::Space(0) } else { Content::Solid }
+        match () {
+            () if is_space && !is_crevice => Content::Space(0),
+            () if is_crevice && evidence.open_area > 0.0 && !rule.rays.is_sealed(core) => Content::Sea,
+            () => Content::Solid,
+        }
     };
     let mut contents: Vec<Content> = (0..list.len()).map(&mut content).collect();
 
@@ -208,6 +220,8 @@ fn gather(partition: &Partition, regions: &Regions, holes: &[Hole], glazing: &Gl
     glazing.panes.iter().for_each(|pane| evidence[pane.region as usize].has_glass = true);
     for hole in holes {
         evidence[hole.inner as usize].open_area += if hole.outer.is_none() { hole.area() } else { 0.0 };
+        let sides = hole.portals.iter().filter(|portal| hole.outer.is_none() && portal.normal.y < UPWARD);
+        evidence[hole.inner as usize].side_area += sides.map(|portal| portal.area).sum::<f32>();
         let is_compact = hole.portals.iter().any(|portal| portal.polygon.width() > 0.1 * hole.area().sqrt());
         for region in [Some(hole.inner), hole.outer].into_iter().flatten().filter(|_| is_compact) {
             evidence[region as usize].door_area = evidence[region as usize].door_area.max(hole.area());

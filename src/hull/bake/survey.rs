@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 
-use super::enclosure::Rays;
+use super::rays::Rays;
 use crate::hull::Bounds;
 use crate::hull::caster::{Caster, Triangle};
 
@@ -21,7 +21,7 @@ const SCALE_IN_WIDTHS: f32 = 4.0;
 const MAIN_SHARE: f32 = 0.15;
 /// Nor is one narrower than this share a room or a boat. A dinghy has 2% of a liner's beam. The second is for a
 /// curved model, whose fittings are full of such places.
-const LEAST_SHARE: [f32; 2] = [0.008, 0.045];
+const LEAST_SHARE: [f32; 2] = [0.008, 0.1];
 /// A closed place needs this share, or the inside of a wall would pass for a room.
 const LEAST_ROOM_SHARE: f32 = 0.035;
 /// A model is curved if its small facets that lie along no axis have much of its area, and face many ways. It turns so
@@ -34,6 +34,13 @@ const USUAL_TRIANGLES: f32 = 2000.0;
 const CURVED_FACET: f32 = 1.0 / 25.0;
 /// Enough triangles to measure that.
 const COUNTED_TRIANGLES: usize = 20_000;
+/// A curved model has cabins if this share of its pockets are shaped like them. Fewer are lockers and crates, and more
+/// are the blocks that it is built of.
+const CABIN_SHARES: std::ops::Range<f32> = 0.07..0.4;
+/// A pocket is a corner of a larger place if it can see one that is this much wider.
+const WIDER: f32 = 1.6;
+/// The side of a cabin is square to the hull within 6 degrees.
+const SQUARE_COSINE: f32 = 0.995;
 /// No side of a room is less than this share of another. The inside of a plank is flatter, and that of a rail longer.
 const ROOM_ASPECT: f32 = 0.25;
 
@@ -57,6 +64,8 @@ struct Pocket {
     /// Whether someone could look into it: it is open to the sky, or a room.
     is_air: bool,
     has_roof: bool,
+    /// Whether it has a roof, and nearly all its sides are square to the hull.
+    is_cabin: bool,
 }
 
 struct Sample {
@@ -67,7 +76,7 @@ struct Sample {
 
 impl Survey {
     /// `shapes` are the boxes around the user's dry shapes. `None` if nothing is enclosed.
-    pub fn new(caster: &Caster, shapes: &[Bounds]) -> Option<Self> {
+    pub fn new(caster: &Caster, shapes: &[Bounds], as_curved: bool) -> Option<Self> {
         let (samples, by_area) = samples(caster);
         let found: Vec<Option<Pocket>> = (samples.par_chunks(128))
             .flat_map_iter(|chunk| {
@@ -79,8 +88,13 @@ impl Survey {
         let outside = samples.iter().zip(&found).take(by_area).filter(|(_, pocket)| pocket.is_none());
         let facing: Vec3 = outside.map(|(sample, _)| sample.normal.abs()).sum();
 
-        let shapes =
-            shapes.iter().map(|&bounds| Pocket { bounds, width: bounds.length(), is_air: true, has_roof: false });
+        let shapes = shapes.iter().map(|&bounds| Pocket {
+            bounds,
+            width: bounds.length(),
+            is_air: true,
+            has_roof: false,
+            is_cabin: false,
+        });
         let pockets: Vec<Pocket> = found.into_iter().flatten().chain(shapes).collect();
         let widest = pockets.iter().map(|pocket| pocket.width).reduce(f32::max)?;
         let around = |share: f32| {
@@ -97,14 +111,24 @@ impl Survey {
             bounds: all.padded(2.0 * all.length()).intersection(caster.bounds().union(all)).padded(0.01 * scale),
             scale,
             across: if facing.x > facing.z { Vec3::X } else { Vec3::Z },
-            curvedness: curvedness(caster, scale),
+            curvedness: if as_curved { 1.0 } else { curvedness(caster, scale) },
             finer: Vec::new(),
         };
-        let least =
-            |pocket: &Pocket| survey.blend(LEAST_SHARE).max(if pocket.has_roof { LEAST_ROOM_SHARE } else { 0.0 });
+        let cabins = pockets.iter().filter(|pocket| pocket.is_cabin).count();
+        let has_cabins = CABIN_SHARES.contains(&(cabins as f32 / pockets.len() as f32));
+        let is_cabin = |pocket: &Pocket| has_cabins && pocket.is_cabin;
+        let least = |pocket: &Pocket| {
+            if is_cabin(pocket) { 0.0 } else { survey.blend(LEAST_SHARE) }.max(if pocket.has_roof {
+                LEAST_ROOM_SHARE
+            } else {
+                0.0
+            })
+        };
         let is_small =
             |pocket: &&Pocket| (least(pocket) * widest..scale / SCALE_IN_WIDTHS / 3.0).contains(&pocket.width);
-        let small: Vec<&Pocket> = pockets.iter().filter(|pocket| pocket.is_air).filter(is_small).collect();
+        let small = pockets.iter().filter(|pocket| pocket.is_air).filter(is_small);
+        let small: Vec<&Pocket> =
+            small.filter(|pocket| survey.is_flat() || is_cabin(pocket) || !pocket.widens(caster)).collect();
         small.into_iter().for_each(|pocket| survey.add_finer(pocket));
         Some(survey)
     }
@@ -191,15 +215,32 @@ fn samples(caster: &Caster) -> (Vec<Sample>, usize) {
 }
 
 impl Pocket {
+    /// Whether it is only a corner of something wider, as the bow of a boat and the gap between two ribs are.
+    fn widens(&self, caster: &Caster) -> bool {
+        let reach = |from: Vec3, way: Vec3| caster.first_hit(from, way, f32::INFINITY).map(|hit| hit.distance);
+        let width_at = |point: Vec3| {
+            let chords = [Vec3::X, Vec3::Z].map(|axis| Some(reach(point, axis)? + reach(point, -axis)?));
+            chords.into_iter().flatten().reduce(f32::min)
+        };
+        let (middle, mut rays) = (Vec3::from(self.bounds.centre()), Rays::new(caster));
+        let ways = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::Y];
+        ways.into_iter().flat_map(|way| [0.3, 0.6, 0.95].map(|share| (way, share))).any(|(way, share)| {
+            let point = middle + way * share * reach(middle, way).unwrap_or(f32::MAX).min(4.0 * self.width);
+            width_at(point).is_some_and(|width| width > WIDER * self.width) && rays.is_sheltered(point)
+        })
+    }
+
     fn at(caster: &Caster, rays: &mut Rays, point: Vec3) -> Option<Self> {
         if !rays.is_sheltered(point) {
             return None;
         }
-        let mut back_faces = 0;
+        let (mut back_faces, mut square_sides) = (0, 0);
         let mut reach = |direction: Vec3| {
             let hit = caster.first_hit(point, direction, f32::INFINITY)?;
             back_faces +=
                 u32::from(caster.triangles()[hit.triangle as usize].double_area_normal().dot(direction) > 0.0);
+            square_sides +=
+                u32::from(caster.triangles()[hit.triangle as usize].normal(direction).dot(direction) > SQUARE_COSINE);
             Some(hit.distance)
         };
         // The point is beside a wall, so it takes both ends of a line to measure the place.
@@ -220,6 +261,12 @@ impl Pocket {
                         .all(|side| (ROOM_ASPECT..1.0 / ROOM_ASPECT).contains(&(side / width)))
             }
         };
-        Some(Self { bounds, width, is_air, has_roof: height.is_some() })
+        Some(Self {
+            bounds,
+            width,
+            is_air,
+            has_roof: height.is_some(),
+            is_cabin: is_air && height.is_some() && square_sides >= 5,
+        })
     }
 }

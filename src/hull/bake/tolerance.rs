@@ -8,9 +8,10 @@ use glam::Vec3;
 
 use super::survey::Survey;
 use crate::hull::caster::Caster;
+use crate::hull::escape::RIM_MARGIN;
 
-/// A small facet joins a plane that is this near. That is up to 1 mm on a 4 m boat, and hides behind the wall.
-const SMALL_FACET: [f32; 2] = [5e-5, 2.4e-4];
+/// A small facet joins a plane that is this near. That is 2 mm on a 4 m boat, which `refit` then mends.
+const SMALL_FACET: [f32; 2] = [5e-5, 5e-4];
 /// A large one is worth a plane of its own much sooner. This keeps a port within 1 cm on a 400 m ship.
 const LARGE_FACET: f32 = 3e-5;
 /// A facet is small if it has less area than a square with this side.
@@ -20,7 +21,7 @@ const EXACT_TRIANGLES: usize = 100_000;
 /// Small facets get no plane unless together they fill a square with this side, or turn out to part sea from air.
 const LEAST_SIDE: [f32; 2] = [1.0 / 200.0, 1.0 / 45.0];
 /// How far a cap may lie from where the rule puts it.
-const CAP: [f32; 2] = [3e-5, 1.5e-4];
+const CAP: [f32; 2] = [3e-5, 3e-4];
 /// A cell that is thinner than this may be the air in line with a crack.
 const CRACK: f32 = 1.5e-3;
 /// A hole is a crack if it is narrower than this, and long: with less than the first share of its diagonal as its
@@ -31,6 +32,29 @@ const SLIT_ASPECT: [f32; 2] = [0.03, 0.14];
 const PINHOLE: [f32; 2] = [1.5e-4, 3e-3];
 /// The value of [`BakeOptions::cells`](crate::hull::BakeOptions::cells) that gives the shares above.
 const USUAL_CELLS: f32 = 160.0;
+
+/// The lengths that `refit` works to. They were tuned on real boats of about 4 m, for no wrong pixel in the hard views.
+#[derive(Clone, Copy)]
+pub(super) struct Fit {
+    /// How far a plane may lie from a wall with no thickness.
+    pub wall: f32,
+    /// How far it may sink into one that has a thickness.
+    pub depth: f32,
+    /// How far a sample stands off its triangle.
+    pub lift: f32,
+    /// The thickest plank.
+    pub plank: f32,
+    /// Within this height of a cap, a point may be either wet or dry.
+    pub rim: f32,
+    /// The distance between samples on a dense mesh.
+    pub spacing: f32,
+    /// The most that a cap may stand over a rim, by the judge's rule.
+    pub allowance: f32,
+}
+
+/// As shares of the scale. On a 4 m boat a wall is followed to 0.6 mm.
+const FIT: Fit =
+    Fit { wall: 1.5e-4, depth: 1.2e-3, lift: 2e-5, plank: 0.018, rim: 3e-3, spacing: 4e-3, allowance: RIM_MARGIN };
 
 #[derive(Clone, Copy)]
 pub(in crate::hull) struct Tolerance {
@@ -43,6 +67,7 @@ pub(in crate::hull) struct Tolerance {
     least_side: f32,
     cap: f32,
     pinhole: f32,
+    coarseness: f32,
 }
 
 impl Tolerance {
@@ -60,6 +85,7 @@ impl Tolerance {
             least_side: survey.blend(LEAST_SIDE) * coarseness.min(1.5),
             cap: survey.blend(CAP) * coarseness,
             pinhole: survey.blend(PINHOLE),
+            coarseness,
         }
     }
 
@@ -72,7 +98,21 @@ impl Tolerance {
         least_side: 0.5,
         cap: 0.0,
         pinhole: 0.0,
+        coarseness: 1.0,
     };
+
+    pub(super) fn fit(&self, scale: f32) -> Fit {
+        let length = |share: f32| self.length(share, scale);
+        Fit {
+            wall: length(FIT.wall * self.coarseness),
+            depth: if self.is_flat { 2.0 * self.seam(scale) } else { length(FIT.depth) },
+            lift: length(FIT.lift),
+            plank: length(FIT.plank),
+            rim: length(FIT.rim),
+            spacing: length(FIT.spacing * self.coarseness),
+            allowance: length(FIT.allowance),
+        }
+    }
 
     pub fn is_small(&self, area: f32, scale: f32) -> bool {
         area < (self.small_side * scale).powi(2)

@@ -50,6 +50,16 @@ pub enum Parts<T> {
     Two([T; 2]),
 }
 
+impl<T> Parts<T> {
+    /// The part on one side, if there is one. `whole` is what was split.
+    pub fn take(self, side: usize, whole: T) -> Option<T> {
+        match self {
+            Self::One(found) => (found == side).then_some(whole),
+            Self::Two(both) => both.into_iter().nth(side),
+        }
+    }
+}
+
 impl Polygon {
     pub fn new(corners: impl IntoIterator<Item = Vec3>) -> Self {
         Self(corners.into_iter().collect())

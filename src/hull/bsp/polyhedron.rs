@@ -131,6 +131,11 @@ impl Polyhedron {
         Parts::Two(parts)
     }
 
+    /// Its part on one side of a plane.
+    pub fn clipped(&self, plane: &Plane, side: usize) -> Option<Self> {
+        self.split(plane, 0.0).take(side, self.clone())
+    }
+
     /// Where a plane cuts it, wound about the plane's normal.
     pub fn section(&self, plane: &Plane) -> Option<Polygon> {
         let distances: SmallVec<[f32; 32]> = self.vertices.iter().map(|&vertex| plane.distance(vertex)).collect();

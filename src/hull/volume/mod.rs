@@ -3,6 +3,7 @@
 //! Most points are settled by the one record of their cell. The planes are the model's own, so a flat wall, a corner
 //! and a rim are exact whatever the size of the ship. Each function here has a twin in `shaders/dryhull.glsl`.
 
+mod cell_tree;
 mod pack;
 mod record;
 mod surface;
@@ -12,6 +13,8 @@ use std::fmt;
 use glam::{DAffine3, DMat3, DVec3, UVec3, Vec3};
 
 use super::Bounds;
+pub(super) use cell_tree::{Branch, CellTree};
+pub(super) use pack::Grid;
 pub use record::Content;
 pub(crate) use record::{Child, Record};
 
@@ -48,6 +51,8 @@ struct Step {
     exit: f32,
     /// Whether a cap is in this cell, or beside it.
     is_at_cap: bool,
+    /// Whether a plane that is no wall says so. Without a depth test, only such a cap is trusted.
+    is_at_open_cap: bool,
     /// Whether it has just come through a wall, and whether that was far from any cap.
     is_past_wall: bool,
     is_past_plain_wall: bool,
@@ -163,14 +168,14 @@ impl Volume {
         let (way, mut cells, mut last, mut was_at_cap) = (-to_eye.try_normalize()?, 0.0, None, false);
         for _ in 0..Self::MOST_GAP_STEPS {
             let step = self.step(at + way * cells, way, to_eye * f32::from(is_opaque));
-            let is_open = (was_at_cap || step.is_at_cap) && !step.is_past_wall;
+            let is_open = (was_at_cap || step.is_at_open_cap) && !step.is_past_wall;
             match step.label {
                 _ if last.is_some_and(|last| last != step.label) && !is_open => break,
                 Content::Sea => return Some((cells + Self::JOINT) / to_eye.length()),
                 Content::Space(_) if !self.is_under_caps(at + way * cells, way) => {}
                 _ => break,
             }
-            (cells, last, was_at_cap) = (cells + step.exit + Self::STEP_PAST, Some(step.label), step.is_at_cap);
+            (cells, last, was_at_cap) = (cells + step.exit + Self::STEP_PAST, Some(step.label), step.is_at_open_cap);
         }
         None
     }
@@ -209,7 +214,7 @@ impl Volume {
             clear = record.as_uniform().map_or(clear, |(_, cells)| cells.into());
             let ahead = -distance / record.plane().normal.dot(way);
             exit = if ahead > 0.0 { exit.min(ahead) } else { exit };
-            met |= record.flags();
+            met |= 1 << record.flags();
             let passed = if ahead.abs() <= 2.0 * Self::STEP_PAST { record.flags() } else { 0 };
             is_past_wall |= passed & Record::WALL != 0;
             is_past_plain_wall |= passed == Record::WALL;
@@ -219,7 +224,15 @@ impl Volume {
         });
         let faces = at.floor() + 0.5 + Vec3::splat(0.5 + clear).copysign(way);
         let exit = exit.min(((faces - at) * reciprocal(way)).min_element());
-        Step { label, exit, is_at_cap: met & Record::AT_CAP != 0, is_past_wall, is_past_plain_wall, wall_rate }
+        Step {
+            label,
+            exit,
+            is_at_cap: met & (1 << Record::AT_CAP | 1 << (Record::AT_CAP | Record::WALL)) != 0,
+            is_at_open_cap: met & 1 << Record::AT_CAP != 0,
+            is_past_wall,
+            is_past_plain_wall,
+            wall_rate,
+        }
     }
 
     #[inline]
