@@ -22,6 +22,7 @@ struct dh_Leaf {
     label: u32,
     exit: f32,
     flags: u32,
+    is_near_cap: bool,
     is_past_plain_wall: bool,
     wall_rate: f32,
     clearance: f32,
@@ -298,12 +299,15 @@ fn dh_leaf(here_7: dh_Local, tolerant: f32) -> dh_Leaf {
     var local_4: u32;
     var local_5: f32;
     var ahead: f32;
+    var both: u32;
     var local_6: u32;
+    var passed: u32;
+    var local_7: u32;
     var flags: u32;
-    var local_7: f32;
-    var local_8: u32;
-    var local_9: f32;
+    var local_8: f32;
+    var local_9: u32;
     var local_10: f32;
+    var local_11: f32;
     var like_cells: f32;
     var within: vec3<f32>;
     var to_face: vec3<f32>;
@@ -313,199 +317,216 @@ fn dh_leaf(here_7: dh_Local, tolerant: f32) -> dh_Leaf {
     leaf.label = 0u;
     leaf.exit = 1000000000000000000000000000000f;
     leaf.flags = 0u;
+    leaf.is_near_cap = false;
     leaf.is_past_plain_wall = false;
     leaf.wall_rate = 1000000000000000000000000000000f;
     leaf.clearance = 1000000000000000000000000000000f;
-    let _e18 = here_8;
-    let _e19 = dh_beyond(_e18);
-    if (_e19 < 0f) {
+    let _e20 = here_8;
+    let _e21 = dh_beyond(_e20);
+    if (_e21 < 0f) {
         {
-            let _e22 = here_8;
-            if (_e22.grid == 0u) {
+            let _e24 = here_8;
+            if (_e24.grid == 0u) {
                 {
-                    let _e26 = here_8;
-                    let _e30 = dryhull_frame((_e26.boat + 5u));
-                    shape = _e30.xy;
-                    let _e33 = shape;
-                    radius = bitcast<f32>(_e33.x);
-                    let _e37 = here_8;
-                    let _e40 = here_8;
+                    let _e28 = here_8;
+                    let _e32 = dryhull_frame((_e28.boat + 5u));
+                    shape = _e32.xy;
+                    let _e35 = shape;
+                    radius = bitcast<f32>(_e35.x);
+                    let _e39 = here_8;
                     let _e42 = here_8;
-                    let _e46 = radius;
-                    beyond = (max(-(_e37.at), (_e40.at - _e42.size)) + vec3(_e46));
-                    let _e50 = beyond;
-                    let _e55 = radius;
-                    outside = (length(max(_e50, vec3(0f))) - _e55);
-                    let _e59 = outside;
-                    if (_e59 <= 0f) {
-                        let _e62 = shape;
-                        local_2 = _e62.y;
+                    let _e44 = here_8;
+                    let _e48 = radius;
+                    beyond = (max(-(_e39.at), (_e42.at - _e44.size)) + vec3(_e48));
+                    let _e52 = beyond;
+                    let _e57 = radius;
+                    outside = (length(max(_e52, vec3(0f))) - _e57);
+                    let _e61 = outside;
+                    if (_e61 <= 0f) {
+                        let _e64 = shape;
+                        local_2 = _e64.y;
                     } else {
                         local_2 = 0u;
                     }
-                    let _e66 = local_2;
-                    leaf.label = _e66;
-                    let _e68 = outside;
-                    let _e69 = beyond;
-                    let _e70 = dh_most(_e69);
-                    leaf.clearance = abs((_e68 + min(_e70, 0f)));
+                    let _e68 = local_2;
+                    leaf.label = _e68;
+                    let _e70 = outside;
+                    let _e71 = beyond;
+                    let _e72 = dh_most(_e71);
+                    leaf.clearance = abs((_e70 + min(_e72, 0f)));
                 }
             } else {
                 {
-                    let _e78 = here_8;
-                    let _e79 = dh_per_cell(_e78);
-                    just_past = (0.002f * _e79);
-                    let _e83 = here_8;
-                    let _e84 = dh_cell(_e83);
-                    child = (65536u + _e84);
+                    let _e80 = here_8;
+                    let _e81 = dh_per_cell(_e80);
+                    just_past = (0.002f * _e81);
+                    let _e85 = here_8;
+                    let _e86 = dh_cell(_e85);
+                    child = (65536u + _e86);
                     loop {
                         {
-                            let _e87 = here_8;
-                            let _e91 = child;
-                            let _e93 = dryhull_hulls(((_e87.grid - 65536u) + _e91));
-                            record_4 = _e93;
-                            let _e95 = record_4;
-                            let _e104 = record_4;
-                            let _e110 = record_4;
-                            normal = vec3<f32>(f32((i32((_e95.x << 16u)) >> 16u)), f32((i32(_e104.x) >> 16u)), f32((i32((_e110.y << 16u)) >> 16u)));
-                            let _e124 = record_4;
-                            tolerance = bitcast<f32>((((_e124.w & 252u) << 20u) + 964689920u));
-                            let _e135 = normal;
-                            let _e136 = here_8;
-                            rate = dot(_e135, _e136.to_eye);
-                            let _e140 = normal;
-                            let _e141 = here_8;
-                            let _e144 = record_4;
-                            let _e148 = rate;
-                            let _e149 = tolerant_1;
-                            let _e151 = tolerance;
+                            let _e89 = here_8;
+                            let _e93 = child;
+                            let _e95 = dryhull_hulls(((_e89.grid - 65536u) + _e93));
+                            record_4 = _e95;
+                            let _e97 = record_4;
+                            let _e106 = record_4;
+                            let _e112 = record_4;
+                            normal = vec3<f32>(f32((i32((_e97.x << 16u)) >> 16u)), f32((i32(_e106.x) >> 16u)), f32((i32((_e112.y << 16u)) >> 16u)));
+                            let _e126 = record_4;
+                            tolerance = bitcast<f32>((((_e126.w & 252u) << 20u) + 964689920u));
+                            let _e137 = normal;
+                            let _e138 = here_8;
+                            rate = dot(_e137, _e138.to_eye);
+                            let _e142 = normal;
+                            let _e143 = here_8;
+                            let _e146 = record_4;
+                            let _e150 = rate;
+                            let _e151 = tolerant_1;
                             let _e153 = tolerance;
-                            side = ((dot(_e140, _e141.at) + bitcast<f32>(_e144.z)) + clamp((_e148 * _e149), -(_e151), _e153));
-                            let _e157 = record_4;
-                            back = (_e157.y >> 16u);
-                            let _e163 = record_4;
-                            front = (_e163.w >> 8u);
-                            let _e169 = side;
-                            if (_e169 >= 0f) {
-                                let _e172 = front;
-                                local_4 = _e172;
+                            let _e155 = tolerance;
+                            side = ((dot(_e142, _e143.at) + bitcast<f32>(_e146.z)) + clamp((_e150 * _e151), -(_e153), _e155));
+                            let _e159 = record_4;
+                            back = (_e159.y >> 16u);
+                            let _e165 = record_4;
+                            front = (_e165.w >> 8u);
+                            let _e171 = side;
+                            if (_e171 >= 0f) {
+                                let _e174 = front;
+                                local_4 = _e174;
                             } else {
-                                let _e173 = back;
-                                if (_e173 == 65535u) {
-                                    let _e176 = front;
-                                    local_3 = (_e176 + 1u);
+                                let _e175 = back;
+                                if (_e175 == 65535u) {
+                                    let _e178 = front;
+                                    local_3 = (_e178 + 1u);
                                 } else {
-                                    let _e179 = back;
-                                    local_3 = _e179;
+                                    let _e181 = back;
+                                    local_3 = _e181;
                                 }
-                                let _e181 = local_3;
-                                local_4 = _e181;
+                                let _e183 = local_3;
+                                local_4 = _e183;
                             }
-                            let _e183 = local_4;
-                            child = _e183;
-                            let _e184 = side;
-                            let _e185 = rate;
-                            if (_e185 == 0f) {
+                            let _e185 = local_4;
+                            child = _e185;
+                            let _e186 = side;
+                            let _e187 = rate;
+                            if (_e187 == 0f) {
                                 local_5 = 0.00000000000000000001f;
                             } else {
-                                let _e189 = rate;
-                                local_5 = _e189;
+                                let _e191 = rate;
+                                local_5 = _e191;
                             }
-                            let _e191 = local_5;
-                            ahead = (_e184 / _e191);
-                            let _e194 = record_4;
-                            let _e196 = ahead;
-                            let _e198 = just_past;
-                            if (abs(_e196) <= _e198) {
-                                local_6 = 3u;
+                            let _e193 = local_5;
+                            ahead = (_e186 / _e193);
+                            let _e196 = record_4;
+                            both = (_e196.w & 3u);
+                            let _e203 = ahead;
+                            let _e205 = just_past;
+                            if (abs(_e203) <= _e205) {
+                                let _e207 = both;
+                                local_6 = _e207;
                             } else {
-                                local_6 = 1u;
+                                local_6 = 0u;
                             }
-                            let _e205 = local_6;
-                            flags = (_e194.w & _e205);
-                            let _e209 = ahead;
-                            if (_e209 > 0f) {
-                                let _e212 = leaf;
-                                let _e214 = ahead;
-                                local_7 = min(_e212.exit, _e214);
+                            let _e210 = local_6;
+                            passed = _e210;
+                            let _e212 = both;
+                            if (_e212 == 1u) {
+                                let _e215 = both;
+                                local_7 = _e215;
                             } else {
-                                let _e216 = leaf;
-                                local_7 = _e216.exit;
+                                let _e216 = passed;
+                                local_7 = (_e216 & 2u);
                             }
-                            let _e219 = local_7;
-                            leaf.exit = _e219;
-                            let _e221 = leaf;
-                            let _e223 = record_4;
-                            let _e224 = dh_is_uniform(_e223);
-                            if _e224 {
-                                let _e225 = record_4;
-                                local_8 = _e225.y;
+                            let _e220 = local_7;
+                            flags = _e220;
+                            let _e223 = ahead;
+                            if (_e223 > 0f) {
+                                let _e226 = leaf;
+                                let _e228 = ahead;
+                                local_8 = min(_e226.exit, _e228);
                             } else {
-                                let _e227 = flags;
-                                local_8 = _e227;
+                                let _e230 = leaf;
+                                local_8 = _e230.exit;
                             }
-                            let _e229 = local_8;
-                            leaf.flags = (_e221.flags | _e229);
-                            let _e232 = leaf;
-                            let _e234 = flags;
-                            leaf.is_past_plain_wall = (_e232.is_past_plain_wall || (_e234 == 2u));
-                            let _e239 = flags;
-                            if (_e239 >= 2u) {
-                                let _e242 = leaf;
-                                let _e244 = rate;
-                                local_9 = min(_e242.wall_rate, abs(_e244));
+                            let _e233 = local_8;
+                            leaf.exit = _e233;
+                            let _e235 = leaf;
+                            let _e237 = record_4;
+                            let _e238 = dh_is_uniform(_e237);
+                            if _e238 {
+                                let _e239 = record_4;
+                                let _e241 = flags;
+                                local_9 = (_e239.y | _e241);
                             } else {
-                                let _e247 = leaf;
-                                local_9 = _e247.wall_rate;
+                                let _e243 = flags;
+                                local_9 = _e243;
                             }
-                            let _e250 = local_9;
-                            leaf.wall_rate = _e250;
-                            let _e252 = record_4;
-                            let _e253 = dh_is_uniform(_e252);
-                            if _e253 {
-                                let _e254 = leaf;
-                                local_10 = _e254.clearance;
+                            let _e245 = local_9;
+                            leaf.flags = (_e235.flags | _e245);
+                            let _e248 = leaf;
+                            let _e250 = both;
+                            leaf.is_near_cap = (_e248.is_near_cap || ((_e250 & 1u) != 0u));
+                            let _e257 = leaf;
+                            let _e259 = passed;
+                            leaf.is_past_plain_wall = (_e257.is_past_plain_wall || (_e259 == 2u));
+                            let _e264 = passed;
+                            if (_e264 >= 2u) {
+                                let _e267 = leaf;
+                                let _e269 = rate;
+                                local_10 = min(_e267.wall_rate, abs(_e269));
                             } else {
-                                let _e256 = leaf;
-                                let _e258 = side;
-                                local_10 = min(_e256.clearance, (abs(_e258) / 32767f));
+                                let _e272 = leaf;
+                                local_10 = _e272.wall_rate;
                             }
-                            let _e264 = local_10;
-                            leaf.clearance = _e264;
+                            let _e275 = local_10;
+                            leaf.wall_rate = _e275;
+                            let _e277 = record_4;
+                            let _e278 = dh_is_uniform(_e277);
+                            if _e278 {
+                                let _e279 = leaf;
+                                local_11 = _e279.clearance;
+                            } else {
+                                let _e281 = leaf;
+                                let _e283 = side;
+                                local_11 = min(_e281.clearance, (abs(_e283) / 32767f));
+                            }
+                            let _e289 = local_11;
+                            leaf.clearance = _e289;
                         }
-                        let _e265 = child;
-                        if !((_e265 >= 65536u)) {
+                        let _e290 = child;
+                        if !((_e290 >= 65536u)) {
                             break;
                         }
                     }
-                    let _e269 = leaf;
-                    like_cells = f32((_e269.flags >> 16u));
-                    let _e277 = leaf;
-                    leaf.flags = (_e277.flags & 3u);
-                    let _e283 = here_8;
-                    within = fract(_e283.at);
-                    let _e287 = within;
-                    let _e292 = here_8;
-                    to_face = abs(((_e287 - vec3(1f)) + step(vec3(0f), _e292.to_eye)));
-                    let _e300 = child;
-                    leaf.label = _e300;
+                    let _e294 = leaf;
+                    like_cells = f32((_e294.flags >> 16u));
                     let _e302 = leaf;
-                    let _e304 = to_face;
-                    let _e305 = like_cells;
+                    leaf.flags = (_e302.flags & 3u);
                     let _e308 = here_8;
-                    let _e315 = dh_least(((_e304 + vec3(_e305)) / max(abs(_e308.to_eye), vec3(0.00000000000000000001f))));
-                    leaf.exit = min(_e302.exit, _e315);
-                    let _e318 = leaf;
-                    let _e321 = like_cells;
-                    let _e323 = within;
-                    let _e328 = dh_most(abs((_e323 - vec3(0.5f))));
-                    leaf.clearance = min(_e318.clearance, ((0.5f + _e321) - _e328));
+                    within = fract(_e308.at);
+                    let _e312 = within;
+                    let _e317 = here_8;
+                    to_face = abs(((_e312 - vec3(1f)) + step(vec3(0f), _e317.to_eye)));
+                    let _e325 = child;
+                    leaf.label = _e325;
+                    let _e327 = leaf;
+                    let _e329 = to_face;
+                    let _e330 = like_cells;
+                    let _e333 = here_8;
+                    let _e340 = dh_least(((_e329 + vec3(_e330)) / max(abs(_e333.to_eye), vec3(0.00000000000000000001f))));
+                    leaf.exit = min(_e327.exit, _e340);
+                    let _e343 = leaf;
+                    let _e346 = like_cells;
+                    let _e348 = within;
+                    let _e353 = dh_most(abs((_e348 - vec3(0.5f))));
+                    leaf.clearance = min(_e343.clearance, ((0.5f + _e346) - _e353));
                 }
             }
         }
     }
-    let _e331 = leaf;
-    return _e331;
+    let _e356 = leaf;
+    return _e356;
 }
 
 fn dh_is_sea(label: u32) -> bool {
@@ -519,7 +540,7 @@ fn dh_is_sea(label: u32) -> bool {
 fn dh_water(boat_2: u32, label_2: u32) -> f32 {
     var boat_3: u32;
     var label_3: u32;
-    var local_11: f32;
+    var local_12: f32;
     var height: f32;
     var first_1: u32;
 
@@ -528,11 +549,11 @@ fn dh_water(boat_2: u32, label_2: u32) -> f32 {
     let _e5 = label_3;
     let _e6 = dh_is_sea(_e5);
     if _e6 {
-        local_11 = 1000000000000000000000000000000f;
+        local_12 = 1000000000000000000000000000000f;
     } else {
-        local_11 = -1000000000000000000000000000000f;
+        local_12 = -1000000000000000000000000000000f;
     }
-    let _e11 = local_11;
+    let _e11 = local_12;
     height = _e11;
     let _e13 = label_3;
     if ((_e13 - 2u) < 65533u) {
@@ -568,19 +589,19 @@ fn dh_masks(boat_4: u32, label_4: u32) -> bool {
 fn dh_next(link: vec4<u32>, leaf_1: dh_Leaf) -> u32 {
     var link_1: vec4<u32>;
     var leaf_2: dh_Leaf;
-    var local_12: u32;
+    var local_13: u32;
 
     link_1 = link;
     leaf_2 = leaf_1;
     let _e5 = leaf_2;
     if (_e5.label == 65535u) {
         let _e9 = link_1;
-        local_12 = _e9.w;
+        local_13 = _e9.w;
     } else {
         let _e11 = link_1;
-        local_12 = _e11.z;
+        local_13 = _e11.z;
     }
-    let _e14 = local_12;
+    let _e14 = local_13;
     return _e14;
 }
 
@@ -665,20 +686,20 @@ fn dh_settle_quickly(p_12: vec3<f32>, reach: f32) -> f32 {
     var p_13: vec3<f32>;
     var reach_1: f32;
     var here_11: dh_Local;
-    var local_13: f32;
+    var local_14: f32;
     var cells: f32;
     var clearance: f32;
     var label_6: u32 = 0u;
     var record_5: vec4<u32>;
-    var local_14: f32;
-    var like_cells_1: f32;
     var local_15: f32;
+    var like_cells_1: f32;
     var local_16: f32;
+    var local_17: f32;
     var under_caps: f32;
     var past_others: f32;
-    var local_17: f32;
     var local_18: f32;
     var local_19: f32;
+    var local_20: f32;
 
     p_13 = p_12;
     reach_1 = reach;
@@ -689,11 +710,11 @@ fn dh_settle_quickly(p_12: vec3<f32>, reach: f32) -> f32 {
     if (_e13 > 0f) {
         let _e16 = reach_1;
         let _e20 = dh_floats(13u);
-        local_13 = (_e16 * _e20.z);
+        local_14 = (_e16 * _e20.z);
     } else {
-        local_13 = 0f;
+        local_14 = 0f;
     }
-    let _e25 = local_13;
+    let _e25 = local_14;
     cells = _e25;
     let _e27 = here_11;
     let _e28 = dh_beyond(_e27);
@@ -711,21 +732,21 @@ fn dh_settle_quickly(p_12: vec3<f32>, reach: f32) -> f32 {
                 let _e46 = record_5;
                 let _e53 = here_11;
                 let _e60 = dh_most(abs((fract(_e53.at) - vec3(0.5f))));
-                local_14 = ((0.5f + f32((_e46.y >> 16u))) - _e60);
+                local_15 = ((0.5f + f32((_e46.y >> 16u))) - _e60);
             } else {
-                local_14 = 0f;
+                local_15 = 0f;
             }
-            let _e64 = local_14;
+            let _e64 = local_15;
             like_cells_1 = _e64;
             let _e66 = record_5;
             let _e67 = dh_is_uniform(_e66);
             if _e67 {
                 let _e68 = like_cells_1;
-                local_15 = _e68;
+                local_16 = _e68;
             } else {
-                local_15 = -1f;
+                local_16 = -1f;
             }
-            let _e72 = local_15;
+            let _e72 = local_16;
             clearance = _e72;
             let _e73 = record_5;
             label_6 = (_e73.w >> 8u);
@@ -733,15 +754,15 @@ fn dh_settle_quickly(p_12: vec3<f32>, reach: f32) -> f32 {
     }
     let _e78 = dryhull_gap_pass;
     if (_e78 != 0i) {
-        local_16 = 0f;
+        local_17 = 0f;
     } else {
         let _e85 = dh_floats(11u);
         let _e87 = p_13;
         let _e88 = dh_height(_e87);
         let _e90 = reach_1;
-        local_16 = ((_e85.x - _e88) - _e90);
+        local_17 = ((_e85.x - _e88) - _e90);
     }
-    let _e93 = local_16;
+    let _e93 = local_17;
     under_caps = _e93;
     let _e95 = p_13;
     let _e97 = dh_floats(5u);
@@ -754,32 +775,32 @@ fn dh_settle_quickly(p_12: vec3<f32>, reach: f32) -> f32 {
     let _e114 = label_6;
     if (_e114 == 0u) {
         let _e117 = past_others;
-        local_17 = _e117;
+        local_18 = _e117;
     } else {
         let _e118 = under_caps;
-        local_17 = _e118;
+        local_18 = _e118;
     }
-    let _e120 = local_17;
+    let _e120 = local_18;
     if (min((_e111 - _e112), _e120) < 0f) {
-        local_19 = 0f;
+        local_20 = 0f;
     } else {
         let _e125 = label_6;
         if (_e125 == 0u) {
-            local_18 = 1f;
+            local_19 = 1f;
         } else {
-            local_18 = -1f;
+            local_19 = -1f;
         }
-        let _e132 = local_18;
-        local_19 = _e132;
+        let _e132 = local_19;
+        local_20 = _e132;
     }
-    let _e134 = local_19;
+    let _e134 = local_20;
     return _e134;
 }
 
 fn dh_search(p_14: vec3<f32>, eye: vec3<f32>) -> bool {
     var p_15: vec3<f32>;
     var eye_1: vec3<f32>;
-    var local_20: vec2<u32>;
+    var local_21: vec2<u32>;
     var found_1: vec2<u32>;
     var past: f32 = 0f;
     var state: u32 = 0u;
@@ -787,38 +808,38 @@ fn dh_search(p_14: vec3<f32>, eye: vec3<f32>) -> bool {
     var next: u32;
     var here_12: dh_Local;
     var leaf_4: dh_Leaf;
-    var local_21: u32;
-    var masking: u32;
     var local_22: u32;
+    var masking: u32;
     var local_23: u32;
+    var local_24: u32;
     var water: vec4<u32>;
     var height_3: f32;
     var may_leave: f32;
-    var local_24: f32;
-    var is_open: f32;
     var local_25: f32;
+    var is_open: f32;
+    var local_26: f32;
     var is_over_caps: f32;
     var steps: u32;
-    var local_26: f32;
-    var has_steps: f32;
     var local_27: f32;
+    var has_steps: f32;
+    var local_28: f32;
     var goes_on: f32;
     var flood: f32;
     var per_cell: f32;
-    var local_28: f32;
-    var local_29: u32;
+    var local_29: f32;
+    var local_30: u32;
 
     p_15 = p_14;
     eye_1 = eye;
     let _e5 = dryhull_gap_pass;
     if (_e5 == 0i) {
-        local_20 = vec2<u32>(1u, 0u);
+        local_21 = vec2<u32>(1u, 0u);
     } else {
         let _e11 = p_15;
         let _e12 = dh_find(_e11);
-        local_20 = _e12;
+        local_21 = _e12;
     }
-    let _e14 = local_20;
+    let _e14 = local_21;
     found_1 = _e14;
     loop {
         {
@@ -862,28 +883,28 @@ fn dh_search(p_14: vec3<f32>, eye: vec3<f32>) -> bool {
                     let _e88 = dryhull_gap_pass;
                     if (_e88 == 0i) {
                         let _e91 = state;
-                        local_21 = (_e91 >> 16u);
+                        local_22 = (_e91 >> 16u);
                     } else {
-                        local_21 = 0u;
+                        local_22 = 0u;
                     }
-                    let _e97 = local_21;
+                    let _e97 = local_22;
                     masking = _e97;
                     let _e99 = leaf_4;
                     if (_e99.label == 65535u) {
                         let _e103 = link_3;
-                        local_23 = _e103.w;
+                        local_24 = _e103.w;
                     } else {
                         let _e105 = masking;
                         if (_e105 == 0u) {
                             let _e108 = next;
-                            local_22 = _e108;
+                            local_23 = _e108;
                         } else {
-                            local_22 = 0u;
+                            local_23 = 0u;
                         }
-                        let _e111 = local_22;
-                        local_23 = _e111;
+                        let _e111 = local_23;
+                        local_24 = _e111;
                     }
-                    let _e113 = local_23;
+                    let _e113 = local_24;
                     next = _e113;
                     let _e114 = masking;
                     let _e117 = leaf_4;
@@ -910,43 +931,43 @@ fn dh_search(p_14: vec3<f32>, eye: vec3<f32>) -> bool {
                             let _e151 = state;
                             let _e154 = leaf_4;
                             if ((_e147.label == _e149) || (((_e151 & 1u) | _e154.flags) == 1u)) {
-                                local_24 = 1f;
+                                local_25 = 1f;
                             } else {
-                                local_24 = 0f;
+                                local_25 = 0f;
                             }
-                            let _e163 = local_24;
+                            let _e163 = local_25;
                             is_open = _e163;
                             let _e165 = leaf_4;
                             if (_e165.label == 0u) {
-                                local_25 = 1f;
+                                local_26 = 1f;
                             } else {
                                 let _e170 = here_12;
                                 let _e174 = here_12;
                                 let _e177 = water;
-                                local_25 = max(-(_e170.to_eye.y), (_e174.at.y - bitcast<f32>(_e177.y)));
+                                local_26 = max(-(_e170.to_eye.y), (_e174.at.y - bitcast<f32>(_e177.y)));
                             }
-                            let _e183 = local_25;
+                            let _e183 = local_26;
                             is_over_caps = _e183;
                             let _e185 = state;
                             steps = (_e185 & 65534u);
                             let _e189 = leaf_4;
                             if (_e189.label == 1u) {
-                                local_26 = 0f;
+                                local_27 = 0f;
                             } else {
                                 let _e197 = steps;
-                                local_26 = f32(i32((192u - _e197)));
+                                local_27 = f32(i32((192u - _e197)));
                             }
-                            let _e202 = local_26;
+                            let _e202 = local_27;
                             has_steps = _e202;
                             let _e204 = masking;
                             if (_e204 == 0u) {
                                 let _e207 = may_leave;
-                                local_27 = _e207;
+                                local_28 = _e207;
                             } else {
                                 let _e208 = is_open;
-                                local_27 = _e208;
+                                local_28 = _e208;
                             }
-                            let _e210 = local_27;
+                            let _e210 = local_28;
                             let _e211 = is_over_caps;
                             let _e212 = has_steps;
                             let _e214 = dh_least(vec3<f32>(_e210, _e211, _e212));
@@ -979,22 +1000,22 @@ fn dh_search(p_14: vec3<f32>, eye: vec3<f32>) -> bool {
                                             let _e261 = leaf_4;
                                             if (_e261.label == 0u) {
                                                 let _e266 = per_cell;
-                                                local_28 = (0.05f * _e266);
+                                                local_29 = (0.05f * _e266);
                                             } else {
                                                 let _e268 = leaf_4;
                                                 let _e271 = per_cell;
-                                                local_28 = (_e268.exit + (0.001f * _e271));
+                                                local_29 = (_e268.exit + (0.001f * _e271));
                                             }
-                                            let _e275 = local_28;
+                                            let _e275 = local_29;
                                             past = (_e260 + _e275);
                                             let _e277 = leaf_4;
                                             if (_e277.label == 0u) {
-                                                local_29 = 1u;
+                                                local_30 = 1u;
                                             } else {
                                                 let _e282 = found_1;
-                                                local_29 = _e282.x;
+                                                local_30 = _e282.x;
                                             }
-                                            let _e285 = local_29;
+                                            let _e285 = local_30;
                                             next = _e285;
                                             let _e286 = leaf_4;
                                             let _e291 = steps;
@@ -1023,9 +1044,9 @@ fn dh_search(p_14: vec3<f32>, eye: vec3<f32>) -> bool {
 fn dryhull_dry_seen(p_16: vec3<f32>, eye_2: vec3<f32>) -> bool {
     var p_17: vec3<f32>;
     var eye_3: vec3<f32>;
-    var local_30: f32;
-    var settled: f32;
     var local_31: f32;
+    var settled: f32;
+    var local_32: f32;
 
     p_17 = p_16;
     eye_3 = eye_2;
@@ -1033,13 +1054,13 @@ fn dryhull_dry_seen(p_16: vec3<f32>, eye_2: vec3<f32>) -> bool {
     if _e5 {
         let _e6 = p_17;
         let _e8 = dh_settle_quickly(_e6, 0f);
-        local_30 = _e8;
+        local_31 = _e8;
     } else {
         let _e9 = p_17;
         let _e10 = dh_chequerboard(_e9);
-        local_30 = _e10;
+        local_31 = _e10;
     }
-    let _e12 = local_30;
+    let _e12 = local_31;
     settled = _e12;
     let _e14 = settled;
     if (_e14 == 0f) {
@@ -1047,11 +1068,11 @@ fn dryhull_dry_seen(p_16: vec3<f32>, eye_2: vec3<f32>) -> bool {
         let _e18 = eye_3;
         let _e19 = dh_search(_e17, _e18);
         if _e19 {
-            local_31 = -1f;
+            local_32 = -1f;
         } else {
-            local_31 = 1f;
+            local_32 = 1f;
         }
-        let _e24 = local_31;
+        let _e24 = local_32;
         settled = _e24;
     }
     let _e25 = settled;
@@ -1134,14 +1155,14 @@ fn dh_cross_shape(here_13: dh_Local, is_inside: bool) -> f32 {
     var is_inside_1: bool;
     var radius_3: f32;
     var span: vec2<f32>;
-    var local_32: f32;
-    var crossing: vec2<f32>;
     var local_33: f32;
+    var crossing: vec2<f32>;
+    var local_34: f32;
     var side_3: f32;
     var start_4: vec3<f32>;
     var along: f32;
     var is_ahead: bool;
-    var local_34: f32;
+    var local_35: f32;
 
     here_14 = here_13;
     is_inside_1 = is_inside;
@@ -1156,12 +1177,12 @@ fn dh_cross_shape(here_13: dh_Local, is_inside: bool) -> f32 {
     let _e25 = is_inside_1;
     if _e25 {
         let _e26 = span;
-        local_32 = _e26.y;
+        local_33 = _e26.y;
     } else {
         let _e28 = span;
-        local_32 = _e28.x;
+        local_33 = _e28.x;
     }
-    let _e31 = local_32;
+    let _e31 = local_33;
     let _e32 = span;
     let _e34 = span;
     crossing = vec2<f32>(_e31, (_e32.y - _e34.x));
@@ -1170,11 +1191,11 @@ fn dh_cross_shape(here_13: dh_Local, is_inside: bool) -> f32 {
         {
             let _e42 = is_inside_1;
             if _e42 {
-                local_33 = 1f;
+                local_34 = 1f;
             } else {
-                local_33 = -1f;
+                local_34 = -1f;
             }
-            let _e47 = local_33;
+            let _e47 = local_34;
             side_3 = _e47;
             let _e49 = here_14;
             let _e51 = radius_3;
@@ -1211,11 +1232,11 @@ fn dh_cross_shape(here_13: dh_Local, is_inside: bool) -> f32 {
     let _e119 = is_ahead;
     if (_e118 || _e119) {
         let _e121 = crossing;
-        local_34 = max(_e121.x, 0f);
+        local_35 = max(_e121.x, 0f);
     } else {
-        local_34 = 1000000000000000000000000000000f;
+        local_35 = 1000000000000000000000000000000f;
     }
-    let _e127 = local_34;
+    let _e127 = local_35;
     return _e127;
 }
 
@@ -1226,7 +1247,7 @@ fn dh_to_sea(here_15: dh_Local, margin: f32) -> vec2<f32> {
     var found_2: vec2<f32> = vec2<f32>(-1f, -1f);
     var start_5: vec3<f32>;
     var past_1: f32 = 0f;
-    var flags_1: u32 = 0u;
+    var was_near_cap: bool = false;
     var goes_on_1: bool;
     var steps_1: u32 = 0u;
     var leaf_5: dh_Leaf;
@@ -1245,49 +1266,49 @@ fn dh_to_sea(here_15: dh_Local, margin: f32) -> vec2<f32> {
             let _e26 = dh_leaf(_e24, 1f);
             leaf_5 = _e26;
             let _e28 = leaf_5;
-            let _e32 = flags_1;
+            let _e32 = was_near_cap;
             let _e33 = leaf_5;
-            let _e41 = leaf_5;
-            if (((_e28.label == 0u) && (((_e32 | _e33.flags) & 1u) != 0u)) && !(_e41.is_past_plain_wall)) {
+            let _e37 = leaf_5;
+            if (((_e28.label == 0u) && (_e32 || _e33.is_near_cap)) && !(_e37.is_past_plain_wall)) {
                 {
-                    let _e47 = past_1;
-                    let _e50 = leaf_5;
-                    let _e52 = per_cell_1;
-                    bias = ((0.00003f * (1f + _e47)) / clamp(((_e50.wall_rate * _e52) / 32767f), 0.001f, 1f));
-                    let _e61 = past_1;
-                    let _e62 = bias;
-                    let _e63 = margin_1;
-                    let _e64 = per_cell_1;
-                    let _e67 = per_cell_1;
-                    let _e72 = per_cell_1;
-                    found_2 = (vec2(_e61) + vec2<f32>(max(_e62, (min(_e63, _e64) - (0.001f * _e67))), (0.05f * _e72)));
+                    let _e43 = past_1;
+                    let _e46 = leaf_5;
+                    let _e48 = per_cell_1;
+                    bias = ((0.00003f * (1f + _e43)) / clamp(((_e46.wall_rate * _e48) / 32767f), 0.001f, 1f));
+                    let _e57 = past_1;
+                    let _e58 = bias;
+                    let _e59 = margin_1;
+                    let _e60 = per_cell_1;
+                    let _e63 = per_cell_1;
+                    let _e68 = per_cell_1;
+                    found_2 = (vec2(_e57) + vec2<f32>(max(_e58, (min(_e59, _e60) - (0.001f * _e63))), (0.05f * _e68)));
                 }
             }
-            let _e77 = leaf_5;
-            flags_1 = _e77.flags;
-            let _e79 = leaf_5;
-            let _e83 = here_16;
-            let _e84 = dh_is_under_caps(_e83);
-            goes_on_1 = ((_e79.label != 0u) && !(_e84));
-            let _e87 = past_1;
-            let _e88 = leaf_5;
-            let _e91 = per_cell_1;
-            past_1 = (_e87 + (_e88.exit + (0.001f * _e91)));
-            let _e96 = start_5;
-            let _e97 = past_1;
-            let _e98 = here_16;
-            here_16.at = (_e96 - (_e97 * _e98.to_eye));
-            let _e102 = steps_1;
-            steps_1 = (_e102 + 1u);
+            let _e73 = leaf_5;
+            was_near_cap = _e73.is_near_cap;
+            let _e75 = leaf_5;
+            let _e79 = here_16;
+            let _e80 = dh_is_under_caps(_e79);
+            goes_on_1 = ((_e75.label != 0u) && !(_e80));
+            let _e83 = past_1;
+            let _e84 = leaf_5;
+            let _e87 = per_cell_1;
+            past_1 = (_e83 + (_e84.exit + (0.001f * _e87)));
+            let _e92 = start_5;
+            let _e93 = past_1;
+            let _e94 = here_16;
+            here_16.at = (_e92 - (_e93 * _e94.to_eye));
+            let _e98 = steps_1;
+            steps_1 = (_e98 + 1u);
         }
-        let _e105 = goes_on_1;
-        let _e106 = steps_1;
-        if !((_e105 && (_e106 < 256u))) {
+        let _e101 = goes_on_1;
+        let _e102 = steps_1;
+        if !((_e101 && (_e102 < 256u))) {
             break;
         }
     }
-    let _e111 = found_2;
-    return _e111;
+    let _e107 = found_2;
+    return _e107;
 }
 
 fn dryhull_gap(p_18: vec3<f32>, eye_4: vec3<f32>) -> f32 {
@@ -1303,8 +1324,8 @@ fn dryhull_gap(p_18: vec3<f32>, eye_4: vec3<f32>) -> f32 {
     var is_wall: bool;
     var margin_2: f32;
     var ahead_1: vec2<f32>;
-    var local_35: f32;
-    var local_36: vec2<u32>;
+    var local_36: f32;
+    var local_37: vec2<u32>;
 
     p_19 = p_18;
     eye_5 = eye_4;
@@ -1383,15 +1404,15 @@ fn dryhull_gap(p_18: vec3<f32>, eye_4: vec3<f32>) -> f32 {
                             }
                             let _e113 = ahead_1;
                             if (_e113.x < 0f) {
-                                local_35 = -1f;
+                                local_36 = -1f;
                             } else {
                                 let _e119 = p_19;
                                 let _e120 = eye_5;
                                 let _e123 = ahead_1;
                                 let _e127 = range;
-                                local_35 = ((distance(_e119, _e120) * (1f + _e123.x)) - _e127);
+                                local_36 = ((distance(_e119, _e120) * (1f + _e123.x)) - _e127);
                             }
-                            let _e130 = local_35;
+                            let _e130 = local_36;
                             gap = _e130;
                             let _e131 = p_19;
                             let _e132 = p_19;
@@ -1405,11 +1426,11 @@ fn dryhull_gap(p_18: vec3<f32>, eye_4: vec3<f32>) -> f32 {
                             if ((_e142.x >= 0f) && (_e146 < 8u)) {
                                 let _e150 = p_19;
                                 let _e151 = dh_find(_e150);
-                                local_36 = _e151;
+                                local_37 = _e151;
                             } else {
-                                local_36 = vec2<u32>(0u, 0u);
+                                local_37 = vec2<u32>(0u, 0u);
                             }
-                            let _e156 = local_36;
+                            let _e156 = local_37;
                             found_3 = _e156;
                         }
                     }
@@ -1434,7 +1455,7 @@ fn dh_settle_list(next_1: u32, squares: u32, p_20: vec3<f32>, eye_6: vec3<f32>, 
     var leaf_7: dh_Leaf;
     var lowest_cap: vec2<f32>;
     var may_leave_1: vec3<f32>;
-    var local_37: f32;
+    var local_38: f32;
 
     next_2 = next_1;
     squares_1 = squares;
@@ -1512,11 +1533,11 @@ fn dh_settle_list(next_1: u32, squares: u32, p_20: vec3<f32>, eye_6: vec3<f32>, 
                                         let _e133 = may_leave_1;
                                         let _e134 = dh_least(_e133);
                                         if (((_e125 == 0i) && (_e128.label != 1u)) && (_e134 > 0f)) {
-                                            local_37 = 0f;
+                                            local_38 = 0f;
                                         } else {
-                                            local_37 = -1f;
+                                            local_38 = -1f;
                                         }
-                                        let _e142 = local_37;
+                                        let _e142 = local_38;
                                         settled_1 = _e142;
                                     }
                                 }
@@ -1546,13 +1567,13 @@ fn dryhull_hint(p_22: vec3<f32>, eye_8: vec3<f32>, reach_4: f32) -> f32 {
     var middle: vec2<f32>;
     var low_4: vec2<i32>;
     var high_4: vec2<i32>;
-    var local_38: i32;
     var local_39: i32;
+    var local_40: i32;
     var cell_3: vec2<i32>;
-    var local_40: u32;
     var local_41: u32;
+    var local_42: u32;
     var of_cell: f32;
-    var local_42: f32;
+    var local_43: f32;
 
     p_23 = p_22;
     eye_9 = eye_8;
@@ -1586,42 +1607,42 @@ fn dryhull_hint(p_22: vec3<f32>, eye_8: vec3<f32>, reach_4: f32) -> f32 {
                             let _e51 = corner;
                             if ((_e51 & 1u) == 0u) {
                                 let _e56 = low_4;
-                                local_38 = _e56.x;
+                                local_39 = _e56.x;
                             } else {
                                 let _e58 = high_4;
-                                local_38 = _e58.x;
+                                local_39 = _e58.x;
                             }
-                            let _e61 = local_38;
+                            let _e61 = local_39;
                             let _e62 = corner;
                             if ((_e62 & 2u) == 0u) {
                                 let _e67 = low_4;
-                                local_39 = _e67.y;
+                                local_40 = _e67.y;
                             } else {
                                 let _e69 = high_4;
-                                local_39 = _e69.y;
+                                local_40 = _e69.y;
                             }
-                            let _e72 = local_39;
+                            let _e72 = local_40;
                             cell_3 = (vec2<i32>(_e61, _e72) >> vec2(2u));
                             let _e79 = corner;
                             let _e80 = low_4;
                             let _e85 = high_4;
                             if ((_e80.x >> 2u) == (_e85.x >> 2u)) {
-                                local_40 = 2u;
+                                local_41 = 2u;
                             } else {
-                                local_40 = 1u;
+                                local_41 = 1u;
                             }
-                            let _e94 = local_40;
+                            let _e94 = local_41;
                             corner = (_e79 + _e94);
                             let _e96 = corner;
                             let _e97 = corner;
                             let _e100 = low_4;
                             let _e105 = high_4;
                             if ((_e97 >= 2u) && ((_e100.y >> 2u) == (_e105.y >> 2u))) {
-                                local_41 = 2u;
+                                local_42 = 2u;
                             } else {
-                                local_41 = 0u;
+                                local_42 = 0u;
                             }
-                            let _e115 = local_41;
+                            let _e115 = local_42;
                             corner = (_e96 + _e115);
                             let _e117 = cell_3;
                             let _e118 = dh_list(_e117);
@@ -1638,12 +1659,12 @@ fn dryhull_hint(p_22: vec3<f32>, eye_8: vec3<f32>, reach_4: f32) -> f32 {
                             let _e135 = of_cell;
                             if (_e135 > 0f) {
                                 let _e138 = settled_2;
-                                local_42 = _e138;
+                                local_43 = _e138;
                             } else {
                                 let _e139 = of_cell;
-                                local_42 = _e139;
+                                local_43 = _e139;
                             }
-                            let _e141 = local_42;
+                            let _e141 = local_43;
                             settled_2 = _e141;
                         }
                         let _e142 = corner;
@@ -1712,9 +1733,9 @@ fn dryhull_sea_samples(p_26: vec3<f32>, dx: vec3<f32>, dy: vec3<f32>, eye_12: ve
     var dy_1: vec3<f32>;
     var eye_13: vec3<f32>;
     var samples_3: u32;
-    var local_43: f32;
+    var local_44: f32;
     var settled_3: f32;
-    var local_44: u32;
+    var local_45: u32;
     var kept: u32;
     var index_8: u32 = 0u;
     var offset_1: vec2<f32>;
@@ -1731,22 +1752,22 @@ fn dryhull_sea_samples(p_26: vec3<f32>, dx: vec3<f32>, dy: vec3<f32>, eye_12: ve
         let _e15 = dx_1;
         let _e17 = dy_1;
         let _e21 = dryhull_hint(_e12, _e13, (0.5f * (length(_e15) + length(_e17))));
-        local_43 = _e21;
+        local_44 = _e21;
     } else {
         let _e22 = p_27;
         let _e23 = dh_chequerboard(_e22);
-        local_43 = _e23;
+        local_44 = _e23;
     }
-    let _e25 = local_43;
+    let _e25 = local_44;
     settled_3 = _e25;
     let _e27 = settled_3;
     if (_e27 < 0f) {
-        local_44 = 0u;
+        local_45 = 0u;
     } else {
         let _e32 = samples_3;
-        local_44 = ((1u << _e32) - 1u);
+        local_45 = ((1u << _e32) - 1u);
     }
-    let _e37 = local_44;
+    let _e37 = local_45;
     kept = _e37;
     let _e39 = settled_3;
     if (_e39 == 0f) {
@@ -1793,7 +1814,7 @@ fn dryhull_sea_samples_hinted(p_28: vec3<f32>, dx_2: vec3<f32>, dy_2: vec3<f32>,
     var eye_15: vec3<f32>;
     var samples_5: u32;
     var hint_3: f32;
-    var local_45: u32;
+    var local_46: u32;
     var kept_1: u32;
 
     p_29 = p_28;
@@ -1804,12 +1825,12 @@ fn dryhull_sea_samples_hinted(p_28: vec3<f32>, dx_2: vec3<f32>, dy_2: vec3<f32>,
     hint_3 = hint_2;
     let _e13 = hint_3;
     if (_e13 < 0f) {
-        local_45 = 0u;
+        local_46 = 0u;
     } else {
         let _e18 = samples_5;
-        local_45 = ((1u << _e18) - 1u);
+        local_46 = ((1u << _e18) - 1u);
     }
-    let _e23 = local_45;
+    let _e23 = local_46;
     kept_1 = _e23;
     let _e25 = hint_3;
     if (abs(_e25) < 0.001f) {
@@ -1978,9 +1999,9 @@ fn dh_outline_texel(first_2: u32, index_10: i32) -> f32 {
     var first_3: u32;
     var index_11: i32;
     var record_6: vec4<u32>;
-    var local_46: vec2<u32>;
+    var local_47: vec2<u32>;
     var pair: vec2<u32>;
-    var local_47: u32;
+    var local_48: u32;
 
     first_3 = first_2;
     index_11 = index_10;
@@ -1991,22 +2012,22 @@ fn dh_outline_texel(first_2: u32, index_10: i32) -> f32 {
     let _e14 = index_11;
     if ((_e14 & 8i) == 0i) {
         let _e19 = record_6;
-        local_46 = _e19.xy;
+        local_47 = _e19.xy;
     } else {
         let _e21 = record_6;
-        local_46 = _e21.zw;
+        local_47 = _e21.zw;
     }
-    let _e24 = local_46;
+    let _e24 = local_47;
     pair = _e24;
     let _e26 = index_11;
     if ((_e26 & 4i) == 0i) {
         let _e31 = pair;
-        local_47 = _e31.x;
+        local_48 = _e31.x;
     } else {
         let _e33 = pair;
-        local_47 = _e33.y;
+        local_48 = _e33.y;
     }
-    let _e36 = local_47;
+    let _e36 = local_48;
     let _e38 = index_11;
     return f32(((_e36 >> u32((8i * (_e38 & 3i)))) & 255u));
 }
@@ -2137,10 +2158,10 @@ fn dh_stride_in_hull(here_20: dh_Local, height_4: f32, rise: f32, behind: f32, s
     var starts_dry: bool = false;
     var leaf_9: dh_Leaf;
     var depth: f32;
-    var local_48: bool;
-    var local_49: f32;
-    var onward: f32;
+    var local_49: bool;
     var local_50: f32;
+    var onward: f32;
+    var local_51: f32;
 
     here_21 = here_20;
     height_5 = height_4;
@@ -2188,12 +2209,12 @@ fn dh_stride_in_hull(here_20: dh_Local, height_4: f32, rise: f32, behind: f32, s
             let _e78 = t;
             if (_e78 == 0f) {
                 let _e81 = depth;
-                local_48 = (_e81 <= 0f);
+                local_49 = (_e81 <= 0f);
             } else {
                 let _e84 = starts_dry;
-                local_48 = _e84;
+                local_49 = _e84;
             }
-            let _e86 = local_48;
+            let _e86 = local_49;
             starts_dry = _e86;
             let _e87 = depth;
             let _e90 = starts_dry;
@@ -2212,11 +2233,11 @@ fn dh_stride_in_hull(here_20: dh_Local, height_4: f32, rise: f32, behind: f32, s
             if (((_e96 * _e97) > 0f) && (abs(_e101) < 500000000000000000000000000000f)) {
                 let _e108 = depth;
                 let _e109 = rise_1;
-                local_49 = (_e108 / _e109);
+                local_50 = (_e108 / _e109);
             } else {
-                local_49 = 1000000000000000000000000000000f;
+                local_50 = 1000000000000000000000000000000f;
             }
-            let _e113 = local_49;
+            let _e113 = local_50;
             let _e115 = nudge;
             onward = (min(_e94.exit, _e113) + _e115);
             let _e119 = here_21;
@@ -2233,12 +2254,12 @@ fn dh_stride_in_hull(here_20: dh_Local, height_4: f32, rise: f32, behind: f32, s
     let _e132 = starts_dry;
     if _e132 {
         let _e133 = stride_1;
-        local_50 = -(_e133);
+        local_51 = -(_e133);
     } else {
         let _e135 = stride_1;
-        local_50 = _e135;
+        local_51 = _e135;
     }
-    let _e137 = local_50;
+    let _e137 = local_51;
     return _e137;
 }
 
@@ -2259,7 +2280,7 @@ fn dh_stride(p_36: vec3<f32>, direction_4: vec3<f32>, behind_2: f32, stride_2: f
     var here_22: dh_Local;
     var leaf_10: dh_Leaf;
     var crossing_1: f32;
-    var local_51: f32;
+    var local_52: f32;
 
     p_37 = p_36;
     direction_5 = direction_4;
@@ -2365,12 +2386,12 @@ fn dh_stride(p_36: vec3<f32>, direction_4: vec3<f32>, behind_2: f32, stride_2: f
     let _e146 = is_dry;
     if _e146 {
         let _e147 = stride_3;
-        local_51 = -(_e147);
+        local_52 = -(_e147);
     } else {
         let _e149 = stride_3;
-        local_51 = _e149;
+        local_52 = _e149;
     }
-    let _e151 = local_51;
+    let _e151 = local_52;
     return _e151;
 }
 
@@ -2382,15 +2403,15 @@ fn dryhull_wet_length(start_6: vec3<f32>, end_1: vec3<f32>) -> f32 {
     var low_5: vec3<f32>;
     var high_5: vec3<f32>;
     var span_2: vec2<f32>;
-    var local_52: f32;
+    var local_53: f32;
     var stop: f32;
     var t_1: f32;
     var wet: f32;
     var steps_4: i32 = 0i;
     var stride_4: f32;
-    var local_53: f32;
-    var reached: f32;
     var local_54: f32;
+    var reached: f32;
+    var local_55: f32;
 
     start_7 = start_6;
     end_2 = end_1;
@@ -2417,11 +2438,11 @@ fn dryhull_wet_length(start_6: vec3<f32>, end_1: vec3<f32>) -> f32 {
     if ((_e32.x <= _e34.x) && _e37) {
         let _e39 = span_2;
         let _e41 = whole;
-        local_52 = min(_e39.y, _e41);
+        local_53 = min(_e39.y, _e41);
     } else {
-        local_52 = 0f;
+        local_53 = 0f;
     }
-    let _e45 = local_52;
+    let _e45 = local_53;
     stop = _e45;
     let _e47 = span_2;
     let _e50 = whole;
@@ -2450,26 +2471,26 @@ fn dryhull_wet_length(start_6: vec3<f32>, end_1: vec3<f32>) -> f32 {
             let _e82 = t_1;
             if (abs(_e79) >= (_e81 - _e82)) {
                 let _e85 = stop;
-                local_53 = _e85;
+                local_54 = _e85;
             } else {
                 let _e86 = t_1;
                 let _e87 = stride_4;
                 let _e90 = t_1;
                 let _e94 = stop;
-                local_53 = min((_e86 + max(abs(_e87), (0.000001f * _e90))), _e94);
+                local_54 = min((_e86 + max(abs(_e87), (0.000001f * _e90))), _e94);
             }
-            let _e97 = local_53;
+            let _e97 = local_54;
             reached = _e97;
             let _e99 = wet;
             let _e100 = stride_4;
             if (_e100 > 0f) {
                 let _e103 = reached;
                 let _e104 = t_1;
-                local_54 = (_e103 - _e104);
+                local_55 = (_e103 - _e104);
             } else {
-                local_54 = 0f;
+                local_55 = 0f;
             }
-            let _e108 = local_54;
+            let _e108 = local_55;
             wet = (_e99 + _e108);
             let _e110 = reached;
             t_1 = _e110;

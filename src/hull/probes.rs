@@ -33,7 +33,7 @@ struct Cutting {
 }
 
 /// Tuned, with the number of probes, for the metacentre of a Wigley hull to be within 3% at any freeboard.
-const FOR_PROBES: Cutting = Cutting { fineness: 8.0, low_share: 0.1, misfit: 30.0, parts_sides: true };
+const FOR_PROBES: Cutting = Cutting { fineness: 18.0, low_share: 0.2, misfit: 30.0, parts_sides: true };
 /// Tuned for a level to hold its volume to within 2% in the bilge of a heeled rowboat.
 const FOR_GAUGES: Cutting = Cutting { fineness: 3.0, low_share: 0.07, misfit: 4.0, parts_sides: false };
 
@@ -70,7 +70,7 @@ impl PartialEq for Pieces {
 }
 
 impl Hull {
-    pub(crate) const MAX_PROBES: usize = 96;
+    pub(crate) const MAX_PROBES: usize = 128;
 
     /// The probes, in the order of their spaces. Their volumes add up to what the hull encloses, solids included.
     pub fn probes(&self) -> &[Probe] {

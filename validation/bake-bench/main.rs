@@ -1,4 +1,4 @@
-//! Times a whole bake beside mesh_to_sdf, which only fills a grid of the same size and cell.
+//! Times a whole bake beside mesh_to_sdf, which only fills a grid of distances around the same hull.
 //!
 //! `bake-bench [MODEL | --up-y | --up-z]...`, where an axis holds for the models after it.
 //! With no model, it bakes one hull at ever more triangles.
@@ -14,6 +14,8 @@ use dryhull::hull::{BakeOptions, Hull, Mesh, Up};
 use mesh_to_sdf::{Grid, SignMethod, Topology};
 
 const RUNS: usize = 5;
+/// About what release 0.2.0 stored for a small boat, at a byte for each.
+const VOXELS: f32 = 330_000.0;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -21,7 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         return growth();
     }
     println!(
-        "| Model | Triangles | Nodes | GPU KiB | Bake ms | mesh_to_sdf ms | Ratio |\n|---|---|---|---|---|---|---|"
+        "| Model | Triangles | Voxels | GPU KiB | Bake ms | mesh_to_sdf ms | Ratio |\n|---|---|---|---|---|---|---|"
     );
     let mut up = Up::Y;
     for argument in &arguments {
@@ -37,22 +39,24 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn compare(name: &str, mesh: &Mesh) -> Result<(), Box<dyn Error>> {
     let options = BakeOptions::default();
     let hull = Hull::bake(mesh, &options)?;
-    let (volume, indices) = (hull.volume(), mesh.triangles.as_flattened());
-    let grid = Grid::new(volume.origin(), [volume.cell(); 3], volume.size().map(|side| side as usize));
+    let (bounds, indices) = (hull.figures().bounds, mesh.triangles.as_flattened());
+    let cell = (bounds.size().iter().product::<f32>() / VOXELS).cbrt();
+    let voxels = bounds.size().map(|side| (side / cell).round() as usize);
+    let grid = Grid::new(bounds.min, [cell; 3], voxels);
     let fill = || {
         let topology = Topology::TriangleList(Some(indices));
         mesh_to_sdf::generate_grid_sdf(&mesh.positions, topology, &grid, SignMethod::default())
     };
     let (ours, theirs) = (0..RUNS).map(|_| (millis(|| Hull::bake(mesh, &options)), millis(fill))).unzip();
     let [ours, theirs] = [ours, theirs].map(median);
-    let (triangles, [x, y, z], size) = (mesh.triangles.len(), volume.size(), hull.gpu_bytes() >> 10);
+    let (triangles, [x, y, z], size) = (mesh.triangles.len(), voxels, hull.gpu_bytes() >> 10);
     println!("| {name} | {triangles} | {x}x{y}x{z} | {size} | {ours:.0} | {theirs:.0} | {:.1} |", theirs / ours);
     Ok(())
 }
 
 fn growth() -> Result<(), Box<dyn Error>> {
     println!("| Triangles | Bake ms | Peak memory |\n|---|---|---|");
-    for panels in [16, 50, 158, 500] {
+    for panels in [16, 50, 158, 500, 1118] {
         let mesh = hulls::Lines { panels: [panels; 2], ..hulls::Lines::ROWBOAT }.mesh(4.0);
         let time = median((0..RUNS).map(|_| millis(|| Hull::bake(&mesh, &BakeOptions::default()))).collect());
         let status = std::fs::read_to_string("/proc/self/status")?;

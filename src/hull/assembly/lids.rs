@@ -7,7 +7,7 @@ use super::grid::{Extent, Grid};
 use super::lengths::{CRACK, TOLERANCE};
 use super::merge;
 use super::occupancy::{Direction, Occupancy};
-use crate::hull::bake::lids::{MOST_POINTS, Sounding, lowest_rim};
+use crate::hull::bake::lids::{ColumnSample, MOST_POINTS, lowest_rim};
 use crate::hull::bake::openings::{Cap, UPWARD};
 use crate::hull::bake::outline;
 use crate::hull::bsp::{Polygon, ROOT};
@@ -57,15 +57,15 @@ impl Lid {
 
     /// Finds the floors and the height again. It returns whether the height changed.
     pub fn measure(&mut self, top: &Cap, occupancy: &Occupancy) -> bool {
-        let sounding = |&(point, area): &(Vec3, f32)| {
+        let column = |&(point, area): &(Vec3, f32)| {
             let depth = occupancy.cast(point, Direction::DOWN, f32::MAX)?.distance;
-            Some(Sounding { floor: point.y - depth, depth, area })
+            Some(ColumnSample { floor: point.y - depth, depth, area })
         };
-        let soundings = Vec::from_iter(self.samples.iter().filter_map(sounding));
-        let height = lowest_rim(top, &soundings, BOAT_LENGTH).map(|rim| rim - DROP);
+        let columns = Vec::from_iter(self.samples.iter().filter_map(column));
+        let height = lowest_rim(top, &columns, BOAT_LENGTH).map(|rim| rim - DROP);
         let level = height.unwrap_or(f32::MIN);
-        self.floor = soundings.iter().map(|it| it.floor).fold(level, f32::min);
-        self.capacity = soundings.iter().map(|it| it.area * (level - it.floor).max(0.0)).sum();
+        self.floor = columns.iter().map(|it| it.floor).fold(level, f32::min);
+        self.capacity = columns.iter().map(|it| it.area * (level - it.floor).max(0.0)).sum();
         std::mem::replace(&mut self.height, height) != height
     }
 

@@ -89,7 +89,7 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
                 let is_suspect = |cell: &&Cell| portal.is_open() || cell.is_cluttered && tolerance.is_flat;
                 let Some(cell) = partition.bsp.leaf(id).filter(is_suspect) else { continue };
                 let middle = portal.polygon.middle();
-                let step = (INSET * cell.slack * tolerance.cap(model.survey.scale_at(middle)))
+                let step = (INSET * cell.slack * tolerance.cap(model.estimate.scale_at(middle)))
                     .min(cell.measures.clearance / 2.0);
                 suspects.entry(id).or_default().push((portal.area, middle + portal.normal * side * step));
             }
@@ -144,7 +144,7 @@ fn fill_sheets(partition: &mut Partition, portals: &[Portal], model: Model) {
     for (id, contact) in contacts {
         if let Node::Leaf(Cell { measures, is_dry, .. }) = &mut partition.bsp.nodes[id as usize] {
             *is_dry = contact > SHEET_CONTACT * measures.area
-                && measures.clearance < SHEET_CLEARANCE * model.survey.scale_at(measures.centroid);
+                && measures.clearance < SHEET_CLEARANCE * model.estimate.scale_at(measures.centroid);
         }
     }
 }
@@ -155,7 +155,7 @@ fn shallows(partition: &Partition, model: Model, tolerance: &Tolerance) -> BTree
     let search = |faces: &[Face]| {
         let (mut rule, mut found) = (Enclosure::new(model), Vec::new());
         for face in faces.iter().filter(|face| face.normal.y.abs() > 0.3) {
-            let scale = model.survey.scale_at(face.point);
+            let scale = model.estimate.scale_at(face.point);
             for (id, side) in partition.beside(face).into_iter().flatten().zip([-1.0, 1.0]) {
                 let point = face.point + face.normal * side * 2.0 * tolerance.facet(true, scale);
                 let is_wet = |cell: &Cell| !cell.is_dry && cell.measures.clearance > tolerance.crack(scale);
@@ -199,8 +199,8 @@ impl<'a> Cutter<'a> {
     /// Rays from a thin cell may all leave through the crack that it is in line with, so it goes by the air on both
     /// sides of it where they agree.
     fn is_dry(&mut self, cell: &Cell, point: Vec3) -> bool {
-        let Model { caster, survey, .. } = self.rule.model;
-        let crack = self.tolerance.crack(survey.scale_at(point));
+        let Model { caster, estimate, .. } = self.rule.model;
+        let crack = self.tolerance.crack(estimate.scale_at(point));
         self.rule.is_dry(point)
             || cell.measures.clearance < crack
                 && [crack, -crack].into_iter().all(|step| {
@@ -229,7 +229,7 @@ impl<'a> Cutter<'a> {
     /// `places` are tested besides the corners.
     fn cut(&mut self, branch: &mut Partition, id: NodeId, places: Vec<Vec3>, depth: u32) {
         let Node::Leaf(cell) = &mut branch.bsp.nodes[id as usize] else { return };
-        let scale = self.rule.model.survey.scale_at(cell.measures.centroid);
+        let scale = self.rule.model.estimate.scale_at(cell.measures.centroid);
         let margin = cell.slack * self.tolerance.cap(scale);
         let facet = self.tolerance.facet(true, scale);
         // A sliver between two planes that stand for one wall starts within that wall, and may run far out of it.
@@ -405,7 +405,7 @@ impl<'a> Cutter<'a> {
         let second = furthest(&|offset| offset.cross(aside(first)).length_squared());
         let third =
             furthest(&|offset| -offset.dot(aside(first).normalize_or_zero() + aside(second).normalize_or_zero()));
-        let longest = LONGEST_SPREAD * self.rule.model.survey.scale_at(crossing);
+        let longest = LONGEST_SPREAD * self.rule.model.estimate.scale_at(crossing);
         let near = [first, second, third]
             .map(|point| crossing.move_towards(point, (SPREAD * crossing.distance(point)).min(longest)));
         let step = 4.0 * PRECISION * margin;
@@ -447,11 +447,12 @@ impl<'a> Cutter<'a> {
 }
 
 fn is_bulky(cell: &Cell, model: Model) -> bool {
-    cell.measures.volume > (BULKY_CELL * model.survey.scale_at(cell.measures.centroid)).powi(3)
+    cell.measures.volume > (BULKY_CELL * model.estimate.scale_at(cell.measures.centroid)).powi(3)
 }
 
 fn is_minor(cell: &Cell, model: Model) -> bool {
-    Vec3::from(cell.shape.bounds().size()).length() < LEAST_CURVED_CELL * model.survey.scale_at(cell.measures.centroid)
+    Vec3::from(cell.shape.bounds().size()).length()
+        < LEAST_CURVED_CELL * model.estimate.scale_at(cell.measures.centroid)
 }
 
 /// A dry and a wet point: the first sample, and the furthest that differs from it, which is least likely a speck.

@@ -8,9 +8,9 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 
+use super::estimate::Estimate;
 use super::rays::{COMPASS, Rays};
 use super::shapes::Shapes;
-use super::survey::Survey;
 use crate::hull::caster::Caster;
 
 const ACROSS: usize = 0;
@@ -41,7 +41,7 @@ pub(super) struct Model<'a> {
     pub caster: &'a Caster,
     /// The same with its ports shut, which is what the rule's rays meet.
     pub plugged: &'a Caster,
-    pub survey: &'a Survey,
+    pub estimate: &'a Estimate,
     pub shapes: &'a Shapes,
 }
 
@@ -60,7 +60,7 @@ pub(super) struct Enclosure<'a> {
 
 impl<'a> Enclosure<'a> {
     pub fn new(model: Model<'a>) -> Self {
-        let (across, along) = (model.survey.across, model.survey.across.cross(Vec3::Y));
+        let (across, along) = (model.estimate.across, model.estimate.across.cross(Vec3::Y));
         let compass = std::array::from_fn(|step| {
             let turn = Vec2::from_angle(step as f32 * TAU / COMPASS as f32);
             across * turn.x + along * turn.y
@@ -111,7 +111,7 @@ impl<'a> Enclosure<'a> {
                 return true;
             }
         }
-        if !self.model.survey.is_flat() {
+        if !self.model.estimate.is_flat() {
             return self.rays.is_sealed(point);
         }
         let side = self.compass[if port { ACROSS } else { opposite(ACROSS) }];
@@ -145,8 +145,8 @@ impl<'a> Enclosure<'a> {
     /// On a curved model it is the median of three stations, so that no cap stands up between two rowlocks or rib
     /// heads, and none dips into a slot.
     fn sides(&mut self, point: Vec3, needs_both: bool) -> [bool; 2] {
-        let survey = self.model.survey;
-        let along = (!survey.is_flat()).then(|| self.compass[ALONG] * STATION_SPACING * survey.scale_at(point));
+        let estimate = self.model.estimate;
+        let along = (!estimate.is_flat()).then(|| self.compass[ALONG] * STATION_SPACING * estimate.scale_at(point));
         let mut is_missing = false;
         [ACROSS, opposite(ACROSS)].map(|side| {
             let is_wall = !(needs_both && is_missing) && {
@@ -174,7 +174,7 @@ impl<'a> Enclosure<'a> {
 
     /// Just under a sheer, many level rays get away over the lower part of the rim. A little further down they do not.
     fn is_over_shelter(&mut self, point: Vec3) -> bool {
-        let drop = (RIM_ALLOWANCE * self.model.survey.scale_at(point)).min(0.8 * self.reach(point, Vec3::NEG_Y));
+        let drop = (RIM_ALLOWANCE * self.model.estimate.scale_at(point)).min(0.8 * self.reach(point, Vec3::NEG_Y));
         self.rays.is_sheltered(point - Vec3::Y * drop)
     }
 
@@ -187,7 +187,7 @@ impl<'a> Enclosure<'a> {
             Vec3::new(-0.6, 0.7, 0.9),
             Vec3::new(-0.9, 1.0, -0.6),
         ];
-        let thickness = BURIED_THICKNESS * self.model.survey.scale_at(point);
+        let thickness = BURIED_THICKNESS * self.model.estimate.scale_at(point);
         let is_narrow = |axis: Vec3| {
             let first = caster.first_hit(point, axis, thickness);
             first.is_some_and(|hit| !caster.sees(point, point - axis * (thickness - hit.distance)))
@@ -216,7 +216,7 @@ impl<'a> Enclosure<'a> {
         if self.rays.is_blocked(Rays::DOWN, point, Vec3::NEG_Y) {
             return true;
         }
-        let aside = Vec3::new(0.8, 0.0, 0.6) * DRAIN_RADIUS * self.model.survey.scale_at(point);
+        let aside = Vec3::new(0.8, 0.0, 0.6) * DRAIN_RADIUS * self.model.estimate.scale_at(point);
         [aside, -aside].into_iter().all(|aside| self.rays.is_blocked(Rays::DOWN, point + aside, Vec3::NEG_Y))
     }
 
@@ -248,7 +248,7 @@ impl<'a> Enclosure<'a> {
         // The floor may rise toward its end, as a sheer or a ramp does.
         let normal = caster.triangles()[floor.triangle as usize].normal(Vec3::Y);
         let way = way.reject_from_normalized(normal);
-        let step = DRAIN_RADIUS * self.model.survey.scale_at(point);
+        let step = DRAIN_RADIUS * self.model.estimate.scale_at(point);
         caster.blocker(point.with_y(point.y - floor.distance + step), way, None).is_none()
     }
 

@@ -90,7 +90,7 @@ fn sides(
     let (mut sides, mut seen) = (Vec::new(), HashSet::default());
     for triangle in caster.triangles().iter().filter(|triangle| glass.contains(&triangle.source)) {
         let (polygon, normal) = (Polygon::new(triangle.corners()), triangle.normal(Vec3::Y));
-        let (middle, scale) = (polygon.middle(), model.survey.scale_at(polygon.middle()));
+        let (middle, scale) = (polygon.middle(), model.estimate.scale_at(polygon.middle()));
         let step = 2.0 * tolerance.facet(true, scale);
         // Two-sided glass is often two triangles in one place.
         if !seen.insert((middle / tolerance.rounding).round().as_ivec3()) {

@@ -1,7 +1,7 @@
 //! Finds the heading at which a model lies, so that the bake can work along its keel and across its beam.
 //!
 //! A boat is its own mirror image. So the compass directions that its walls face, weighted by area, are symmetric
-//! about the keel. The answer is only known up to a quarter turn: `survey` tells length from beam.
+//! about the keel. The answer is only known up to a quarter turn: `estimate` tells length from beam.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 

@@ -51,14 +51,15 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
                 ([sides[1], sides[0]], [portal.cells[1], portal.cells[0]], -portal.normal);
         }
         // The side of a user's shape keeps the sea out as a wall does.
-        let is_on_shape =
-            || sides[1].is_none() && model.shapes.is_near(portal.polygon.middle(), tolerance.crack(model.survey.scale));
+        let is_on_shape = || {
+            sides[1].is_none() && model.shapes.is_near(portal.polygon.middle(), tolerance.crack(model.estimate.scale))
+        };
         if let Some(inner) = sides[0].filter(|_| sides[0] != sides[1] && !is_on_shape()) {
             between.entry((inner, sides[1])).or_default().push(portal);
         }
     }
     let holes = |((inner, outer), portals): ((u32, Option<u32>), Vec<Portal>)| {
-        let scale = model.survey.scale_at(portals[0].polygon.middle());
+        let scale = model.estimate.scale_at(portals[0].polygon.middle());
         let reach = (4.0 * tolerance.facet(true, scale)).max(tolerance.crack(scale) / 2.0);
         // Rounding leaves hairlines along the edges of planes, which would make a port look like a long crack.
         let is_hairline =
@@ -85,7 +86,7 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
                 |it: &Portal| whole.area.sqrt() < CRACK_END * it.polygon.width() && it.polygon.bounds().meets(&near);
             if let Some((_, hole)) = holes.iter_mut().find(is_parent) {
                 hole.steps.extend(portals);
-            } else if !tolerance.is_speck(whole.area, model.survey.scale_at(near.centre().into()))
+            } else if !tolerance.is_speck(whole.area, model.estimate.scale_at(near.centre().into()))
                 && !narrow.iter().any(is_its_crack)
             {
                 let steps = narrow
@@ -107,7 +108,7 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
 fn leads_in(hole: &Hole, rays: &mut Rays, model: Model) -> bool {
     let Some(portal) = hole.portals.iter().max_by(|a, b| a.area.total_cmp(&b.area)) else { return false };
     let (middle, (u, v)) = (portal.polygon.middle(), portal.normal.any_orthonormal_pair());
-    let reach = DOUBTFUL_SIDE * model.survey.scale;
+    let reach = DOUBTFUL_SIDE * model.estimate.scale;
     let is_way_in = |aside: Vec3| {
         let way = (aside - portal.normal) * reach;
         let clear = model.caster.first_hit(middle, way, 1.0).map_or(1.0, |hit| 0.7 * hit.distance);

@@ -29,13 +29,13 @@ pub(super) fn flag(grid: &mut Grid, model: Model, tolerance: &Tolerance) -> Opti
     found.into_iter().map(|(_, mouths)| mouths).reduce(Bounds::union)
 }
 
-fn mouths(grid: &Grid, cell: usize, Model { caster, survey, .. }: Model, tolerance: &Tolerance) -> Option<Bounds> {
+fn mouths(grid: &Grid, cell: usize, Model { caster, estimate, .. }: Model, tolerance: &Tolerance) -> Option<Bounds> {
     let (tree, bounds) = (&grid.trees[cell], grid.bounds(cell));
     if tree.contents().all(|content| content == Content::Sea) {
         return None;
     }
     let (shape, centre) = (Polyhedron::cuboid(bounds), Vec3::from(bounds.centre()));
-    let depth = tolerance.fit(survey.scale_at(centre)).depth;
+    let depth = tolerance.fit(estimate.scale_at(centre)).depth;
     let faces = [Vec3::Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
         .map(|way| Plane::through(centre + way * grid.cell / 2.0, way));
     let mut mouths = Vec::new();

@@ -37,7 +37,7 @@ pub(super) fn assign(
         if !is_in_curved_wall && !thin_walls.contains(&portal.node) {
             split.cap = Some(split.cap.map_or(portal.polygon.bounds(), |cap| cap.union(portal.polygon.bounds())));
         }
-        let depth = tolerance.seam(model.survey.scale_at(portal.polygon.middle())) / 2.0;
+        let depth = tolerance.seam(model.estimate.scale_at(portal.polygon.middle())) / 2.0;
         let Some(cell) = partition
             .bsp
             .leaf(portal.cells[0])
@@ -45,6 +45,8 @@ pub(super) fn assign(
         else {
             continue;
         };
+        // A ray must be well past the prism's cap before it counts as through the wall.
+        split.tolerance = split.tolerance.max(2.0 * depth);
         shapes.entry(portal.cells[0]).or_insert_with(|| cell.shape.clone());
         let mut pieces = Vec::new();
         labels

@@ -32,7 +32,7 @@ const FURTHEST_WALL: f32 = 0.015;
 const DEEPEST_IN_WALL: f32 = 0.003;
 
 /// The way down from one polygon of a cap.
-pub(in crate::hull) struct Sounding {
+pub(in crate::hull) struct ColumnSample {
     pub floor: f32,
     pub depth: f32,
     pub area: f32,
@@ -76,13 +76,13 @@ impl Lid {
         let seam = tolerance.seam(top.scale(model));
         let upward: Vec<&Polygon> = top.polygons.iter().filter(|it| it.1.y > UPWARD).map(|it| &it.0).collect();
         // Every floor that can be seen from the sky, with the area of the cap over it.
-        let sounding = |polygon: &&Polygon| {
+        let column = |polygon: &&Polygon| {
             let middle = polygon.middle();
             let depth = model.caster.first_hit(middle, Vec3::NEG_Y, f32::INFINITY)?.distance;
-            Some(Sounding { floor: middle.y - depth, depth, area: polygon.area() })
+            Some(ColumnSample { floor: middle.y - depth, depth, area: polygon.area() })
         };
-        let soundings: Vec<Sounding> = upward.iter().filter_map(sounding).collect();
-        let height = lowest_rim(top, &soundings, top.scale(model))? - 2.0 * seam;
+        let columns: Vec<ColumnSample> = upward.iter().filter_map(column).collect();
+        let height = lowest_rim(top, &columns, top.scale(model))? - 2.0 * seam;
 
         let plane = Plane::through(Vec3::Y * height, Vec3::Y);
         let over =
@@ -95,8 +95,8 @@ impl Lid {
         flat.retain(|part| Bounds::around(part[0].clone()).is_some_and(|it| it.meets(&over.padded(seam))));
         let sheer = outline::around(upward.iter().copied(), Vec3::Y, seam);
 
-        let floor = soundings.iter().map(|it| it.floor).fold(height, f32::min);
-        let capacity = soundings.iter().map(|it| it.area * (height - it.floor).max(0.0)).sum();
+        let floor = columns.iter().map(|it| it.floor).fold(height, f32::min);
+        let capacity = columns.iter().map(|it| it.area * (height - it.floor).max(0.0)).sum();
         let reach = 2.0 * tolerance.facet(true, top.scale(model));
         let mesh = |parts: Vec<Vec<Loop>>| {
             let loops: Vec<Loop> = parts.iter().flatten().map(|line| onto_walls(line, model, reach)).collect();
@@ -108,9 +108,9 @@ impl Lid {
 }
 
 /// The height at which the sea comes over. A notch counts, but an open stern does not, or there would be no lid at all.
-pub(in crate::hull) fn lowest_rim(top: &Cap, soundings: &[Sounding], scale: f32) -> Option<f32> {
-    let area: f32 = soundings.iter().map(|it| it.area).sum();
-    let least = soundings.iter().map(|it| (it.floor + LEAST_DEPTH * it.depth) * it.area).sum::<f32>() / area;
+pub(in crate::hull) fn lowest_rim(top: &Cap, columns: &[ColumnSample], scale: f32) -> Option<f32> {
+    let area: f32 = columns.iter().map(|it| it.area).sum();
+    let least = columns.iter().map(|it| (it.floor + LEAST_DEPTH * it.depth) * it.area).sum::<f32>() / area;
     let dips =
         top.polygons.iter().map(|(polygon, normal)| (polygon.bounds().min[1], polygon.area(), normal.y > UPWARD));
     let mut dips: Vec<(f32, f32, bool)> = dips.collect();
@@ -142,7 +142,7 @@ fn onto_walls(line: &Loop, model: Model, tolerance: f32) -> Loop {
 fn onto_wall(point: Vec3, outward: Vec3, model: Model, tolerance: f32) -> Vec3 {
     const WAYS: u8 = 8;
     let is_outside = model.caster.blocker(point, Vec3::NEG_Y, None).is_none();
-    let reach = if is_outside { FURTHEST_WALL * model.survey.scale_at(point) } else { tolerance };
+    let reach = if is_outside { FURTHEST_WALL * model.estimate.scale_at(point) } else { tolerance };
     let nearest = |drop: f32| {
         let ways = (0..WAYS).map(|step| Vec3::X.rotate_y(f32::from(step) * TAU / f32::from(WAYS)) * reach);
         let step = |way: Vec3| Some(way * model.caster.first_hit(point - Vec3::Y * drop, way, 1.0)?.distance);
@@ -151,7 +151,7 @@ fn onto_wall(point: Vec3, outward: Vec3, model: Model, tolerance: f32) -> Vec3 {
     // From a little lower, since a point of a rim is level with the wall's edge.
     let step = nearest(reach / 16.0).or_else(|| nearest(reach / 2.0)).unwrap_or_default();
     // Between two points the edge of a lid leaves a curved wall, so it is hidden in a wall that has a thickness.
-    let (on_wall, depth) = (point + step, DEEPEST_IN_WALL * model.survey.scale_at(point));
+    let (on_wall, depth) = (point + step, DEEPEST_IN_WALL * model.estimate.scale_at(point));
     let other_face = |way: Vec3| {
         let way = way * 2.0 * depth;
         let face = model.caster.first_hit(on_wall - Vec3::Y * reach / 16.0 + way / 16.0, way, 4.0)?;

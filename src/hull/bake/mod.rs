@@ -3,6 +3,7 @@
 mod caps;
 mod doors;
 mod enclosure;
+mod estimate;
 mod exits;
 mod glass;
 pub(super) mod groups;
@@ -24,7 +25,6 @@ mod regions;
 mod shapes;
 mod spaces;
 mod store;
-mod survey;
 pub(super) mod tolerance;
 
 use std::ops::ControlFlow;
@@ -36,11 +36,12 @@ pub use input::BakeError;
 use super::caster::Caster;
 use super::{BakeOptions, Hull, LidShape, Mesh, Opening, Up};
 use enclosure::Model;
+use estimate::Estimate;
 use measures::DryCells;
 use partition::Partition;
 use regions::Regions;
 use shapes::Shapes;
-use survey::Survey;
+use store::Stored;
 use tolerance::Tolerance;
 
 const NOTHING: BakeError = BakeError::EnclosesNothing { try_up: None };
@@ -94,14 +95,14 @@ fn steps(
 ) -> Result<Option<Hull>, BakeError> {
     // How large the model's rooms are, and so how closely to follow it.
     let shapes = &Shapes::new(caster, options);
-    let survey = &Survey::new(caster, &shapes.dry_bounds(), as_curved).ok_or(NOTHING)?;
-    let tolerance = &Tolerance::new(caster, survey, options.cells);
+    let estimate = &Estimate::new(caster, &shapes.dry_bounds(), as_curved).ok_or(NOTHING)?;
+    let tolerance = &Tolerance::new(caster, estimate, options.cells);
     progress(0.1)?;
 
     // Convex cells, each wet or dry.
-    let mut partition = Partition::of_model(caster, shapes, survey, tolerance);
+    let mut partition = Partition::of_model(caster, shapes, estimate, tolerance);
     let plugged = partition.plugged(caster);
-    let model = Model { caster, plugged: plugged.as_ref().unwrap_or(caster), survey, shapes };
+    let model = Model { caster, plugged: plugged.as_ref().unwrap_or(caster), estimate, shapes };
     progress(0.2)?;
     let Some(portals) = caps::find(&mut partition, model, tolerance) else { return Ok(None) };
     progress(0.5)?;
@@ -117,11 +118,12 @@ fn steps(
     progress(0.6)?;
 
     // What the GPU and the physics read.
-    let (volume, lids) = rayon::join(
+    let (stored, lids) = rayon::join(
         || store::volume(&partition, &contents, &open, cells.bounds, model, tolerance),
         || lids::over(open.iter().map(|(_, cap)| cap), &cells.of_spaces, model, tolerance),
     );
-    let volume = volume?;
+    let Stored { volume, leaves } = stored?;
+    let cells = cells.with_leaves(leaves);
     let doors = doors::find(&options.doors, caster, &volume);
     let openings = openings::describe(open.iter().map(|(_, cap)| cap).chain(&panes).chain(&doors), model, tolerance);
     let mut spaces = cells.spaces(model);
@@ -152,13 +154,15 @@ fn from_dry_mesh(mesh: &Mesh, dry_mesh: &Mesh, options: &BakeOptions, progress: 
     Ok(hull)
 }
 
-/// Whether nearly all that a hull holds is open along one whole side, as an open boat is that lies on its side.
+/// Whether a hull is open along much of one side, or holds next to nothing, as an open boat is that lies on its side.
 fn is_open_sideways(hull: &Hull) -> bool {
     let (size, enclosed) = (Vec3::from(hull.figures.bounds.size()), hull.figures.enclosed_volume);
-    let is_side =
-        |it: &&Opening| it.beyond.is_none() && it.normal[1].abs() < 0.7 && it.area > 0.3 * size.y * size.x.max(size.z);
-    let open: f32 = hull.openings.iter().filter(is_side).map(|it| hull.spaces[it.space as usize].capacity).sum();
+    let is_side = |it: &&Opening| it.beyond.is_none() && it.normal[1].abs() < 0.7;
+    let sides = || hull.openings.iter().filter(is_side);
+    let behind = (0..).zip(&hull.spaces).filter(|(space, _)| sides().any(|it| it.space == *space));
+    let is_open = sides().map(|it| it.area).sum::<f32>() > 0.3 * size.y * size.x.max(size.z)
+        && behind.map(|(_, space)| space.capacity).sum::<f32>() > 0.4 * enclosed;
     let is_hollow =
         enclosed < 0.3 * size.element_product() && hull.openings.iter().all(|it| it.area < 0.05 * size.x * size.z);
-    open > 0.5 * enclosed || is_hollow
+    is_open || is_hollow
 }

@@ -78,7 +78,7 @@ impl Cap {
     }
 
     pub(super) fn scale(&self, model: Model) -> f32 {
-        model.survey.scale_at(self.polygons[0].0.middle())
+        model.estimate.scale_at(self.polygons[0].0.middle())
     }
 
     /// In the upright frame, given the map to it, and how far apart two of the cap's polygons may lie.

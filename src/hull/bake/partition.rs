@@ -5,9 +5,9 @@
 
 use glam::Vec3;
 
+use super::estimate::Estimate;
 use super::plugs;
 use super::shapes::Shapes;
-use super::survey::Survey;
 use super::tolerance::Tolerance;
 use crate::hull::Bounds;
 use crate::hull::bsp::{BACK, Bsp, FRONT, Measures, Node, NodeId, Parts, Plane, Polygon, Polyhedron, ROOT};
@@ -28,6 +28,8 @@ const MOST_DEPTH: u32 = 160;
 const FRAGMENTS_PER_PLANE: f32 = 6.0;
 /// A flat model counts as dense from this many triangles.
 const DENSE_TRIANGLES: usize = 500_000;
+/// The least tolerance of a wall, in roundings. The shader's own arithmetic is off by about as much.
+const ROUNDINGS: f32 = 3.0;
 /// The largest fragments of each plane that are kept as [`Face`]s, besides any that are large.
 const FACES_PER_PLANE: usize = 2;
 
@@ -122,10 +124,11 @@ impl Cell {
 }
 
 impl Partition {
-    pub(super) fn of_model(caster: &Caster, shapes: &Shapes, survey: &Survey, tolerance: &Tolerance) -> Self {
-        let mut fragments = Fragment::of_triangles(caster, |point| survey.scale_at(point), tolerance);
-        fragments.extend(shapes.faces().filter_map(|face| Fragment::new(face.clone(), survey.scale, false, tolerance)));
-        Self::new(survey.bounds, fragments, tolerance)
+    pub(super) fn of_model(caster: &Caster, shapes: &Shapes, estimate: &Estimate, tolerance: &Tolerance) -> Self {
+        let mut fragments = Fragment::of_triangles(caster, |point| estimate.scale_at(point), tolerance);
+        fragments
+            .extend(shapes.faces().filter_map(|face| Fragment::new(face.clone(), estimate.scale, false, tolerance)));
+        Self::new(estimate.bounds, fragments, tolerance)
     }
 
     /// The model with its ports shut, if it has any.
@@ -205,7 +208,10 @@ impl Partition {
 
         let slack = |it: &Fragment| it.deviation(&plane, tolerance).unwrap_or(0.0) + tolerance.facet(false, it.scale);
         let wall = coplanar.iter().map(slack).fold(0.0, f32::max);
-        let children = self.bsp.split_leaf(leaf, plane, wall, [Cell::default(), Cell::default()]);
+        // A band that is wider than the wall's true error would show in a port.
+        let error = |it: &Fragment| it.deviation(&plane, tolerance).unwrap_or(0.0) + ROUNDINGS * tolerance.rounding;
+        let band = if tolerance.is_flat { coplanar.iter().map(error).fold(0.0, f32::max) } else { wall };
+        let children = self.bsp.split_leaf(leaf, plane, band, [Cell::default(), Cell::default()]);
         coplanar.retain(|fragment| fragment.is_wall);
         coplanar.sort_by(|a, b| b.area.total_cmp(&a.area));
         let faces = coplanar.iter().enumerate().take_while(|(rank, it)| *rank < FACES_PER_PLANE || !it.is_small);

@@ -83,7 +83,7 @@ fn is_open(portal: &Portal, bsp: &Bsp<Cell>, model: Model, tolerance: &Tolerance
     let ([Some(back), Some(front)], true) = (portal.cells.map(|cell| bsp.leaf(cell)), portal.area > 0.0) else {
         return false;
     };
-    let (Model { caster, survey, .. }, middle) = (model, portal.polygon.middle());
+    let (Model { caster, estimate, .. }, middle) = (model, portal.polygon.middle());
     let across = |reach: f32| [-reach, reach].map(|reach| middle + portal.normal * reach);
     let sees_across = |reach: f32| caster.sees(across(reach)[0], across(reach)[1]);
     let sees_centroids = || {
@@ -91,7 +91,7 @@ fn is_open(portal: &Portal, bsp: &Bsp<Cell>, model: Model, tolerance: &Tolerance
         caster.sees(back.measures.centroid, past) && caster.sees(past, front.measures.centroid)
     };
     let (near, is_exact) =
-        (2.0 * tolerance.facet(true, survey.scale_at(middle)), !back.is_cluttered && !front.is_cluttered);
+        (2.0 * tolerance.facet(true, estimate.scale_at(middle)), !back.is_cluttered && !front.is_cluttered);
     if back.is_dry == front.is_dry && !is_exact { sees_centroids() } else { sees_across(near) }
 }
 
@@ -108,7 +108,7 @@ pub(super) fn keep_open(portals: &mut Vec<Portal>, bsp: &Bsp<Cell>, model: Model
         for portal in portals.iter_mut().filter(is_doubtful) {
             let middle = portal.polygon.middle();
             let outward = if portal.dryness(bsp)[0] { portal.normal } else { -portal.normal };
-            let step = outward * tolerance.facet(true, model.survey.scale_at(middle));
+            let step = outward * tolerance.facet(true, model.estimate.scale_at(middle));
             portal.verdict.0 = if tolerance.is_flat {
                 !(rule.rays.is_sealed(middle + 3.0 * step) && rule.is_dry(middle + 3.0 * step)
                     || rule.is_buried(middle))

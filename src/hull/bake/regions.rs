@@ -97,7 +97,7 @@ impl Passage {
 
     pub fn is_crack(&self, model: Model, tolerance: &Tolerance) -> bool {
         let (diagonal, scale) =
-            (Vec3::from(self.bounds.size()).length(), model.survey.scale_at(self.bounds.centre().into()));
+            (Vec3::from(self.bounds.size()).length(), model.estimate.scale_at(self.bounds.centre().into()));
         tolerance.is_crack(self.area, diagonal, self.widest, scale)
     }
 }

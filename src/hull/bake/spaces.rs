@@ -82,7 +82,7 @@ pub(super) fn classify(
     glazing: &Glazing,
     model: Model,
 ) -> Contents {
-    let (list, survey) = (&regions.list, model.survey);
+    let (list, estimate) = (&regions.list, model.estimate);
     let thickest = list.iter().map(Region::thickness).fold(0.0, f32::max);
     let evidence = gather(partition, regions, holes, glazing, DECK_SHARE * thickest);
     let roomy: Vec<&Region> = list.iter().filter(|region| region.thickness() >= ROOMY_SHARE * thickest).collect();
@@ -95,8 +95,8 @@ pub(super) fn classify(
     };
     // The deck within a bulwark is as shallow as a wall is thin, but much of it is open.
     let is_basin = |region: &Region, it: &Evidence| {
-        it.open_area > (0.2 * region.area).max((BASIN_SIDE * survey.scale).powi(2))
-            && region.thickness() > BASIN_DEPTH * survey.scale
+        it.open_area > (0.2 * region.area).max((BASIN_SIDE * estimate.scale).powi(2))
+            && region.thickness() > BASIN_DEPTH * estimate.scale
     };
     let roomiest = roomiest_of_group(list, &evidence);
 
@@ -108,7 +108,7 @@ pub(super) fn classify(
         let is_space = match evidence.is_open {
             _ if glazing.recesses.contains(&(index as u32)) => return Content::Sea,
             _ if model.shapes.verdict(core) == Some(true) || region.thickness() >= ROOMY_SHARE * thickest => true,
-            true if !survey.is_flat() && evidence.side_area > OPEN_SIDE_SHARE * region.area => {
+            true if !estimate.is_flat() && evidence.side_area > OPEN_SIDE_SHARE * region.area => {
                 return Content::Sea;
             }
             true if !rule.rays.is_sheltered(core) => return Content::Sea,
@@ -116,27 +116,28 @@ pub(super) fn classify(
                 return if rule.rays.is_sealed(core) { Content::Solid } else { Content::Sea };
             }
             true if share >= ROOMY_SHARE || is_basin(region, evidence) => true,
-            true if evidence.has_glass && region.thickness() >= OPEN_THICKNESS / 1.5 * survey.scale_at(core) => true,
-            true if survey.is_flat()
+            true if evidence.has_glass && region.thickness() >= OPEN_THICKNESS / 1.5 * estimate.scale_at(core) => true,
+            true if estimate.is_flat()
                 && share >= CABIN_SHARE
                 && evidence.door_area >= 0.3 * region.thickness().powi(2) =>
             {
                 true
             }
-            true if share >= DECK_SHARE || region.thickness() >= OPEN_THICKNESS * survey.scale_at(core) => {
-                survey.is_flat() || !rule.is_buried(core)
+            true if share >= DECK_SHARE || region.thickness() >= OPEN_THICKNESS * estimate.scale_at(core) => {
+                estimate.is_flat() || !rule.is_buried(core)
             }
             true => return if rule.rays.is_sealed(core) { Content::Solid } else { Content::Sea },
             _ if region.thickness() < LEAST_SHARE * thickest => false,
             _ if share >= ROOMY_SHARE => true,
             _ if evidence.back_face_area >= BACK_FACE_SHARE * evidence.wall_area => false,
             _ => {
-                share >= DECK_SHARE && survey.is_flat()
-                    || share >= survey.blend([CABIN_SHARE, DECK_SHARE]) && aspect(region) >= ROOM_ASPECT
+                share >= DECK_SHARE && estimate.is_flat()
+                    || share >= estimate.blend([CABIN_SHARE, DECK_SHARE]) && aspect(region) >= ROOM_ASPECT
             }
         };
-        let is_crevice =
-            !survey.is_flat() && share < ROOMY_SHARE && region.volume < (LEAST_SIDE * survey.scale_at(core)).powi(3);
+        let is_crevice = !estimate.is_flat()
+            && share < ROOMY_SHARE
+            && region.volume < (LEAST_SIDE * estimate.scale_at(core)).powi(3);
         match () {
             () if is_space && !is_crevice => Content::Space(0),
             () if is_crevice && evidence.open_area > 0.0 && !rule.rays.is_sealed(core) => Content::Sea,

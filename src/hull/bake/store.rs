@@ -8,8 +8,15 @@ use super::partition::Partition;
 use super::spaces::Contents;
 use super::tolerance::Tolerance;
 use super::{caps, exits, hollows, labels, refit};
+use crate::hull::bsp::Measures;
 use crate::hull::volume::Grid;
-use crate::hull::{Bounds, Volume};
+use crate::hull::{Bounds, Content, Volume};
+
+pub(super) struct Stored {
+    pub volume: Volume,
+    /// The dry leaves, if they were fitted again and so differ from the partition's cells.
+    pub leaves: Option<Vec<(Content, Measures)>>,
+}
 
 /// `bounds` holds all the dry cells.
 pub(super) fn volume(
@@ -19,19 +26,21 @@ pub(super) fn volume(
     bounds: Bounds,
     model: Model,
     tolerance: &Tolerance,
-) -> Result<Volume, BakeError> {
+) -> Result<Stored, BakeError> {
     let exits = exits::find(open, partition, model, tolerance);
     let labels = labels::assign(partition, |cell| contents.of_cell(cell), &exits, model, tolerance);
     let coarse = Grid::new(&labels, bounds);
     let (mut grid, cap_error) = if tolerance.is_flat {
         (coarse.simplify(), 0.0)
     } else {
-        (refit::refit(&coarse, &exits, model, tolerance), tolerance.fit(model.survey.scale).rim)
+        (refit::refit(&coarse, &exits, model, tolerance), tolerance.fit(model.estimate.scale).rim)
     };
     exits.flag_walls(&mut grid);
     let is_ragged = !tolerance.is_flat || caps::ragged_cells(partition) > 0;
     let hollows = if is_ragged { hollows::flag(&mut grid, model, tolerance) } else { None };
     let caps = exits.bounds().into_iter().chain(hollows).reduce(Bounds::union).map(|caps| caps.padded(cap_error));
     let volume = grid.pack(caps, model.caster.frame());
-    volume.ok_or_else(|| BakeError::TooComplex("more detail than fits in 256 MiB: lower `cells`".into()))
+    let volume =
+        volume.ok_or_else(|| BakeError::TooComplex("more detail than fits in 256 MiB: lower `cells`".into()))?;
+    Ok(Stored { volume, leaves: (!tolerance.is_flat).then(|| grid.dry_leaves()) })
 }

@@ -1,4 +1,4 @@
-//! How closely the bake follows a model. Each length is a share of the local scale, which `survey` finds.
+//! How closely the bake follows a model. Each length is a share of the local scale, which `estimate` finds.
 //!
 //! A ship of flat plates is followed exactly, since that takes few planes. A smooth hull with ropes and fittings would
 //! take one for each triangle, so its facets share planes and its small parts get none. Where a pair of values is
@@ -6,7 +6,7 @@
 
 use glam::Vec3;
 
-use super::survey::Survey;
+use super::estimate::Estimate;
 use crate::hull::caster::Caster;
 use crate::hull::escape::RIM_MARGIN;
 
@@ -71,20 +71,20 @@ pub(in crate::hull) struct Tolerance {
 }
 
 impl Tolerance {
-    pub(super) fn new(caster: &Caster, survey: &Survey, cells: Option<u32>) -> Self {
-        let corners = [survey.bounds.min, survey.bounds.max].map(Vec3::from);
+    pub(super) fn new(caster: &Caster, estimate: &Estimate, cells: Option<u32>) -> Self {
+        let corners = [estimate.bounds.min, estimate.bounds.max].map(Vec3::from);
         let in_file = corners.map(|corner| f64::from(caster.to_upright(corner).length()) / caster.scale());
         let largest = corners[0].length().max(corners[1].length()).max(in_file[0].max(in_file[1]) as f32 / 2.0);
-        let is_exact = survey.is_flat() && caster.triangles().len() <= EXACT_TRIANGLES;
+        let is_exact = estimate.is_flat() && caster.triangles().len() <= EXACT_TRIANGLES;
         let coarseness = cells.map_or(1.0, |cells| USUAL_CELLS / cells as f32);
         Self {
             rounding: 6.0 * f32::EPSILON * largest,
-            is_flat: survey.is_flat(),
-            small_facet: survey.blend(SMALL_FACET) * coarseness,
-            small_side: if is_exact { 0.0 } else { survey.blend(SMALL_SIDE) },
-            least_side: survey.blend(LEAST_SIDE) * coarseness.min(1.5),
-            cap: survey.blend(CAP) * coarseness,
-            pinhole: survey.blend(PINHOLE),
+            is_flat: estimate.is_flat(),
+            small_facet: estimate.blend(SMALL_FACET) * coarseness,
+            small_side: if is_exact { 0.0 } else { estimate.blend(SMALL_SIDE) },
+            least_side: estimate.blend(LEAST_SIDE) * coarseness.min(1.5),
+            cap: estimate.blend(CAP) * coarseness,
+            pinhole: estimate.blend(PINHOLE),
             coarseness,
         }
     }

@@ -64,7 +64,10 @@ impl CellTree {
     /// Adds flags to every plane.
     pub fn flag(&mut self, flags: u32) {
         self.flags |= flags;
-        self.branches.iter_mut().for_each(|(branch, _)| branch.flags |= flags);
+        self.branches
+            .iter_mut()
+            
+            .for_each(|(branch, _)| branch.flags |= flags);
     }
 
     pub fn content(&self, point: Vec3) -> Content {
@@ -84,6 +87,20 @@ impl CellTree {
     pub fn contents(&self) -> impl Iterator<Item = Content> {
         let children = self.branches.iter().flat_map(|(_, children)| children).chain([&self.root]);
         children.filter_map(|child| if let Child::Leaf(content) = child { Some(*content) } else { None })
+    }
+
+    /// Calls `visit` with the label and the shape of each leaf under `child`, within a polyhedron.
+    pub fn leaves(&self, child: Child, shape: &Polyhedron, visit: &mut impl FnMut(Content, &Polyhedron)) {
+        match child {
+            Child::Leaf(content) => visit(content, shape),
+            Child::Record(index) => {
+                let (branch, children) = &self.branches[index as usize];
+                match shape.split(&branch.plane, 0.0) {
+                    Parts::One(side) => self.leaves(children[side], shape, visit),
+                    Parts::Two(parts) => (0..2).for_each(|side| self.leaves(children[side], &parts[side], visit)),
+                }
+            }
+        }
     }
 
     /// The planes that pass through a box. A plane is flagged as a cap only if it is one in that box.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::cell_tree::{Branch, CellTree};
 use super::{Child, Content, Record, Volume};
 use crate::hull::Bounds;
-use crate::hull::bsp::{BACK, Bsp, FRONT, Plane, Polygon, Polyhedron};
+use crate::hull::bsp::{BACK, Bsp, FRONT, Measures, Plane, Polygon, Polyhedron};
 
 /// Cells in the grid for each plane of the tree, and the fewest and the most. A cell costs 16 bytes, and more
 /// cells settle more points with their first read.
@@ -62,6 +62,23 @@ impl Grid {
         let (index, size) = (index as u32, self.size);
         let cell = UVec3::new(index % size.x, index / size.x % size.y, index / size.x / size.y);
         self.block(cell, cell + 1)
+    }
+
+    /// The label and the measures of every leaf that is not sea.
+    pub fn dry_leaves(&self) -> Vec<(Content, Measures)> {
+        let of_cell = |(cell, tree): (usize, &CellTree)| {
+            let (shape, mut leaves) = (Polyhedron::cuboid(self.bounds(cell).padded(-PADDING * self.cell)), Vec::new());
+            tree.leaves(tree.root, &shape, &mut |content, leaf| {
+                leaves.extend((content != Content::Sea).then(|| (content, leaf.measure())))
+            });
+            leaves
+        };
+        self.trees
+            .par_iter()
+            .enumerate()
+            .filter(|(_, tree)| tree.root != CellTree::SEA.root)
+            .flat_map_iter(of_cell)
+            .collect()
     }
 
     /// What a point lies in.
@@ -142,7 +159,7 @@ impl Grid {
             self.emit(tree, tree.root, index, cell.as_vec3() + 0.5, &mut volume.records);
         }
         volume.measure_clearance();
-        for (record, tree) in volume.records.iter_mut().zip(&self.trees) {
+        for (record, tree) in volume.records.iter_mut().zip(&self.trees).filter(|(it, _)| it.as_uniform().is_some()) {
             record.0[3] |= tree.flags;
         }
         (volume.records.len() <= Record::MOST).then_some(volume)

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::patch::{Kind, Patch};
 use super::samples::{Conflict, Sampler};
-use super::shared::{Cut, Role};
+use super::shared::{CAP_RISE, Cut, Role};
 use crate::hull::Bounds;
 use crate::hull::bsp::Plane;
 
@@ -69,7 +69,7 @@ fn enter_caps(contest: &mut Contest, slope: Vec3, Sampler { rule, fit, .. }: &mu
     // An open top is crossed straight up or down.
     for ends in [[dry, dry.with_y(sea.y.max(dry.y + fit.rim))], [sea.with_y(dry.y.min(sea.y - fit.rim)), sea]] {
         if rule.model.caster.sees(ends[0], ends[1]) && rule.confirm(ends[0], true) && !rule.confirm(ends[1], false) {
-            contest.enter(cap(rule.bisect(ends, fit.wall) + slope * fit.wall / 2.0, slope));
+            contest.enter(cap(rule.bisect(ends, fit.wall) + slope * CAP_RISE * fit.wall, slope));
         }
     }
     if !contest.is_won() {

@@ -88,7 +88,7 @@ fn fit_cell(grid: &Grid, cell: usize, patches: Vec<Patch>, rule: &mut Enclosure,
     }
     let centre = Vec3::from(bounds.centre());
     let places = patches.iter().map(|patch| patch.polygon.middle()).chain([centre]);
-    let scale = places.map(|point| rule.model.survey.scale_at(point)).fold(f32::MAX, f32::min);
+    let scale = places.map(|point| rule.model.estimate.scale_at(point)).fold(f32::MAX, f32::min);
     let tops = patches.iter().filter(|patch| patch.kind == Kind::Cap && patch.normal.y.abs() > UPWARD);
     let slope = tops.map(|top| top.normal * top.area.copysign(top.normal.y)).sum::<Vec3>().normalize_or(Vec3::Y);
 

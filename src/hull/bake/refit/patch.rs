@@ -49,7 +49,7 @@ pub(super) fn surfaces<'a>(
 ) -> impl Iterator<Item = (Polygon, Kind)> {
     let mut random = fastrand::Rng::with_seed(1);
     let is_kept = move |triangle: &&Triangle| {
-        let spacing = tolerance.fit(model.survey.scale_at(triangle.corners()[0])).spacing;
+        let spacing = tolerance.fit(model.estimate.scale_at(triangle.corners()[0])).spacing;
         random.f32() * spacing * spacing < triangle.double_area_normal().length() / 2.0
     };
     let triangles =

@@ -6,7 +6,7 @@
 
 use glam::Vec3;
 
-use super::super::enclosure::{Enclosure, Model};
+use super::super::enclosure::Enclosure;
 use super::super::tolerance::Fit;
 use super::patch::{Kind, Patch, Side};
 use crate::hull::Content;

@@ -15,6 +15,9 @@ const LEAST_COSINE: f32 = 0.87;
 const DEEPEST_SHARE: f32 = 0.6;
 /// The narrowest band, in lifts of a sample. It takes in the samples on both sides of a triangle.
 const LEAST_BAND: f32 = 2.1;
+/// A cap errs upward by this share of the tolerance, since the air just under a rim must be dry. Over a flared rim, the
+/// air half a millimetre up must be sea.
+pub(super) const CAP_RISE: f32 = 0.3;
 /// Of two planes with about as much area, the more exact wins. Each whole tolerance of error costs this share.
 const COST_OF_ERROR: f32 = 0.05;
 
@@ -101,10 +104,9 @@ impl Cut {
 
         let [low, high] = best.span;
         let place = low.midpoint(high).max(high - fit.wall);
-        // A cap errs upward, since the air just under a rim must be dry and that just over it may be.
         let (place, band) = match self.role {
             Role::Wall => (place, error(&best) / 2.0 + LEAST_BAND * fit.lift),
-            _ => (place + fit.wall, 2.0 * fit.wall),
+            _ => (place + CAP_RISE * fit.wall, 2.0 * fit.wall),
         };
         Self { plane: Plane { normal: best.normal, offset: -place }, band, ..self }
     }

@@ -44,7 +44,7 @@ const SQUARE_COSINE: f32 = 0.995;
 /// No side of a room is less than this share of another. The inside of a plank is flatter, and that of a rail longer.
 const ROOM_ASPECT: f32 = 0.25;
 
-pub(super) struct Survey {
+pub(super) struct Estimate {
     /// The box that the bake partitions. It leaves out only what is far from anything enclosed.
     pub bounds: Bounds,
     /// The scale of the main hull.
@@ -74,7 +74,7 @@ struct Sample {
     normal: Vec3,
 }
 
-impl Survey {
+impl Estimate {
     /// `shapes` are the boxes around the user's dry shapes. `None` if nothing is enclosed.
     pub fn new(caster: &Caster, shapes: &[Bounds], as_curved: bool) -> Option<Self> {
         let (samples, by_area) = samples(caster);
@@ -107,7 +107,7 @@ impl Survey {
             return None;
         }
 
-        let mut survey = Self {
+        let mut estimate = Self {
             bounds: all.padded(2.0 * all.length()).intersection(caster.bounds().union(all)).padded(0.01 * scale),
             scale,
             across: if facing.x > facing.z { Vec3::X } else { Vec3::Z },
@@ -118,7 +118,7 @@ impl Survey {
         let has_cabins = CABIN_SHARES.contains(&(cabins as f32 / pockets.len() as f32));
         let is_cabin = |pocket: &Pocket| has_cabins && pocket.is_cabin;
         let least = |pocket: &Pocket| {
-            if is_cabin(pocket) { 0.0 } else { survey.blend(LEAST_SHARE) }.max(if pocket.has_roof {
+            if is_cabin(pocket) { 0.0 } else { estimate.blend(LEAST_SHARE) }.max(if pocket.has_roof {
                 LEAST_ROOM_SHARE
             } else {
                 0.0
@@ -128,9 +128,9 @@ impl Survey {
             |pocket: &&Pocket| (least(pocket) * widest..scale / SCALE_IN_WIDTHS / 3.0).contains(&pocket.width);
         let small = pockets.iter().filter(|pocket| pocket.is_air).filter(is_small);
         let small: Vec<&Pocket> =
-            small.filter(|pocket| survey.is_flat() || is_cabin(pocket) || !pocket.widens(caster)).collect();
-        small.into_iter().for_each(|pocket| survey.add_finer(pocket));
-        Some(survey)
+            small.filter(|pocket| estimate.is_flat() || is_cabin(pocket) || !pocket.widens(caster)).collect();
+        small.into_iter().for_each(|pocket| estimate.add_finer(pocket));
+        Some(estimate)
     }
 
     pub fn is_flat(&self) -> bool {
