@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(c_tests LANGUAGES C)
 
-find_package(dryhull 0.3 REQUIRED)
+find_package(dryhull 0.4 REQUIRED)
 find_package(Vulkan REQUIRED)
 find_package(Threads REQUIRED)
 if(NOT EXISTS "${DRYHULL_SHADER_DIR}/dryhull.glsl")

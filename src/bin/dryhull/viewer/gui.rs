@@ -93,8 +93,10 @@ impl Gui {
         Ok(output.viewport_output.values().map(|viewport| viewport.repaint_delay).find(|&delay| delay < Duration::MAX))
     }
 
-    /// Records into a pass on the window's image.
-    pub fn draw(&mut self, commands: vk::CommandBuffer, extent: vk::Extent2D) -> Result<()> {
+    /// # Safety
+    ///
+    /// `commands` is recording, in a pass on the window's image.
+    pub unsafe fn draw(&mut self, commands: vk::CommandBuffer, extent: vk::Extent2D) -> Result<()> {
         let scale = self.input.egui_ctx().pixels_per_point();
         Ok(self.renderer.cmd_draw(commands, extent, scale, &self.primitives)?)
     }

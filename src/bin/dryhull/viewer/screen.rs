@@ -139,7 +139,8 @@ impl Screen {
     fn present(&mut self, world: &World, settings: &Settings, window: [u32; 2]) -> Result<bool> {
         let mut drawn = Ok(());
         let was_shown = self.renderer.present(world, settings, &mut self.swapchain, window, |commands, extent| {
-            drawn = self.gui.draw(commands, extent);
+            // SAFETY: the renderer calls this within its last pass on the window's image.
+            drawn = unsafe { self.gui.draw(commands, extent) };
             // Only a frame that will be presented gets here. On Wayland, winit then holds the next redraw
             // until the compositor wants one, so that a hidden window does not block in the driver.
             self.window.pre_present_notify();
