@@ -16,6 +16,8 @@ const OVER_OPENING: [f64; 2] = [0.15, 0.5];
 /// A wave fills an open boat in a moment if it holds no more cubic metres than this, and is no deeper on average than
 /// the second number. A rowboat holds 2, and is 0.4 m deep.
 const SMALL_BOAT: [f64; 2] = [10.0, 1.1];
+/// A bell has less than this share of its volume under its mouth. A hold with a hole under an overhang has more.
+const MOST_UNDER_MOUTH: f64 = 0.1;
 
 impl Afloat<'_> {
     /// The world height of the level surface that fills `share` of a space, as
@@ -57,6 +59,8 @@ impl Afloat<'_> {
             own().all(|opening| is_mouth(&opening)).then_some(())?;
             let lip = own().map(|mouth| self.heights(&mouth.rim)[1]).reduce(f64::max)?;
             let mut tank = Tank::new(space as usize, self.level_table(space as usize), 0.0, 0.0);
+            let lowest = own().map(|mouth| self.heights(&mouth.rim)[0]).reduce(f64::min)?;
+            (tank.table.volume_under(lowest) < MOST_UNDER_MOUTH * tank.capacity()).then_some(())?;
             let seal = tank.table.volume_under(lip);
             if seal < tank.capacity() {
                 tank.cushion = Cushion::trapped(0.0, tank.capacity() - seal, seal, seal);

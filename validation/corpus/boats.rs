@@ -80,10 +80,7 @@ fn real_boats_are_dry() {
         let is_wreck = boat.starts_with("block-ship");
         for _ in (0..50).filter(|_| !is_wreck) {
             afloat.step(0.2);
-            if !afloat.floods(&afloat.boats[0]).is_empty() {
-                println!("SHIPS {boat} {:?}", afloat.floods(&afloat.boats[0]));
-                break;
-            }
+            assert!(afloat.floods(&afloat.boats[0]).is_empty(), "{boat} ships water when it is shown alone");
         }
         let kib = asset.require_hull().unwrap().gpu_bytes() >> 10;
         let row = [

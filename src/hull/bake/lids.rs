@@ -15,6 +15,7 @@ use super::partition::Cell;
 use super::tolerance::Tolerance;
 use crate::hull::bsp::{Plane, Polygon};
 use crate::hull::caster::Caster;
+use crate::hull::volume::Grid;
 use crate::hull::{Bounds, LidShape, Mesh, OpeningKind};
 
 /// The most points in one lid.
@@ -49,15 +50,32 @@ pub(in crate::hull) struct Lid {
     pub capacity: f32,
 }
 
-/// The lids of the open tops among some caps. `cells` are those of each space.
+/// The lids of the open tops among some caps. `cells` are those of each space, and a `refitted` grid stands in for them.
 pub(super) fn over<'a>(
     caps: impl Iterator<Item = &'a Cap>,
     cells: &[Vec<&Cell>],
+    refitted: Option<&Grid>,
     model: Model,
     tolerance: &Tolerance,
 ) -> Vec<Lid> {
     let tops: Vec<&Cap> = caps.filter(|cap| cap.kind == OpeningKind::Top).collect();
-    tops.into_par_iter().filter_map(|top| Lid::new(top, &cells[top.space as usize], model, tolerance)).collect()
+    let area = |top: &Cap| top.polygons.iter().map(|it| it.0.area()).sum::<f32>();
+    let largest = tops.iter().map(|top| area(top)).fold(0.0, f32::max);
+    let lid = |top: &Cap| {
+        let section = |over: Bounds, height: f32| {
+            // Under a deck the slice runs on through the whole hold, where nothing needs it.
+            let near = over.padded(0.1 * over.length());
+            let Some(grid) = refitted else {
+                let plane = Plane::through(Vec3::Y * height, Vec3::Y);
+                let slices = cells[top.space as usize].iter().filter_map(|cell| cell.shape.section(&plane));
+                return slices.filter(|slice| slice.bounds().meets(&near)).collect();
+            };
+            // On a curved model small openings go unnoticed, so the main lid covers the whole hull.
+            grid.dry_section(height, Some(near).filter(|_| area(top) < largest))
+        };
+        Lid::new(top, section, model, tolerance)
+    };
+    tops.into_par_iter().filter_map(lid).collect()
 }
 
 /// One shape of all the lids, as one mesh in the upright frame.
@@ -71,8 +89,13 @@ pub(super) fn joined(lids: &[Lid], shape: LidShape, caster: &Caster) -> Mesh {
 }
 
 impl Lid {
-    /// `cells` are those of the top's space.
-    fn new(top: &Cap, cells: &[&Cell], model: Model, tolerance: &Tolerance) -> Option<Self> {
+    /// `section` gives the polygons of a level slice, for the box around the top and a height.
+    fn new(
+        top: &Cap,
+        section: impl Fn(Bounds, f32) -> Vec<Polygon>,
+        model: Model,
+        tolerance: &Tolerance,
+    ) -> Option<Self> {
         let seam = tolerance.seam(top.scale(model));
         let upward: Vec<&Polygon> = top.polygons.iter().filter(|it| it.1.y > UPWARD).map(|it| &it.0).collect();
         // Every floor that can be seen from the sky, with the area of the cap over it.
@@ -82,16 +105,14 @@ impl Lid {
             Some(ColumnSample { floor: middle.y - depth, depth, area: polygon.area() })
         };
         let columns: Vec<ColumnSample> = upward.iter().filter_map(column).collect();
-        let height = lowest_rim(top, &columns, top.scale(model))? - 2.0 * seam;
+        // The cap of a curved model may lie under its rim.
+        let clearance = if tolerance.is_flat { 2.0 * seam } else { tolerance.fit(top.scale(model)).rim };
+        let height = lowest_rim(top, &columns, top.scale(model))? - clearance;
 
-        let plane = Plane::through(Vec3::Y * height, Vec3::Y);
         let over =
             Bounds::around(upward.iter().flat_map(|polygon| polygon.0.iter().map(|corner| corner.with_y(height))))?;
-        let slices: Vec<Polygon> = cells.iter().filter_map(|cell| cell.shape.section(&plane)).collect();
-        // Under a deck the slice runs on through the whole hold, where nothing needs it.
-        let near = over.padded(0.1 * over.length());
-        let is_near = |slice: &&Polygon| Bounds::around(slice.0.clone()).is_some_and(|it| it.meets(&near));
-        let mut flat = outline::around(slices.iter().filter(is_near), Vec3::Y, seam);
+        let slices = section(over, height);
+        let mut flat = outline::around(slices.iter(), Vec3::Y, seam);
         flat.retain(|part| Bounds::around(part[0].clone()).is_some_and(|it| it.meets(&over.padded(seam))));
         let sheer = outline::around(upward.iter().copied(), Vec3::Y, seam);
 

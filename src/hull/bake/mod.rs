@@ -118,12 +118,9 @@ fn steps(
     progress(0.6)?;
 
     // What the GPU and the physics read.
-    let (stored, lids) = rayon::join(
-        || store::volume(&partition, &contents, &open, cells.bounds, model, tolerance),
-        || lids::over(open.iter().map(|(_, cap)| cap), &cells.of_spaces, model, tolerance),
-    );
-    let Stored { volume, leaves } = stored?;
-    let cells = cells.with_leaves(leaves);
+    let Stored { volume, refitted } = store::volume(&partition, &contents, &open, cells.bounds, model, tolerance)?;
+    let lids = lids::over(open.iter().map(|(_, cap)| cap), &cells.of_spaces, refitted.as_ref(), model, tolerance);
+    let cells = cells.with_leaves(refitted.map(|grid| grid.dry_leaves()));
     let doors = doors::find(&options.doors, caster, &volume);
     let openings = openings::describe(open.iter().map(|(_, cap)| cap).chain(&panes).chain(&doors), model, tolerance);
     let mut spaces = cells.spaces(model);

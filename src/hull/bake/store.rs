@@ -8,14 +8,13 @@ use super::partition::Partition;
 use super::spaces::Contents;
 use super::tolerance::Tolerance;
 use super::{caps, exits, hollows, labels, refit};
-use crate::hull::bsp::Measures;
 use crate::hull::volume::Grid;
-use crate::hull::{Bounds, Content, Volume};
+use crate::hull::{Bounds, Volume};
 
 pub(super) struct Stored {
     pub volume: Volume,
-    /// The dry leaves, if they were fitted again and so differ from the partition's cells.
-    pub leaves: Option<Vec<(Content, Measures)>>,
+    /// Its trees, if they were fitted again and so differ from the partition's cells.
+    pub refitted: Option<Grid>,
 }
 
 /// `bounds` holds all the dry cells.
@@ -42,5 +41,5 @@ pub(super) fn volume(
     let volume = grid.pack(caps, model.caster.frame());
     let volume =
         volume.ok_or_else(|| BakeError::TooComplex("more detail than fits in 256 MiB: lower `cells`".into()))?;
-    Ok(Stored { volume, leaves: (!tolerance.is_flat).then(|| grid.dry_leaves()) })
+    Ok(Stored { volume, refitted: (!tolerance.is_flat).then_some(grid) })
 }

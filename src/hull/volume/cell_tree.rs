@@ -64,10 +64,7 @@ impl CellTree {
     /// Adds flags to every plane.
     pub fn flag(&mut self, flags: u32) {
         self.flags |= flags;
-        self.branches
-            .iter_mut()
-            
-            .for_each(|(branch, _)| branch.flags |= flags);
+        self.branches.iter_mut().for_each(|(branch, _)| branch.flags |= flags);
     }
 
     pub fn content(&self, point: Vec3) -> Content {

@@ -66,19 +66,33 @@ impl Grid {
 
     /// The label and the measures of every leaf that is not sea.
     pub fn dry_leaves(&self) -> Vec<(Content, Measures)> {
-        let of_cell = |(cell, tree): (usize, &CellTree)| {
-            let (shape, mut leaves) = (Polyhedron::cuboid(self.bounds(cell).padded(-PADDING * self.cell)), Vec::new());
-            tree.leaves(tree.root, &shape, &mut |content, leaf| {
-                leaves.extend((content != Content::Sea).then(|| (content, leaf.measure())))
-            });
+        let of_cell = |cell: usize| {
+            let mut leaves = Vec::new();
+            self.each_dry_leaf(cell, |content, leaf| leaves.push((content, leaf.measure())));
             leaves
         };
-        self.trees
-            .par_iter()
-            .enumerate()
-            .filter(|(_, tree)| tree.root != CellTree::SEA.root)
-            .flat_map_iter(of_cell)
-            .collect()
+        (0..self.trees.len()).into_par_iter().flat_map_iter(of_cell).collect()
+    }
+
+    /// The slice at a height through the leaves that are not sea, in the columns of cells that meet a box or in all.
+    pub fn dry_section(&self, height: f32, near: Option<Bounds>) -> Vec<Polygon> {
+        let (mut bounds, mut section) = (near.unwrap_or(self.block(UVec3::ZERO, self.size)), Vec::new());
+        (bounds.min[1], bounds.max[1]) = (height, height);
+        let plane = Plane::through(Vec3::Y * height, Vec3::Y);
+        self.cells_at(bounds).for_each(|cell| self.each_dry_leaf(cell, |_, leaf| section.extend(leaf.section(&plane))));
+        section
+    }
+
+    fn each_dry_leaf(&self, cell: usize, mut visit: impl FnMut(Content, &Polyhedron)) {
+        let tree = &self.trees[cell];
+        if tree.root != CellTree::SEA.root {
+            let shape = Polyhedron::cuboid(self.bounds(cell).padded(-PADDING * self.cell));
+            tree.leaves(tree.root, &shape, &mut |content, leaf| {
+                if content != Content::Sea {
+                    visit(content, leaf);
+                }
+            });
+        }
     }
 
     /// What a point lies in.
