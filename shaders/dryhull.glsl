@@ -275,6 +275,7 @@ struct dh_Leaf {
                       // DH_WALL if the ray has just come through one.
     bool is_near_cap; // Whether any plane says so.
     bool is_past_plain_wall;  // Whether the wall is far from any cap.
+    bool is_in_wall;  // Whether the point is within the tolerance of a wall that the ray has yet to come through.
     float wall_rate;  // How fast the ray leaves the wall that it has come through.
     float clearance;  // How many cells in any direction have the same label, at least.
 };
@@ -290,6 +291,7 @@ dh_Leaf dh_leaf(dh_Local here, float tolerant) {
     leaf.flags = 0u;
     leaf.is_near_cap = false;
     leaf.is_past_plain_wall = false;
+    leaf.is_in_wall = false;
     leaf.wall_rate = DH_FAR;
     leaf.clearance = DH_FAR;
     if (dh_beyond(here) < 0.0) {
@@ -324,6 +326,7 @@ dh_Leaf dh_leaf(dh_Local here, float tolerant) {
                 leaf.flags |= dh_is_uniform(record) ? record.y | flags : flags;
                 leaf.is_near_cap = leaf.is_near_cap || (both & DH_AT_CAP) != 0u;
                 leaf.is_past_plain_wall = leaf.is_past_plain_wall || passed == DH_WALL;
+                leaf.is_in_wall = leaf.is_in_wall || (both >= DH_WALL && ahead > 0.0 && abs(side) < 2.0 * tolerance);
                 leaf.wall_rate = passed >= DH_WALL ? min(leaf.wall_rate, abs(rate)) : leaf.wall_rate;
                 leaf.clearance = dh_is_uniform(record) ? leaf.clearance : min(leaf.clearance, abs(side) / DH_UNIT);
             } while (child >= DH_FIRST_RECORD);
@@ -513,12 +516,14 @@ vec2 dh_to_sea(dh_Local here, float margin) {
     uint steps = 0u;
     do {
         dh_Leaf leaf = dh_leaf(here, 1.0);
-        if (leaf.label == DH_SEA && (was_near_cap || leaf.is_near_cap) && !leaf.is_past_plain_wall) {
+        // The planes beside a wall were not fitted to what lies within its tolerance.
+        bool is_out = leaf.label == DH_SEA && !leaf.is_in_wall;
+        if (is_out && (was_near_cap || leaf.is_near_cap) && !leaf.is_past_plain_wall) {
             float bias = DH_DEPTH_BIAS * (1.0 + past) / clamp(leaf.wall_rate * per_cell / DH_UNIT, DH_LEAST_COSINE, 1.0);
             found = past + vec2(max(bias, min(margin, per_cell) - DH_STEP_PAST * per_cell), DH_JOINT * per_cell);
         }
         was_near_cap = leaf.is_near_cap;
-        goes_on = leaf.label != DH_SEA && !dh_is_under_caps(here);
+        goes_on = !is_out && !dh_is_under_caps(here);
         past += leaf.exit + DH_STEP_PAST * per_cell;
         here.at = start - past * here.to_eye;
         steps++;

@@ -24,6 +24,7 @@ struct dh_Leaf {
     flags: u32,
     is_near_cap: bool,
     is_past_plain_wall: bool,
+    is_in_wall: bool,
     wall_rate: f32,
     clearance: f32,
 }
@@ -319,214 +320,221 @@ fn dh_leaf(here_7: dh_Local, tolerant: f32) -> dh_Leaf {
     leaf.flags = 0u;
     leaf.is_near_cap = false;
     leaf.is_past_plain_wall = false;
+    leaf.is_in_wall = false;
     leaf.wall_rate = 1000000000000000000000000000000f;
     leaf.clearance = 1000000000000000000000000000000f;
-    let _e20 = here_8;
-    let _e21 = dh_beyond(_e20);
-    if (_e21 < 0f) {
+    let _e22 = here_8;
+    let _e23 = dh_beyond(_e22);
+    if (_e23 < 0f) {
         {
-            let _e24 = here_8;
-            if (_e24.grid == 0u) {
+            let _e26 = here_8;
+            if (_e26.grid == 0u) {
                 {
-                    let _e28 = here_8;
-                    let _e32 = dryhull_frame((_e28.boat + 5u));
-                    shape = _e32.xy;
-                    let _e35 = shape;
-                    radius = bitcast<f32>(_e35.x);
-                    let _e39 = here_8;
-                    let _e42 = here_8;
+                    let _e30 = here_8;
+                    let _e34 = dryhull_frame((_e30.boat + 5u));
+                    shape = _e34.xy;
+                    let _e37 = shape;
+                    radius = bitcast<f32>(_e37.x);
+                    let _e41 = here_8;
                     let _e44 = here_8;
-                    let _e48 = radius;
-                    beyond = (max(-(_e39.at), (_e42.at - _e44.size)) + vec3(_e48));
-                    let _e52 = beyond;
-                    let _e57 = radius;
-                    outside = (length(max(_e52, vec3(0f))) - _e57);
-                    let _e61 = outside;
-                    if (_e61 <= 0f) {
-                        let _e64 = shape;
-                        local_2 = _e64.y;
+                    let _e46 = here_8;
+                    let _e50 = radius;
+                    beyond = (max(-(_e41.at), (_e44.at - _e46.size)) + vec3(_e50));
+                    let _e54 = beyond;
+                    let _e59 = radius;
+                    outside = (length(max(_e54, vec3(0f))) - _e59);
+                    let _e63 = outside;
+                    if (_e63 <= 0f) {
+                        let _e66 = shape;
+                        local_2 = _e66.y;
                     } else {
                         local_2 = 0u;
                     }
-                    let _e68 = local_2;
-                    leaf.label = _e68;
-                    let _e70 = outside;
-                    let _e71 = beyond;
-                    let _e72 = dh_most(_e71);
-                    leaf.clearance = abs((_e70 + min(_e72, 0f)));
+                    let _e70 = local_2;
+                    leaf.label = _e70;
+                    let _e72 = outside;
+                    let _e73 = beyond;
+                    let _e74 = dh_most(_e73);
+                    leaf.clearance = abs((_e72 + min(_e74, 0f)));
                 }
             } else {
                 {
-                    let _e80 = here_8;
-                    let _e81 = dh_per_cell(_e80);
-                    just_past = (0.002f * _e81);
-                    let _e85 = here_8;
-                    let _e86 = dh_cell(_e85);
-                    child = (65536u + _e86);
+                    let _e82 = here_8;
+                    let _e83 = dh_per_cell(_e82);
+                    just_past = (0.002f * _e83);
+                    let _e87 = here_8;
+                    let _e88 = dh_cell(_e87);
+                    child = (65536u + _e88);
                     loop {
                         {
-                            let _e89 = here_8;
-                            let _e93 = child;
-                            let _e95 = dryhull_hulls(((_e89.grid - 65536u) + _e93));
-                            record_4 = _e95;
-                            let _e97 = record_4;
-                            let _e106 = record_4;
-                            let _e112 = record_4;
-                            normal = vec3<f32>(f32((i32((_e97.x << 16u)) >> 16u)), f32((i32(_e106.x) >> 16u)), f32((i32((_e112.y << 16u)) >> 16u)));
-                            let _e126 = record_4;
-                            tolerance = bitcast<f32>((((_e126.w & 252u) << 20u) + 964689920u));
-                            let _e137 = normal;
-                            let _e138 = here_8;
-                            rate = dot(_e137, _e138.to_eye);
-                            let _e142 = normal;
-                            let _e143 = here_8;
-                            let _e146 = record_4;
-                            let _e150 = rate;
-                            let _e151 = tolerant_1;
-                            let _e153 = tolerance;
+                            let _e91 = here_8;
+                            let _e95 = child;
+                            let _e97 = dryhull_hulls(((_e91.grid - 65536u) + _e95));
+                            record_4 = _e97;
+                            let _e99 = record_4;
+                            let _e108 = record_4;
+                            let _e114 = record_4;
+                            normal = vec3<f32>(f32((i32((_e99.x << 16u)) >> 16u)), f32((i32(_e108.x) >> 16u)), f32((i32((_e114.y << 16u)) >> 16u)));
+                            let _e128 = record_4;
+                            tolerance = bitcast<f32>((((_e128.w & 252u) << 20u) + 964689920u));
+                            let _e139 = normal;
+                            let _e140 = here_8;
+                            rate = dot(_e139, _e140.to_eye);
+                            let _e144 = normal;
+                            let _e145 = here_8;
+                            let _e148 = record_4;
+                            let _e152 = rate;
+                            let _e153 = tolerant_1;
                             let _e155 = tolerance;
-                            side = ((dot(_e142, _e143.at) + bitcast<f32>(_e146.z)) + clamp((_e150 * _e151), -(_e153), _e155));
-                            let _e159 = record_4;
-                            back = (_e159.y >> 16u);
-                            let _e165 = record_4;
-                            front = (_e165.w >> 8u);
-                            let _e171 = side;
-                            if (_e171 >= 0f) {
-                                let _e174 = front;
-                                local_4 = _e174;
+                            let _e157 = tolerance;
+                            side = ((dot(_e144, _e145.at) + bitcast<f32>(_e148.z)) + clamp((_e152 * _e153), -(_e155), _e157));
+                            let _e161 = record_4;
+                            back = (_e161.y >> 16u);
+                            let _e167 = record_4;
+                            front = (_e167.w >> 8u);
+                            let _e173 = side;
+                            if (_e173 >= 0f) {
+                                let _e176 = front;
+                                local_4 = _e176;
                             } else {
-                                let _e175 = back;
-                                if (_e175 == 65535u) {
-                                    let _e178 = front;
-                                    local_3 = (_e178 + 1u);
+                                let _e177 = back;
+                                if (_e177 == 65535u) {
+                                    let _e180 = front;
+                                    local_3 = (_e180 + 1u);
                                 } else {
-                                    let _e181 = back;
-                                    local_3 = _e181;
+                                    let _e183 = back;
+                                    local_3 = _e183;
                                 }
-                                let _e183 = local_3;
-                                local_4 = _e183;
+                                let _e185 = local_3;
+                                local_4 = _e185;
                             }
-                            let _e185 = local_4;
-                            child = _e185;
-                            let _e186 = side;
-                            let _e187 = rate;
-                            if (_e187 == 0f) {
+                            let _e187 = local_4;
+                            child = _e187;
+                            let _e188 = side;
+                            let _e189 = rate;
+                            if (_e189 == 0f) {
                                 local_5 = 0.00000000000000000001f;
                             } else {
-                                let _e191 = rate;
-                                local_5 = _e191;
+                                let _e193 = rate;
+                                local_5 = _e193;
                             }
-                            let _e193 = local_5;
-                            ahead = (_e186 / _e193);
-                            let _e196 = record_4;
-                            both = (_e196.w & 3u);
-                            let _e203 = ahead;
-                            let _e205 = just_past;
-                            if (abs(_e203) <= _e205) {
-                                let _e207 = both;
-                                local_6 = _e207;
+                            let _e195 = local_5;
+                            ahead = (_e188 / _e195);
+                            let _e198 = record_4;
+                            both = (_e198.w & 3u);
+                            let _e205 = ahead;
+                            let _e207 = just_past;
+                            if (abs(_e205) <= _e207) {
+                                let _e209 = both;
+                                local_6 = _e209;
                             } else {
                                 local_6 = 0u;
                             }
-                            let _e210 = local_6;
-                            passed = _e210;
-                            let _e212 = both;
-                            if (_e212 == 1u) {
-                                let _e215 = both;
-                                local_7 = _e215;
+                            let _e212 = local_6;
+                            passed = _e212;
+                            let _e214 = both;
+                            if (_e214 == 1u) {
+                                let _e217 = both;
+                                local_7 = _e217;
                             } else {
-                                let _e216 = passed;
-                                local_7 = (_e216 & 2u);
+                                let _e218 = passed;
+                                local_7 = (_e218 & 2u);
                             }
-                            let _e220 = local_7;
-                            flags = _e220;
-                            let _e223 = ahead;
-                            if (_e223 > 0f) {
-                                let _e226 = leaf;
-                                let _e228 = ahead;
-                                local_8 = min(_e226.exit, _e228);
+                            let _e222 = local_7;
+                            flags = _e222;
+                            let _e225 = ahead;
+                            if (_e225 > 0f) {
+                                let _e228 = leaf;
+                                let _e230 = ahead;
+                                local_8 = min(_e228.exit, _e230);
                             } else {
-                                let _e230 = leaf;
-                                local_8 = _e230.exit;
+                                let _e232 = leaf;
+                                local_8 = _e232.exit;
                             }
-                            let _e233 = local_8;
-                            leaf.exit = _e233;
-                            let _e235 = leaf;
-                            let _e237 = record_4;
-                            let _e238 = dh_is_uniform(_e237);
-                            if _e238 {
-                                let _e239 = record_4;
-                                let _e241 = flags;
-                                local_9 = (_e239.y | _e241);
-                            } else {
+                            let _e235 = local_8;
+                            leaf.exit = _e235;
+                            let _e237 = leaf;
+                            let _e239 = record_4;
+                            let _e240 = dh_is_uniform(_e239);
+                            if _e240 {
+                                let _e241 = record_4;
                                 let _e243 = flags;
-                                local_9 = _e243;
-                            }
-                            let _e245 = local_9;
-                            leaf.flags = (_e235.flags | _e245);
-                            let _e248 = leaf;
-                            let _e250 = both;
-                            leaf.is_near_cap = (_e248.is_near_cap || ((_e250 & 1u) != 0u));
-                            let _e257 = leaf;
-                            let _e259 = passed;
-                            leaf.is_past_plain_wall = (_e257.is_past_plain_wall || (_e259 == 2u));
-                            let _e264 = passed;
-                            if (_e264 >= 2u) {
-                                let _e267 = leaf;
-                                let _e269 = rate;
-                                local_10 = min(_e267.wall_rate, abs(_e269));
+                                local_9 = (_e241.y | _e243);
                             } else {
-                                let _e272 = leaf;
-                                local_10 = _e272.wall_rate;
+                                let _e245 = flags;
+                                local_9 = _e245;
                             }
-                            let _e275 = local_10;
-                            leaf.wall_rate = _e275;
-                            let _e277 = record_4;
-                            let _e278 = dh_is_uniform(_e277);
-                            if _e278 {
-                                let _e279 = leaf;
-                                local_11 = _e279.clearance;
+                            let _e247 = local_9;
+                            leaf.flags = (_e237.flags | _e247);
+                            let _e250 = leaf;
+                            let _e252 = both;
+                            leaf.is_near_cap = (_e250.is_near_cap || ((_e252 & 1u) != 0u));
+                            let _e259 = leaf;
+                            let _e261 = passed;
+                            leaf.is_past_plain_wall = (_e259.is_past_plain_wall || (_e261 == 2u));
+                            let _e266 = leaf;
+                            let _e268 = both;
+                            let _e271 = ahead;
+                            let _e275 = side;
+                            let _e278 = tolerance;
+                            leaf.is_in_wall = (_e266.is_in_wall || (((_e268 >= 2u) && (_e271 > 0f)) && (abs(_e275) < (2f * _e278))));
+                            let _e284 = passed;
+                            if (_e284 >= 2u) {
+                                let _e287 = leaf;
+                                let _e289 = rate;
+                                local_10 = min(_e287.wall_rate, abs(_e289));
                             } else {
-                                let _e281 = leaf;
-                                let _e283 = side;
-                                local_11 = min(_e281.clearance, (abs(_e283) / 32767f));
+                                let _e292 = leaf;
+                                local_10 = _e292.wall_rate;
                             }
-                            let _e289 = local_11;
-                            leaf.clearance = _e289;
+                            let _e295 = local_10;
+                            leaf.wall_rate = _e295;
+                            let _e297 = record_4;
+                            let _e298 = dh_is_uniform(_e297);
+                            if _e298 {
+                                let _e299 = leaf;
+                                local_11 = _e299.clearance;
+                            } else {
+                                let _e301 = leaf;
+                                let _e303 = side;
+                                local_11 = min(_e301.clearance, (abs(_e303) / 32767f));
+                            }
+                            let _e309 = local_11;
+                            leaf.clearance = _e309;
                         }
-                        let _e290 = child;
-                        if !((_e290 >= 65536u)) {
+                        let _e310 = child;
+                        if !((_e310 >= 65536u)) {
                             break;
                         }
                     }
-                    let _e294 = leaf;
-                    like_cells = f32((_e294.flags >> 16u));
-                    let _e302 = leaf;
-                    leaf.flags = (_e302.flags & 3u);
-                    let _e308 = here_8;
-                    within = fract(_e308.at);
-                    let _e312 = within;
-                    let _e317 = here_8;
-                    to_face = abs(((_e312 - vec3(1f)) + step(vec3(0f), _e317.to_eye)));
-                    let _e325 = child;
-                    leaf.label = _e325;
-                    let _e327 = leaf;
-                    let _e329 = to_face;
-                    let _e330 = like_cells;
-                    let _e333 = here_8;
-                    let _e340 = dh_least(((_e329 + vec3(_e330)) / max(abs(_e333.to_eye), vec3(0.00000000000000000001f))));
-                    leaf.exit = min(_e327.exit, _e340);
-                    let _e343 = leaf;
-                    let _e346 = like_cells;
-                    let _e348 = within;
-                    let _e353 = dh_most(abs((_e348 - vec3(0.5f))));
-                    leaf.clearance = min(_e343.clearance, ((0.5f + _e346) - _e353));
+                    let _e314 = leaf;
+                    like_cells = f32((_e314.flags >> 16u));
+                    let _e322 = leaf;
+                    leaf.flags = (_e322.flags & 3u);
+                    let _e328 = here_8;
+                    within = fract(_e328.at);
+                    let _e332 = within;
+                    let _e337 = here_8;
+                    to_face = abs(((_e332 - vec3(1f)) + step(vec3(0f), _e337.to_eye)));
+                    let _e345 = child;
+                    leaf.label = _e345;
+                    let _e347 = leaf;
+                    let _e349 = to_face;
+                    let _e350 = like_cells;
+                    let _e353 = here_8;
+                    let _e360 = dh_least(((_e349 + vec3(_e350)) / max(abs(_e353.to_eye), vec3(0.00000000000000000001f))));
+                    leaf.exit = min(_e347.exit, _e360);
+                    let _e363 = leaf;
+                    let _e366 = like_cells;
+                    let _e368 = within;
+                    let _e373 = dh_most(abs((_e368 - vec3(0.5f))));
+                    leaf.clearance = min(_e363.clearance, ((0.5f + _e366) - _e373));
                 }
             }
         }
     }
-    let _e356 = leaf;
-    return _e356;
+    let _e376 = leaf;
+    return _e376;
 }
 
 fn dh_is_sea(label: u32) -> bool {
@@ -1251,6 +1259,7 @@ fn dh_to_sea(here_15: dh_Local, margin: f32) -> vec2<f32> {
     var goes_on_1: bool;
     var steps_1: u32 = 0u;
     var leaf_5: dh_Leaf;
+    var is_out: bool;
     var bias: f32;
 
     here_16 = here_15;
@@ -1266,49 +1275,52 @@ fn dh_to_sea(here_15: dh_Local, margin: f32) -> vec2<f32> {
             let _e26 = dh_leaf(_e24, 1f);
             leaf_5 = _e26;
             let _e28 = leaf_5;
-            let _e32 = was_near_cap;
-            let _e33 = leaf_5;
-            let _e37 = leaf_5;
-            if (((_e28.label == 0u) && (_e32 || _e33.is_near_cap)) && !(_e37.is_past_plain_wall)) {
+            let _e32 = leaf_5;
+            is_out = ((_e28.label == 0u) && !(_e32.is_in_wall));
+            let _e37 = is_out;
+            let _e38 = was_near_cap;
+            let _e39 = leaf_5;
+            let _e43 = leaf_5;
+            if ((_e37 && (_e38 || _e39.is_near_cap)) && !(_e43.is_past_plain_wall)) {
                 {
-                    let _e43 = past_1;
-                    let _e46 = leaf_5;
-                    let _e48 = per_cell_1;
-                    bias = ((0.00003f * (1f + _e43)) / clamp(((_e46.wall_rate * _e48) / 32767f), 0.001f, 1f));
-                    let _e57 = past_1;
-                    let _e58 = bias;
-                    let _e59 = margin_1;
-                    let _e60 = per_cell_1;
-                    let _e63 = per_cell_1;
-                    let _e68 = per_cell_1;
-                    found_2 = (vec2(_e57) + vec2<f32>(max(_e58, (min(_e59, _e60) - (0.001f * _e63))), (0.05f * _e68)));
+                    let _e49 = past_1;
+                    let _e52 = leaf_5;
+                    let _e54 = per_cell_1;
+                    bias = ((0.00003f * (1f + _e49)) / clamp(((_e52.wall_rate * _e54) / 32767f), 0.001f, 1f));
+                    let _e63 = past_1;
+                    let _e64 = bias;
+                    let _e65 = margin_1;
+                    let _e66 = per_cell_1;
+                    let _e69 = per_cell_1;
+                    let _e74 = per_cell_1;
+                    found_2 = (vec2(_e63) + vec2<f32>(max(_e64, (min(_e65, _e66) - (0.001f * _e69))), (0.05f * _e74)));
                 }
             }
-            let _e73 = leaf_5;
-            was_near_cap = _e73.is_near_cap;
-            let _e75 = leaf_5;
-            let _e79 = here_16;
-            let _e80 = dh_is_under_caps(_e79);
-            goes_on_1 = ((_e75.label != 0u) && !(_e80));
-            let _e83 = past_1;
-            let _e84 = leaf_5;
-            let _e87 = per_cell_1;
-            past_1 = (_e83 + (_e84.exit + (0.001f * _e87)));
-            let _e92 = start_5;
-            let _e93 = past_1;
-            let _e94 = here_16;
-            here_16.at = (_e92 - (_e93 * _e94.to_eye));
-            let _e98 = steps_1;
-            steps_1 = (_e98 + 1u);
+            let _e79 = leaf_5;
+            was_near_cap = _e79.is_near_cap;
+            let _e81 = is_out;
+            let _e83 = here_16;
+            let _e84 = dh_is_under_caps(_e83);
+            goes_on_1 = (!(_e81) && !(_e84));
+            let _e87 = past_1;
+            let _e88 = leaf_5;
+            let _e91 = per_cell_1;
+            past_1 = (_e87 + (_e88.exit + (0.001f * _e91)));
+            let _e96 = start_5;
+            let _e97 = past_1;
+            let _e98 = here_16;
+            here_16.at = (_e96 - (_e97 * _e98.to_eye));
+            let _e102 = steps_1;
+            steps_1 = (_e102 + 1u);
         }
-        let _e101 = goes_on_1;
-        let _e102 = steps_1;
-        if !((_e101 && (_e102 < 256u))) {
+        let _e105 = goes_on_1;
+        let _e106 = steps_1;
+        if !((_e105 && (_e106 < 256u))) {
             break;
         }
     }
-    let _e107 = found_2;
-    return _e107;
+    let _e111 = found_2;
+    return _e111;
 }
 
 fn dryhull_gap(p_18: vec3<f32>, eye_4: vec3<f32>) -> f32 {

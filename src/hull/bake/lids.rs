@@ -65,13 +65,15 @@ pub(super) fn over<'a>(
         let section = |over: Bounds, height: f32| {
             // Under a deck the slice runs on through the whole hold, where nothing needs it.
             let near = over.padded(0.1 * over.length());
-            let Some(grid) = refitted else {
-                let plane = Plane::through(Vec3::Y * height, Vec3::Y);
-                let slices = cells[top.space as usize].iter().filter_map(|cell| cell.shape.section(&plane));
-                return slices.filter(|slice| slice.bounds().meets(&near)).collect();
-            };
-            // On a curved model small openings go unnoticed, so the main lid covers the whole hull.
-            grid.dry_section(height, Some(near).filter(|_| area(top) < largest))
+            // On a curved model small openings go unnoticed, so the main lid runs on through the whole hull. At an open
+            // end that would cover the sea beyond.
+            let is_closed = top.polygons.iter().all(|(polygon, _)| polygon.middle().y > height);
+            if let Some(grid) = refitted.filter(|_| is_closed) {
+                return grid.dry_section(height, Some(near).filter(|_| area(top) < largest));
+            }
+            let plane = Plane::through(Vec3::Y * height, Vec3::Y);
+            let slices = cells[top.space as usize].iter().filter_map(|cell| cell.shape.section(&plane));
+            slices.filter(|slice| slice.bounds().meets(&near)).collect()
         };
         Lid::new(top, section, model, tolerance)
     };
@@ -119,11 +121,12 @@ impl Lid {
         let floor = columns.iter().map(|it| it.floor).fold(height, f32::min);
         let capacity = columns.iter().map(|it| it.area * (height - it.floor).max(0.0)).sum();
         let reach = 2.0 * tolerance.facet(true, top.scale(model));
-        let mesh = |parts: Vec<Vec<Loop>>| {
-            let loops: Vec<Loop> = parts.iter().flatten().map(|line| onto_walls(line, model, reach)).collect();
-            outline::span(&outline::thin(&loops, MOST_POINTS, seam))
-        };
-        let sheer = mesh(sheer).mapped(|[x, y, z]| [x, y - 2.0 * seam, z]);
+        let on_walls =
+            |parts: Vec<Vec<Loop>>| Vec::from_iter(parts.iter().flatten().map(|it| onto_walls(it, model, reach)));
+        let mesh = |loops: Vec<Loop>| outline::span(&outline::thin(&loops, MOST_POINTS, seam));
+        // A slice of fitted leaves ends within the walls already.
+        let flat = if tolerance.is_flat { on_walls(flat) } else { flat.concat() };
+        let sheer = mesh(on_walls(sheer)).mapped(|[x, y, z]| [x, y - 2.0 * seam, z]);
         Some(Self { flat: mesh(flat), sheer, height, floor, capacity })
     }
 }

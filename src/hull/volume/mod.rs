@@ -56,7 +56,9 @@ struct Step {
     /// Whether it has just come through a wall, and whether that was far from any cap.
     is_past_wall: bool,
     is_past_plain_wall: bool,
-    /// How fast it leaves that wall. [`Record::UNIT`] is head on.
+    /// Whether it is within the tolerance of a wall that it has yet to come through.
+    is_in_wall: bool,
+    /// How fast it leaves the wall that it has come through. [`Record::UNIT`] is head on.
     wall_rate: f32,
 }
 
@@ -188,7 +190,8 @@ impl Volume {
         for _ in 0..Self::MOST_DEPTH_STEPS {
             // With the tolerance toward the eye, a ray leaves a wall's far side only once it is through the wall.
             let step = self.step(at + way * cells, way, to_eye);
-            if step.label == Content::Sea {
+            // The planes beside a wall were not fitted to what lies within its tolerance.
+            if step.label == Content::Sea && !step.is_in_wall {
                 let is_open = (was_at_cap || step.is_at_cap) && !step.is_past_plain_wall;
                 let [exit, joint] = [cells, cells + Self::JOINT].map(|cells| cells / to_eye.length());
                 let cosine = (step.wall_rate / Record::UNIT).max(Self::LEAST_COSINE);
@@ -208,7 +211,7 @@ impl Volume {
     }
 
     fn step(&self, at: Vec3, way: Vec3, to_eye: Vec3) -> Step {
-        let (mut clear, mut exit, mut met) = (0.0, f32::MAX, 0);
+        let (mut clear, mut exit, mut met, mut is_in_wall) = (0.0, f32::MAX, 0, false);
         let (mut is_past_wall, mut is_past_plain_wall, mut wall_rate) = (false, false, Record::UNIT);
         let label = self.descend(at, to_eye, |record, distance| {
             clear = record.as_uniform().map_or(clear, |(_, cells)| cells.into());
@@ -218,6 +221,8 @@ impl Volume {
             let passed = if ahead.abs() <= 2.0 * Self::STEP_PAST { record.flags() } else { 0 };
             is_past_wall |= passed & Record::WALL != 0;
             is_past_plain_wall |= passed == Record::WALL;
+            is_in_wall |=
+                record.flags() & Record::WALL != 0 && ahead > 0.0 && distance.abs() < 2.0 * record.tolerance();
             if passed & Record::WALL != 0 {
                 wall_rate = wall_rate.min(record.plane().normal.dot(way).abs());
             }
@@ -231,6 +236,7 @@ impl Volume {
             is_at_open_cap: met & 1 << Record::AT_CAP != 0,
             is_past_wall,
             is_past_plain_wall,
+            is_in_wall,
             wall_rate,
         }
     }

@@ -92,7 +92,7 @@ fn fit_cell(grid: &Grid, cell: usize, patches: Vec<Patch>, rule: &mut Enclosure,
     let tops = patches.iter().filter(|patch| patch.kind == Kind::Cap && patch.normal.y.abs() > UPWARD);
     let slope = tops.map(|top| top.normal * top.area.copysign(top.normal.y)).sum::<Vec3>().normalize_or(Vec3::Y);
 
-    let sampler = Sampler { rule, fit: tolerance.fit(scale), coarse: grid };
+    let sampler = Sampler { rule, fit: tolerance.fit(scale), coarse: grid, cuts: Vec::new() };
     let mut fitter = Fitter { sampler, coarse, dry: &dry, slope };
     let is_dry = coarse.content(centre) != Content::Sea;
     CellTree::build(|tree| fitter.fit(tree, &Polyhedron::cuboid(bounds), patches, is_dry, 0))
@@ -127,7 +127,9 @@ impl Fitter<'_, '_> {
             Finding::Both(conflict) => conflict,
         };
         let Some(Cut { plane, band, role }) = cuts::choose(&conflict, &patches, self.slope, &mut self.sampler) else {
-            return self.leaf(tree, shape, conflict.is_mostly_dry());
+            // A sliver goes by its middle.
+            let is_dry = self.sampler.rule.is_dry(shape.measure().centroid);
+            return self.leaf(tree, shape, is_dry);
         };
         let (branch, depth) = match role {
             Role::Wall => (Branch::new(plane, band, Record::WALL), depth + 1),
@@ -141,7 +143,10 @@ impl Fitter<'_, '_> {
             let part = shape.clipped(&edge, side)?;
             let patches = patches.iter().filter_map(|patch| patch.clipped(&edge, side, self.sampler.fit.spacing / 2.0));
             let patches = patches.collect();
-            Some((self.fit(tree, &part, patches, side == BACK, depth), part))
+            self.sampler.cuts.push((edge, side));
+            let child = self.fit(tree, &part, patches, side == BACK, depth);
+            self.sampler.cuts.pop();
+            Some((child, part))
         });
         match parts {
             [Some(back), Some(front)] => tree.add_if_needed(branch, [back.0, front.0], &[back.1, front.1], 0.0),

@@ -10,7 +10,7 @@ use super::super::enclosure::Enclosure;
 use super::super::tolerance::Fit;
 use super::patch::{Kind, Patch, Side};
 use crate::hull::Content;
-use crate::hull::bsp::{Measures, Polyhedron};
+use crate::hull::bsp::{BACK, Measures, Plane, Polyhedron};
 use crate::hull::volume::Grid;
 
 /// Directions in which a way out of a narrow place is looked for. None lies along a keel or across a beam.
@@ -60,17 +60,13 @@ pub(super) struct Conflict {
     pub samples: Vec<Sample>,
 }
 
-impl Conflict {
-    pub fn is_mostly_dry(&self) -> bool {
-        self.samples.iter().map(|it| if it.is_dry { it.weight } else { -it.weight }).sum::<f32>() > 0.0
-    }
-}
-
 pub(super) struct Sampler<'a, 'b> {
     pub rule: &'b mut Enclosure<'a>,
     pub fit: Fit,
     /// The volume as the partition has it.
     pub coarse: &'b Grid,
+    /// The planes on the way to the leaf, and the side of each that it lies on.
+    pub cuts: Vec<(Plane, usize)>,
 }
 
 impl Sampler<'_, '_> {
@@ -80,8 +76,12 @@ impl Sampler<'_, '_> {
         let in_air = |point, is_dry, source| Sample { point, is_dry, weight: AIR_WEIGHT * area, source };
         let mut samples = Vec::with_capacity(8 * patches.len() + 12);
         patches.iter_mut().enumerate().for_each(|(index, patch)| self.add_beside(index, patch, &mut samples));
-        let bounds = shape.bounds().padded(2.0 * self.fit.lift);
-        samples.retain(|sample| bounds.holds(sample.point.into()));
+        // A sample stands off its patch, and so may lie outside the leaf, where no cut could settle it.
+        let (bounds, margin) = (shape.bounds().padded(2.0 * self.fit.lift), 2.0 * self.fit.lift);
+        let is_within = |point: Vec3, &(plane, side): &(Plane, usize)| {
+            plane.distance(point) * if side == BACK { 1.0 } else { -1.0 } < margin
+        };
+        samples.retain(|it| bounds.holds(it.point.into()) && self.cuts.iter().all(|cut| is_within(it.point, cut)));
         samples.push(in_air(
             centroid,
             self.rule.confirm(centroid, self.is_coarsely_dry(centroid)),
