@@ -181,6 +181,10 @@ layout(DH_IN_SET, binding = DRYHULL_NEXT_BINDING) restrict readonly buffer dh_Hu
 #define DH_LEAST_COSINE 0.001
 // And at least this many world units along the ray, so that what stands right at a cap has no fringe of sea.
 #define DH_GAP_MARGIN 0.0095
+// A ray that grazes a cap goes on until it is this share of that margin clear of it, since a cap may dip under its rim.
+#define DH_CAP_SHARE 0.5
+// One that is back in its space within this many margins has only grazed such a dip.
+#define DH_DIP_MARGINS 10.0
 // Two hulls that meet mouth to mouth may be this many cells apart, and this many may lie in a row.
 #define DH_JOINT 0.05
 #define DH_MOST_JOINTS 8u
@@ -276,7 +280,8 @@ struct dh_Leaf {
     bool is_near_cap; // Whether any plane says so.
     bool is_past_plain_wall;  // Whether the wall is far from any cap.
     bool is_in_wall;  // Whether the point is within the tolerance of a wall that the ray has yet to come through.
-    float wall_rate;  // How fast the ray leaves the wall that it has come through.
+                      // The planes beside that wall were not fitted to such a point.
+    float exit_rate;  // How fast the ray leaves the wall or the cap that it has come through.
     float clearance;  // How many cells in any direction have the same label, at least.
 };
 
@@ -292,7 +297,7 @@ dh_Leaf dh_leaf(dh_Local here, float tolerant) {
     leaf.is_near_cap = false;
     leaf.is_past_plain_wall = false;
     leaf.is_in_wall = false;
-    leaf.wall_rate = DH_FAR;
+    leaf.exit_rate = DH_FAR;
     leaf.clearance = DH_FAR;
     if (dh_beyond(here) < 0.0) {
         if (here.grid == 0u) {
@@ -327,7 +332,7 @@ dh_Leaf dh_leaf(dh_Local here, float tolerant) {
                 leaf.is_near_cap = leaf.is_near_cap || (both & DH_AT_CAP) != 0u;
                 leaf.is_past_plain_wall = leaf.is_past_plain_wall || passed == DH_WALL;
                 leaf.is_in_wall = leaf.is_in_wall || (both >= DH_WALL && ahead > 0.0 && abs(side) < 2.0 * tolerance);
-                leaf.wall_rate = passed >= DH_WALL ? min(leaf.wall_rate, abs(rate)) : leaf.wall_rate;
+                leaf.exit_rate = passed != 0u ? min(leaf.exit_rate, abs(rate)) : leaf.exit_rate;
                 leaf.clearance = dh_is_uniform(record) ? leaf.clearance : min(leaf.clearance, abs(side) / DH_UNIT);
             } while (child >= DH_FIRST_RECORD);
             float like_cells = float(leaf.flags >> 16);
@@ -511,23 +516,40 @@ vec2 dh_to_sea(dh_Local here, float margin) {
     vec2 found = vec2(-1.0, -1.0);
     vec3 start = here.at;
     float past = 0.0;
+    // Once the ray is out, it is followed only this far.
+    float end = DH_FAR;
+    uint inside = DH_SEA;
     bool was_near_cap = false;
+    bool has_left = false;
     bool goes_on;
     uint steps = 0u;
     do {
         dh_Leaf leaf = dh_leaf(here, 1.0);
-        // The planes beside a wall were not fitted to what lies within its tolerance.
-        bool is_out = leaf.label == DH_SEA && !leaf.is_in_wall;
-        if (is_out && (was_near_cap || leaf.is_near_cap) && !leaf.is_past_plain_wall) {
-            float bias = DH_DEPTH_BIAS * (1.0 + past) / clamp(leaf.wall_rate * per_cell / DH_UNIT, DH_LEAST_COSINE, 1.0);
-            found = past + vec2(max(bias, min(margin, per_cell) - DH_STEP_PAST * per_cell), DH_JOINT * per_cell);
+        goes_on = !dh_is_under_caps(here);
+        if (leaf.label != DH_SEA) {
+            if (found.x < 0.0 || leaf.label == inside) {
+                found = vec2(-1.0, -1.0);
+                end = DH_FAR;
+                inside = leaf.label;
+            } else {
+                goes_on = false;
+            }
+        } else if (found.x < 0.0 && !leaf.is_in_wall) {
+            has_left = has_left || ((was_near_cap || leaf.is_near_cap) && !leaf.is_past_plain_wall);
+            if (has_left) {
+                float cosine = clamp(leaf.exit_rate * per_cell / DH_UNIT, DH_LEAST_COSINE, 1.0);
+                float least = min(margin * max(1.0, DH_CAP_SHARE / cosine), per_cell) - DH_STEP_PAST * per_cell;
+                found = past + vec2(max(DH_DEPTH_BIAS * (1.0 + past) / cosine, least), DH_JOINT * per_cell);
+                end = past + min(DH_DIP_MARGINS * margin, per_cell);
+            } else {
+                goes_on = false;
+            }
         }
         was_near_cap = leaf.is_near_cap;
-        goes_on = !is_out && !dh_is_under_caps(here);
         past += leaf.exit + DH_STEP_PAST * per_cell;
         here.at = start - past * here.to_eye;
         steps++;
-    } while (goes_on && steps < DH_MOST_DEPTH_STEPS);
+    } while (goes_on && past <= end && steps < DH_MOST_DEPTH_STEPS);
     return found;
 }
 

@@ -25,7 +25,7 @@ struct dh_Leaf {
     is_near_cap: bool,
     is_past_plain_wall: bool,
     is_in_wall: bool,
-    wall_rate: f32,
+    exit_rate: f32,
     clearance: f32,
 }
 
@@ -321,7 +321,7 @@ fn dh_leaf(here_7: dh_Local, tolerant: f32) -> dh_Leaf {
     leaf.is_near_cap = false;
     leaf.is_past_plain_wall = false;
     leaf.is_in_wall = false;
-    leaf.wall_rate = 1000000000000000000000000000000f;
+    leaf.exit_rate = 1000000000000000000000000000000f;
     leaf.clearance = 1000000000000000000000000000000f;
     let _e22 = here_8;
     let _e23 = dh_beyond(_e22);
@@ -479,16 +479,16 @@ fn dh_leaf(here_7: dh_Local, tolerant: f32) -> dh_Leaf {
                             let _e278 = tolerance;
                             leaf.is_in_wall = (_e266.is_in_wall || (((_e268 >= 2u) && (_e271 > 0f)) && (abs(_e275) < (2f * _e278))));
                             let _e284 = passed;
-                            if (_e284 >= 2u) {
+                            if (_e284 != 0u) {
                                 let _e287 = leaf;
                                 let _e289 = rate;
-                                local_10 = min(_e287.wall_rate, abs(_e289));
+                                local_10 = min(_e287.exit_rate, abs(_e289));
                             } else {
                                 let _e292 = leaf;
-                                local_10 = _e292.wall_rate;
+                                local_10 = _e292.exit_rate;
                             }
                             let _e295 = local_10;
-                            leaf.wall_rate = _e295;
+                            leaf.exit_rate = _e295;
                             let _e297 = record_4;
                             let _e298 = dh_is_uniform(_e297);
                             if _e298 {
@@ -1255,12 +1255,15 @@ fn dh_to_sea(here_15: dh_Local, margin: f32) -> vec2<f32> {
     var found_2: vec2<f32> = vec2<f32>(-1f, -1f);
     var start_5: vec3<f32>;
     var past_1: f32 = 0f;
+    var end: f32 = 1000000000000000000000000000000f;
+    var inside: u32 = 0u;
     var was_near_cap: bool = false;
+    var has_left: bool = false;
     var goes_on_1: bool;
     var steps_1: u32 = 0u;
     var leaf_5: dh_Leaf;
-    var is_out: bool;
-    var bias: f32;
+    var cosine: f32;
+    var least: f32;
 
     here_16 = here_15;
     margin_1 = margin;
@@ -1271,56 +1274,94 @@ fn dh_to_sea(here_15: dh_Local, margin: f32) -> vec2<f32> {
     start_5 = _e14.at;
     loop {
         {
-            let _e24 = here_16;
-            let _e26 = dh_leaf(_e24, 1f);
-            leaf_5 = _e26;
-            let _e28 = leaf_5;
-            let _e32 = leaf_5;
-            is_out = ((_e28.label == 0u) && !(_e32.is_in_wall));
-            let _e37 = is_out;
-            let _e38 = was_near_cap;
-            let _e39 = leaf_5;
-            let _e43 = leaf_5;
-            if ((_e37 && (_e38 || _e39.is_near_cap)) && !(_e43.is_past_plain_wall)) {
+            let _e30 = here_16;
+            let _e32 = dh_leaf(_e30, 1f);
+            leaf_5 = _e32;
+            let _e34 = here_16;
+            let _e35 = dh_is_under_caps(_e34);
+            goes_on_1 = !(_e35);
+            let _e37 = leaf_5;
+            if (_e37.label != 0u) {
                 {
-                    let _e49 = past_1;
-                    let _e52 = leaf_5;
-                    let _e54 = per_cell_1;
-                    bias = ((0.00003f * (1f + _e49)) / clamp(((_e52.wall_rate * _e54) / 32767f), 0.001f, 1f));
-                    let _e63 = past_1;
-                    let _e64 = bias;
-                    let _e65 = margin_1;
-                    let _e66 = per_cell_1;
-                    let _e69 = per_cell_1;
-                    let _e74 = per_cell_1;
-                    found_2 = (vec2(_e63) + vec2<f32>(max(_e64, (min(_e65, _e66) - (0.001f * _e69))), (0.05f * _e74)));
+                    let _e41 = found_2;
+                    let _e45 = leaf_5;
+                    let _e47 = inside;
+                    if ((_e41.x < 0f) || (_e45.label == _e47)) {
+                        {
+                            found_2 = vec2<f32>(-1f, -1f);
+                            end = 1000000000000000000000000000000f;
+                            let _e56 = leaf_5;
+                            inside = _e56.label;
+                        }
+                    } else {
+                        {
+                            goes_on_1 = false;
+                        }
+                    }
+                }
+            } else {
+                let _e59 = found_2;
+                let _e63 = leaf_5;
+                if ((_e59.x < 0f) && !(_e63.is_in_wall)) {
+                    {
+                        let _e67 = has_left;
+                        let _e68 = was_near_cap;
+                        let _e69 = leaf_5;
+                        let _e72 = leaf_5;
+                        has_left = (_e67 || ((_e68 || _e69.is_near_cap) && !(_e72.is_past_plain_wall)));
+                        let _e77 = has_left;
+                        if _e77 {
+                            {
+                                let _e78 = leaf_5;
+                                let _e80 = per_cell_1;
+                                cosine = clamp(((_e78.exit_rate * _e80) / 32767f), 0.001f, 1f);
+                                let _e88 = margin_1;
+                                let _e91 = cosine;
+                                let _e95 = per_cell_1;
+                                let _e98 = per_cell_1;
+                                least = (min((_e88 * max(1f, (0.5f / _e91))), _e95) - (0.001f * _e98));
+                                let _e102 = past_1;
+                                let _e105 = past_1;
+                                let _e108 = cosine;
+                                let _e110 = least;
+                                let _e113 = per_cell_1;
+                                found_2 = (vec2(_e102) + vec2<f32>(max(((0.00003f * (1f + _e105)) / _e108), _e110), (0.05f * _e113)));
+                                let _e118 = past_1;
+                                let _e120 = margin_1;
+                                let _e122 = per_cell_1;
+                                end = (_e118 + min((10f * _e120), _e122));
+                            }
+                        } else {
+                            {
+                                goes_on_1 = false;
+                            }
+                        }
+                    }
                 }
             }
-            let _e79 = leaf_5;
-            was_near_cap = _e79.is_near_cap;
-            let _e81 = is_out;
-            let _e83 = here_16;
-            let _e84 = dh_is_under_caps(_e83);
-            goes_on_1 = (!(_e81) && !(_e84));
-            let _e87 = past_1;
-            let _e88 = leaf_5;
-            let _e91 = per_cell_1;
-            past_1 = (_e87 + (_e88.exit + (0.001f * _e91)));
-            let _e96 = start_5;
-            let _e97 = past_1;
-            let _e98 = here_16;
-            here_16.at = (_e96 - (_e97 * _e98.to_eye));
-            let _e102 = steps_1;
-            steps_1 = (_e102 + 1u);
+            let _e126 = leaf_5;
+            was_near_cap = _e126.is_near_cap;
+            let _e128 = past_1;
+            let _e129 = leaf_5;
+            let _e132 = per_cell_1;
+            past_1 = (_e128 + (_e129.exit + (0.001f * _e132)));
+            let _e137 = start_5;
+            let _e138 = past_1;
+            let _e139 = here_16;
+            here_16.at = (_e137 - (_e138 * _e139.to_eye));
+            let _e143 = steps_1;
+            steps_1 = (_e143 + 1u);
         }
-        let _e105 = goes_on_1;
-        let _e106 = steps_1;
-        if !((_e105 && (_e106 < 256u))) {
+        let _e146 = goes_on_1;
+        let _e147 = past_1;
+        let _e148 = end;
+        let _e151 = steps_1;
+        if !(((_e146 && (_e147 <= _e148)) && (_e151 < 256u))) {
             break;
         }
     }
-    let _e111 = found_2;
-    return _e111;
+    let _e156 = found_2;
+    return _e156;
 }
 
 fn dryhull_gap(p_18: vec3<f32>, eye_4: vec3<f32>) -> f32 {
@@ -1933,7 +1974,7 @@ fn dryhull_in_space(boat_index: u32, space: u32, p_32: vec3<f32>, eye_18: vec3<f
     var space_1: u32;
     var p_33: vec3<f32>;
     var eye_19: vec3<f32>;
-    var inside: bool = false;
+    var inside_1: bool = false;
     var boat_8: u32;
     var found_4: vec2<u32>;
     var link_6: vec4<u32>;
@@ -1958,12 +1999,12 @@ fn dryhull_in_space(boat_index: u32, space: u32, p_32: vec3<f32>, eye_18: vec3<f
             let _e26 = dh_local(_e21, _e22, (_e23 - _e24));
             let _e28 = dh_leaf(_e26, 1f);
             let _e30 = space_1;
-            inside = (_e28.label == (_e30 + 2u));
+            inside_1 = (_e28.label == (_e30 + 2u));
             let _e34 = p_33;
             let _e35 = dh_find(_e34);
             found_4 = _e35;
             loop {
-                let _e37 = inside;
+                let _e37 = inside_1;
                 let _e38 = found_4;
                 if !((_e37 && (_e38.x != 0u))) {
                     break;
@@ -1996,14 +2037,14 @@ fn dryhull_in_space(boat_index: u32, space: u32, p_32: vec3<f32>, eye_18: vec3<f
                             let _e85 = link_6;
                             let _e87 = leaf_8;
                             let _e89 = dh_masks(_e85.y, _e87.label);
-                            inside = !(_e89);
+                            inside_1 = !(_e89);
                         }
                     }
                 }
             }
         }
     }
-    let _e91 = inside;
+    let _e91 = inside_1;
     return _e91;
 }
 
@@ -2166,7 +2207,7 @@ fn dh_stride_in_hull(here_20: dh_Local, height_4: f32, rise: f32, behind: f32, s
     var nudge: f32;
     var span_1: vec2<f32>;
     var t: f32;
-    var end: f32;
+    var end_1: f32;
     var starts_dry: bool = false;
     var leaf_9: dh_Leaf;
     var depth: f32;
@@ -2193,14 +2234,14 @@ fn dh_stride_in_hull(here_20: dh_Local, height_4: f32, rise: f32, behind: f32, s
     t = max((_e30.x + _e32), 0f);
     let _e37 = span_1;
     let _e39 = stride_1;
-    end = min(_e37.y, _e39);
+    end_1 = min(_e37.y, _e39);
     let _e45 = here_21;
     let _e47 = t;
     let _e48 = here_21;
     here_21.at = (_e45.at - (_e47 * _e48.to_eye));
     loop {
         let _e52 = t;
-        let _e53 = end;
+        let _e53 = end_1;
         let _e55 = (*steps_2);
         if !(((_e52 < _e53) && (_e55 < 1024i))) {
             break;
@@ -2235,7 +2276,7 @@ fn dh_stride_in_hull(here_20: dh_Local, height_4: f32, rise: f32, behind: f32, s
                     let _e92 = t;
                     stride_1 = _e92;
                     let _e93 = t;
-                    end = _e93;
+                    end_1 = _e93;
                 }
             }
             let _e94 = leaf_9;
@@ -2407,9 +2448,9 @@ fn dh_stride(p_36: vec3<f32>, direction_4: vec3<f32>, behind_2: f32, stride_2: f
     return _e151;
 }
 
-fn dryhull_wet_length(start_6: vec3<f32>, end_1: vec3<f32>) -> f32 {
+fn dryhull_wet_length(start_6: vec3<f32>, end_2: vec3<f32>) -> f32 {
     var start_7: vec3<f32>;
-    var end_2: vec3<f32>;
+    var end_3: vec3<f32>;
     var whole: f32;
     var direction_6: vec3<f32>;
     var low_5: vec3<f32>;
@@ -2426,11 +2467,11 @@ fn dryhull_wet_length(start_6: vec3<f32>, end_1: vec3<f32>) -> f32 {
     var local_55: f32;
 
     start_7 = start_6;
-    end_2 = end_1;
+    end_3 = end_2;
     let _e5 = start_7;
-    let _e6 = end_2;
+    let _e6 = end_3;
     whole = distance(_e5, _e6);
-    let _e9 = end_2;
+    let _e9 = end_3;
     let _e10 = start_7;
     let _e12 = whole;
     direction_6 = ((_e9 - _e10) / vec3(max(_e12, 0.00000000000000000001f)));

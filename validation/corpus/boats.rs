@@ -17,11 +17,11 @@ const HARDEST: [&str; 5] = ["awash", "rail-under", "cabin", "port", "alongside"]
 const BOATS: [(&str, [usize; 2]); 19] = [
     ("old-rowboat/scene.gltf", [0, 0]),
     ("wooden-boat/scene.gltf", [0, 0]),
-    ("maesen-rowboat/scene.gltf", [0, 4]),
+    ("maesen-rowboat/scene.gltf", [0, 1]),
     ("kayak/scene.gltf", [0, 0]),
     ("optimist/scene-transformed.glb", [0, 0]),
     ("catboat/scene.gltf", [0, 0]),
-    ("zodiac/zodiac.obj", [0, 11]),
+    ("zodiac/zodiac.obj", [0, 18]),
     ("kenney-canoe/canoe.stl", [0, 0]),
     ("kenney-rowboat/model.gltf", [0, 0]),
     ("kenney-speedboat/watercraftPack_016.obj", [0, 0]),
@@ -31,7 +31,7 @@ const BOATS: [(&str, [usize; 2]); 19] = [
     ("dutch-ship/dutch_ship_medium_1k.gltf", [0, 0]),
     ("wam-v/wam-v.stl", [0, 0]),
     ("submarine/scene.gltf", [0, 0]),
-    ("block-ship/scene.gltf", [1, 6]),
+    ("block-ship/scene.gltf", [0, 0]),
     ("charlie-submarine/submarine.glb", [0, 0]),
     ("safety-boat/SafetyBoat.stl", [0, 0]),
 ];

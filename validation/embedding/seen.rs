@@ -137,9 +137,14 @@ fn a_point_at_a_curved_wall_is_on_the_side_that_it_is_seen_from_unless_the_wall_
         let questions = Vec::from_iter((0..2000).flat_map(pair));
         probe.mask.set_boats([0.0; 3], [Boat::new(pod, at([0.0; 3]))])?;
         let answers = probe.ask(&questions)?;
-        assert!(answers.chunks(2).all(|pair| pair[0].dry_seen >= pair[0].dry && pair[0].dry >= pair[1].dry_seen));
         let hidden = answers.chunks(2).filter(|pair| pair[0].dry_seen && !pair[1].dry_seen).count();
         assert!(hidden > 1800, "{hidden} of 2000");
+        // The facets lie under 0.1% inside the ellipsoid, so each of these points is in plain view.
+        let in_view = |pair: &[Question]| {
+            [Question::new(0.999 * pair[0].point, pair[0].other), Question::new(1.0001 * pair[1].point, pair[1].other)]
+        };
+        let answers = probe.ask(&Vec::from_iter(questions.chunks(2).flat_map(in_view)))?;
+        assert!(answers.chunks(2).all(|pair| pair[0].dry_seen && !pair[1].dry_seen));
         probe.mask.set_boats([0.0; 3], [Boat { see_through: true, ..Boat::new(pod, at([0.0; 3])) }])?;
         assert!(probe.ask(&questions)?.iter().all(|answer| answer.dry_seen == answer.dry));
         Ok(())

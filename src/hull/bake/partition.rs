@@ -28,8 +28,6 @@ const MOST_DEPTH: u32 = 160;
 const FRAGMENTS_PER_PLANE: f32 = 6.0;
 /// A flat model counts as dense from this many triangles.
 const DENSE_TRIANGLES: usize = 500_000;
-/// The least tolerance of a wall, in roundings. The shader's own arithmetic is off by about as much.
-const ROUNDINGS: f32 = 3.0;
 /// The largest fragments of each plane that are kept as [`Face`]s, besides any that are large.
 const FACES_PER_PLANE: usize = 2;
 
@@ -208,10 +206,7 @@ impl Partition {
 
         let slack = |it: &Fragment| it.deviation(&plane, tolerance).unwrap_or(0.0) + tolerance.facet(false, it.scale);
         let wall = coplanar.iter().map(slack).fold(0.0, f32::max);
-        // A band that is wider than the wall's true error would show in a port.
-        let error = |it: &Fragment| it.deviation(&plane, tolerance).unwrap_or(0.0) + ROUNDINGS * tolerance.rounding;
-        let band = if tolerance.is_flat { coplanar.iter().map(error).fold(0.0, f32::max) } else { wall };
-        let children = self.bsp.split_leaf(leaf, plane, band, [Cell::default(), Cell::default()]);
+        let children = self.bsp.split_leaf(leaf, plane, wall, [Cell::default(), Cell::default()]);
         coplanar.retain(|fragment| fragment.is_wall);
         coplanar.sort_by(|a, b| b.area.total_cmp(&a.area));
         let faces = coplanar.iter().enumerate().take_while(|(rank, it)| *rank < FACES_PER_PLANE || !it.is_small);

@@ -56,10 +56,11 @@ struct Step {
     /// Whether it has just come through a wall, and whether that was far from any cap.
     is_past_wall: bool,
     is_past_plain_wall: bool,
-    /// Whether it is within the tolerance of a wall that it has yet to come through.
+    /// Whether it is within the tolerance of a wall that it has yet to come through. The planes beside that wall were not
+    /// fitted to such a point.
     is_in_wall: bool,
-    /// How fast it leaves the wall that it has come through. [`Record::UNIT`] is head on.
-    wall_rate: f32,
+    /// How fast it leaves the wall or the cap that it has come through. [`Record::UNIT`] is head on.
+    exit_rate: f32,
 }
 
 impl Volume {
@@ -74,6 +75,10 @@ impl Volume {
     pub(crate) const DEPTH_BIAS: f32 = 3e-5;
     /// A ray that grazes a wall more closely gets no more bias.
     pub(crate) const LEAST_COSINE: f32 = 1e-3;
+    /// A ray that grazes a cap goes on until it is this share of the margin clear of it.
+    pub(crate) const CAP_SHARE: f32 = 0.5;
+    /// A ray that is back in its space within this many margins has only grazed a dip in the cap.
+    pub(crate) const DIP_MARGINS: f32 = 10.0;
     /// Two hulls that meet mouth to mouth may be this many cells apart.
     pub(crate) const JOINT: f32 = 0.05;
 
@@ -186,24 +191,37 @@ impl Volume {
     /// meets on the way. The ray goes through all that is dry. The first distance is where to put the depth, and the
     /// second where to look for another hull. The depth is at least `margin` past the exit, if that is under a cell.
     pub(crate) fn distance_to_sea(&self, at: Vec3, to_eye: Vec3, margin: f32) -> Option<[f32; 2]> {
-        let (way, mut cells, mut was_at_cap) = (-to_eye.try_normalize()?, 0.0, false);
+        let (way, length) = (-to_eye.try_normalize()?, to_eye.length());
+        let (mut cells, mut was_at_cap, mut inside, mut found) = (0.0, false, Content::Sea, None);
+        let (mut end, mut has_left) = (f32::MAX, false);
         for _ in 0..Self::MOST_DEPTH_STEPS {
             // With the tolerance toward the eye, a ray leaves a wall's far side only once it is through the wall.
             let step = self.step(at + way * cells, way, to_eye);
-            // The planes beside a wall were not fitted to what lies within its tolerance.
-            if step.label == Content::Sea && !step.is_in_wall {
-                let is_open = (was_at_cap || step.is_at_cap) && !step.is_past_plain_wall;
-                let [exit, joint] = [cells, cells + Self::JOINT].map(|cells| cells / to_eye.length());
-                let cosine = (step.wall_rate / Record::UNIT).max(Self::LEAST_COSINE);
-                let margin = ((margin * to_eye.length()).min(1.0) - Self::STEP_PAST) / to_eye.length();
-                return is_open.then_some([exit + margin.max(Self::DEPTH_BIAS * (1.0 + exit) / cosine), joint]);
+            if step.label != Content::Sea {
+                if found.is_some() && step.label != inside {
+                    break;
+                }
+                (inside, found, end) = (step.label, None, f32::MAX);
+            } else if found.is_none() && !step.is_in_wall {
+                has_left |= (was_at_cap || step.is_at_cap) && !step.is_past_plain_wall;
+                if !has_left {
+                    break;
+                }
+                let cosine = (step.exit_rate / Record::UNIT).max(Self::LEAST_COSINE);
+                let least = (margin * length * (Self::CAP_SHARE / cosine).max(1.0)).min(1.0) - Self::STEP_PAST;
+                let bias = Self::DEPTH_BIAS * (length + cells) / cosine;
+                found = Some([cells + least.max(bias), cells + Self::JOINT].map(|cells| cells / length));
+                end = cells + (Self::DIP_MARGINS * margin * length).min(1.0);
             }
             if self.is_under_caps(at + way * cells, way) {
                 break;
             }
             (cells, was_at_cap) = (cells + step.exit + Self::STEP_PAST, step.is_at_cap);
+            if cells > end {
+                break;
+            }
         }
-        None
+        found
     }
 
     fn is_under_caps(&self, at: Vec3, way: Vec3) -> bool {
@@ -212,7 +230,7 @@ impl Volume {
 
     fn step(&self, at: Vec3, way: Vec3, to_eye: Vec3) -> Step {
         let (mut clear, mut exit, mut met, mut is_in_wall) = (0.0, f32::MAX, 0, false);
-        let (mut is_past_wall, mut is_past_plain_wall, mut wall_rate) = (false, false, Record::UNIT);
+        let (mut is_past_wall, mut is_past_plain_wall, mut exit_rate) = (false, false, Record::UNIT);
         let label = self.descend(at, to_eye, |record, distance| {
             clear = record.as_uniform().map_or(clear, |(_, cells)| cells.into());
             let ahead = -distance / record.plane().normal.dot(way);
@@ -223,8 +241,8 @@ impl Volume {
             is_past_plain_wall |= passed == Record::WALL;
             is_in_wall |=
                 record.flags() & Record::WALL != 0 && ahead > 0.0 && distance.abs() < 2.0 * record.tolerance();
-            if passed & Record::WALL != 0 {
-                wall_rate = wall_rate.min(record.plane().normal.dot(way).abs());
+            if passed != 0 {
+                exit_rate = exit_rate.min(record.plane().normal.dot(way).abs());
             }
         });
         let faces = at.floor() + 0.5 + Vec3::splat(0.5 + clear).copysign(way);
@@ -237,7 +255,7 @@ impl Volume {
             is_past_wall,
             is_past_plain_wall,
             is_in_wall,
-            wall_rate,
+            exit_rate,
         }
     }
 

@@ -106,4 +106,5 @@ const _: () = {
     assert!(STEP_PAST == Volume::STEP_PAST && JOINT == Volume::JOINT);
     assert!(MOST_GAP_STEPS as usize == Volume::MOST_GAP_STEPS && MOST_DEPTH_STEPS as usize == Volume::MOST_DEPTH_STEPS);
     assert!(DEPTH_BIAS == Volume::DEPTH_BIAS && LEAST_COSINE == Volume::LEAST_COSINE);
+    assert!(CAP_SHARE == Volume::CAP_SHARE && DIP_MARGINS == Volume::DIP_MARGINS);
 };
