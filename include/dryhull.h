@@ -191,7 +191,7 @@ typedef struct DryhullFleetBytes {
     // DRYHULL_FRAME: the boats as last set. Upload all of it for each frame.
     const void *frame;
     size_t frame_size;
-    // DRYHULL_HULLS. It is never empty, and changes only when a hull is added or first used for push-down.
+    // DRYHULL_HULLS. It is never empty, and changes only when a hull is added, replaced or first used for push-down.
     const void *hulls;
     size_t hulls_size;
     // Counts those changes, from 1.
@@ -529,7 +529,7 @@ typedef struct DryhullMemoryRequest {
     VkMemoryRequirements requirements;
     // 1 if it must be mapped until it is freed. The types are then host-visible and coherent.
     uint32_t mapped;
-    // 1 for a buffer, or 0 for an image of optimal tiling.
+    // Always 1: the library allocates only buffers.
     uint32_t linear;
     // 1 if its block must be allocated with VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT. That is only asked of a
     // host that set DRYHULL_HOST_DEVICE_ADDRESS.

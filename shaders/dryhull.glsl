@@ -139,7 +139,7 @@ layout(DH_IN_SET, binding = DRYHULL_NEXT_BINDING) restrict readonly buffer dh_Hu
 #define DH_ALONG 3u         // w: the number of its lists, less one.
 #define DH_UP 4u            // xyz: the direction of the sky. w: the first boat's record.
 #define DH_OTHERS 5u        // xyz: the middle of the box around all boats but the nearest. Its half sides follow.
-#define DH_NEAREST 7u       // A copy of the boat that is nearest to the origin.
+#define DH_NEAREST 7u       // A copy of the boat that looks largest from the origin, of those that mask all their volume.
 #define DH_FIRST_LIST 14u
 // A boat's records. The first three are the rows of the map from the world to its hull's grid.
 #define DH_GRID 3u          // xyz: the grid's size. w: its first record among the hulls.
@@ -168,12 +168,12 @@ layout(DH_IN_SET, binding = DRYHULL_NEXT_BINDING) restrict readonly buffer dh_Hu
 // The length of a stored normal, and the bits of the least tolerance.
 #define DH_UNIT 32767.0
 #define DH_LEAST_TOLERANCE 0x39800000u
-// A plane's flags: it is a cap or lies beside one, and it stands for triangles.
+// A plane's flags. DH_AT_CAP: it is a cap, or lies beside one. DH_WALL: it stands for triangles.
 #define DH_AT_CAP 1u
 #define DH_WALL 2u
 // A ray that leaves a leaf is looked up again this many cells further on.
 #define DH_STEP_PAST 0.001
-// The most leaves that a ray is followed through in search of a cap, by the one line and by the gap pass.
+// The most leaves that a ray is followed through in search of a cap, by dryhull_dry_seen and by dryhull_gap.
 #define DH_MOST_GAP_STEPS 96u
 #define DH_MOST_DEPTH_STEPS 256u
 // How far behind a wall a gap's depth is put, as a share of its distance, and the least cosine allowed for.
@@ -445,6 +445,7 @@ bool dh_search(vec3 p, vec3 eye) {
                     flood = dh_floats(water.z + leaf.label - DH_FIRST_SPACE).x;
                 }
                 if (flood < DH_FAR / 2.0) {
+                    // Masked, unless the ray goes on below.
                     state = DH_SOLID << 16;
                     next = 0u;
                     if (DRYHULL_GAP_PASS == 0 && goes_on > 0.0) {

@@ -16,7 +16,7 @@ pub struct DryhullFleetBytes {
     /// DRYHULL_FRAME: the boats as last set. Upload all of it for each frame.
     pub frame: *const c_void,
     pub frame_size: usize,
-    /// DRYHULL_HULLS. It is never empty, and changes only when a hull is added or first used for push-down.
+    /// DRYHULL_HULLS. It is never empty, and changes only when a hull is added, replaced or first used for push-down.
     pub hulls: *const c_void,
     pub hulls_size: usize,
     /// Counts those changes, from 1.

@@ -35,7 +35,7 @@ pub struct DryhullMemoryRequest {
     pub requirements: VkMemoryRequirements,
     /// 1 if it must be mapped until it is freed. The types are then host-visible and coherent.
     pub mapped: u32,
-    /// 1 for a buffer, or 0 for an image of optimal tiling.
+    /// Always 1: the library allocates only buffers.
     pub linear: u32,
     /// 1 if its block must be allocated with VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT. That is only asked of a
     /// host that set DRYHULL_HOST_DEVICE_ADDRESS.

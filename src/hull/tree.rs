@@ -13,6 +13,8 @@ use super::Bounds;
 /// The children of a node, and the most items in a leaf.
 pub(crate) const WIDTH: usize = 4;
 const LEAF: u32 = 1 << 31;
+/// The most items that obvhs is given at once. It takes about 300 bytes for each while it works.
+const MOST_AT_ONCE: usize = 1 << 18;
 
 pub(crate) struct Tree {
     nodes: Vec<Node>,
@@ -37,8 +39,7 @@ const EMPTY: Node = Node { planes: [[Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]
 
 impl Tree {
     pub fn new(boxes: impl Iterator<Item = Bounds>) -> Self {
-        // Vectors go to obvhs as arrays, since it may be built on another version of glam.
-        let boxes: Vec<Aabb> = boxes.map(|it| Aabb::new(it.min.into(), it.max.into())).collect();
+        let boxes: Vec<Bounds> = boxes.collect();
         let mut tree = Self {
             nodes: vec![EMPTY],
             order: Vec::with_capacity(boxes.len()),
@@ -46,13 +47,37 @@ impl Tree {
             leaf_parents: Vec::new(),
         };
         if !boxes.is_empty() {
-            let items = (0..boxes.len() as u32).collect();
-            tree.collapse(&PlocBuilder::new().build(PlocSearchDistance::Minimum, &boxes, items, SortPrecision::U64, 0));
+            tree.fill(0, &boxes, &mut Vec::from_iter(0..boxes.len() as u32));
         }
         tree
     }
 
-    fn collapse(&mut self, binary: &Bvh2) {
+    /// Builds all that is under a node. Very many items are first split in four at their medians.
+    fn fill(&mut self, node: usize, boxes: &[Bounds], items: &mut [u32]) {
+        let box_of = |item: &u32| boxes[*item as usize];
+        if items.len() <= MOST_AT_ONCE {
+            // Vectors go to obvhs as arrays, since it may be built on another version of glam.
+            let own = Vec::from_iter(items.iter().map(box_of).map(|it| Aabb::new(it.min.into(), it.max.into())));
+            let indices = (0..own.len() as u32).collect();
+            let binary = PlocBuilder::new().build(PlocSearchDistance::Minimum, &own, indices, SortPrecision::U64, 0);
+            return self.collapse(&binary, items, node);
+        }
+        let quarters = halve(items, boxes).into_iter().flat_map(|half| halve(half, boxes));
+        for (lane, quarter) in quarters.enumerate() {
+            let Bounds { min, max } = quarter.iter().map(box_of).reduce(Bounds::union).unwrap_or_default();
+            self.nodes[node].set_box(lane, [min, max]);
+            let child = self.add_child(node, lane);
+            self.fill(child, boxes, quarter);
+        }
+    }
+
+    fn add_child(&mut self, node: usize, lane: usize) -> usize {
+        self.nodes[node].children[lane] = self.nodes.len() as u32;
+        self.nodes.push(Node { parent: node as u32, ..EMPTY });
+        self.nodes.len() - 1
+    }
+
+    fn collapse(&mut self, binary: &Bvh2, items: &[u32], root: usize) {
         let halves = |at: usize| [0, 1].map(|half| binary.nodes[at].first_index as usize + half);
         // The builder puts children after their parents.
         let mut counts = vec![1; binary.nodes.len()];
@@ -60,7 +85,7 @@ impl Tree {
             counts[at] = halves(at).iter().map(|&half| counts[half]).sum();
         }
 
-        let (mut pending, mut children, mut under) = (vec![(0, 0)], Vec::new(), Vec::new());
+        let (mut pending, mut children, mut under) = (vec![(root, 0)], Vec::new(), Vec::new());
         while let Some((node, source)) = pending.pop() {
             children.push(source);
             while children.len() < WIDTH {
@@ -72,19 +97,17 @@ impl Tree {
             }
             for (lane, child) in children.drain(..).enumerate() {
                 let Aabb { min, max } = binary.nodes[child].aabb();
-                for (planes, corner) in self.nodes[node].planes.iter_mut().zip([min, max]) {
-                    (0..3).for_each(|axis| planes[axis][lane] = corner[axis]);
-                }
+                self.nodes[node].set_box(lane, [min.to_array(), max.to_array()]);
                 if counts[child] > WIDTH {
-                    self.nodes[node].children[lane] = self.nodes.len() as u32;
-                    pending.push((self.nodes.len(), child));
-                    self.nodes.push(Node { parent: node as u32, ..EMPTY });
+                    pending.push((self.add_child(node, lane), child));
                     continue;
                 }
                 under.push(child);
                 while let Some(at) = under.pop() {
                     match &binary.nodes[at] {
-                        leaf if leaf.is_leaf() => self.order.push(binary.primitive_indices[leaf.first_index as usize]),
+                        leaf if leaf.is_leaf() => {
+                            self.order.push(items[binary.primitive_indices[leaf.first_index as usize] as usize])
+                        }
                         _ => under.extend(halves(at)),
                     }
                 }
@@ -152,6 +175,23 @@ impl Tree {
     }
 }
 
+impl Node {
+    fn set_box(&mut self, lane: usize, corners: [[f32; 3]; 2]) {
+        for (planes, corner) in self.planes.iter_mut().zip(corners) {
+            (0..3).for_each(|axis| planes[axis][lane] = corner[axis]);
+        }
+    }
+}
+
+/// Splits some items at their median, along the axis on which they are spread furthest.
+fn halve<'a>(items: &'a mut [u32], boxes: &[Bounds]) -> [&'a mut [u32]; 2] {
+    let corner = |item: &u32| boxes[*item as usize].min;
+    let axis = Vec3::from(Bounds::around(items.iter().map(corner)).unwrap_or_default().size()).max_position();
+    let middle = items.len() / 2;
+    items.select_nth_unstable_by(middle, |a, b| corner(a)[axis].total_cmp(&corner(b)[axis]));
+    items.split_at_mut(middle).into()
+}
+
 /// A vector in every lane.
 #[inline]
 pub(super) fn spread(vector: Vec3) -> [Vec4; 3] {
@@ -186,5 +226,29 @@ impl Ray {
             exit = exit.min(distance(!self.is_backward[axis]));
         }
         entry.cmple(exit).bitmask()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tree_that_is_built_in_parts_has_each_box_on_a_ray() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut point = || Vec3::new(random.f32(), random.f32(), random.f32());
+        let boxes = Vec::from_iter(
+            (0..=MOST_AT_ONCE).map(|_| point()).map(|at| Bounds { min: at.into(), max: (at + 0.01).into() }),
+        );
+        let tree = Tree::new(boxes.iter().copied());
+        for from in [(); 20].map(|()| point().with_x(-1.0)) {
+            let is_met = |item: &u32| boxes[*item as usize].holds(from.with_x(boxes[*item as usize].min[0]).into());
+            let mut met = Vec::new();
+            tree.walk(from, Vec3::X, f32::INFINITY, |leaf, _| {
+                met.extend(tree.items(leaf).iter().copied().filter(is_met))
+            });
+            met.sort_unstable();
+            assert_eq!(met, Vec::from_iter((0..boxes.len() as u32).filter(is_met)));
+        }
     }
 }

@@ -30,7 +30,7 @@ pub struct MemoryRequest<'a> {
     pub requirements: vk::MemoryRequirements,
     /// Whether it must be mapped. The types are then host-visible and coherent.
     pub mapped: bool,
-    /// Whether it is for a buffer, and not for an image of optimal tiling.
+    /// Always true: the library allocates only buffers.
     pub linear: bool,
     /// Whether its block must be allocated with `DEVICE_ADDRESS`. That is only asked of a host that set
     /// [`Host::device_address`](super::Host::device_address).

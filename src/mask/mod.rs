@@ -202,7 +202,7 @@ impl Mask {
         unsafe { LidPipeline::new(&self.context, kind, target) }
     }
 
-    /// Draws the lids of the pipeline's kind, one draw for each hull. Call it after the solids and
+    /// Draws the lids of the pipeline's kind, one draw for each hull and lid shape. Call it after the solids and
     /// before the sea, for as many cameras as there are.
     ///
     /// It changes the graphics pipeline, viewport, scissor, push constants and vertex buffers 0 and 1.

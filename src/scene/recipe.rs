@@ -30,7 +30,7 @@ pub struct Recipe {
     pub lid_mesh: Option<PathBuf>,
     /// A closed model whose inside is the dry volume.
     pub dry_mesh: Option<PathBuf>,
-    /// Cells along the dry volume's longest side.
+    /// How closely curved walls are followed: about as on a grid with this many cells along a small boat.
     pub cells: Option<u32>,
     /// For `builtin:raft`, the places of its blocks in place of its own.
     pub blocks: Option<Vec<[i32; 3]>>,

@@ -36,7 +36,7 @@ pub struct SceneFlags {
     /// Hold every boat still, and this much lower
     #[arg(long, value_name = "METRES", allow_hyphen_values = true, value_parser = values::between(-1e4, 1e4))]
     sink: Option<f64>,
-    /// Fill every boat's spaces with water, from 0 to 1
+    /// Fill each space that has an opening, or every space of a closed hull, from 0 to 1
     #[arg(long, value_name = "SHARE", value_parser = values::between(0.0, 1.0))]
     flood: Option<f64>,
     /// Flag every boat as see-through

@@ -18,7 +18,7 @@ const ALONG: usize = COMPASS / 4;
 
 /// A hole in a floor is a well if it is wider than twice this share of the scale, and otherwise a crack or a drain.
 const DRAIN_RADIUS: f32 = 0.005;
-/// A cap may stand this share of the scale above a rim. The judge allows 1.25% of a small boat's length.
+/// A cap may stand this share of the scale above a rim. `dryhull check` allows 1.25% of a small boat's length.
 const RIM_ALLOWANCE: f32 = 0.006;
 /// On a curved model, the walls are looked for at stations this share of the scale apart. A rib head is narrower.
 const STATION_SPACING: f32 = 0.02;

@@ -11,10 +11,11 @@ use crate::hull::caster::Caster;
 const RAYS: usize = 48;
 /// Level directions for chords, from across the beam round in equal steps.
 pub(super) const COMPASS: usize = 16;
-/// With this many rays escaping, or fewer, a point is *sealed*: dry whatever its chords. The judge insists on that at 3%.
+/// With this many rays escaping, or fewer, a point is *sealed*. Over a floor it then needs no chord to be dry, but on a
+/// flat model it needs a wall on one beam. `dryhull check` insists on dry air at 3%.
 const SEALED_ESCAPES: usize = 3;
-/// With no more than this many it is *sheltered*. Any other point is sea unless it is just inside a mouth. The judge
-/// insists on that at 35%.
+/// With no more than this many it is *sheltered*. Any other point is sea unless it is just inside a mouth.
+/// `dryhull check` insists on that at 35%.
 const SHELTERED_ESCAPES: usize = 13;
 
 static DIRECTIONS: LazyLock<[Vec3; RAYS]> = LazyLock::new(|| {

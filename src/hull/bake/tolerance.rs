@@ -48,7 +48,7 @@ pub(super) struct Fit {
     pub rim: f32,
     /// The distance between samples on a dense mesh.
     pub spacing: f32,
-    /// The most that a cap may stand over a rim, by the judge's rule.
+    /// The most that a cap may stand over a rim, by the rule of `dryhull check`.
     pub allowance: f32,
 }
 
