@@ -95,7 +95,7 @@ impl Tolerance {
         is_flat: false,
         small_facet: 0.06,
         small_side: 2.0,
-        least_side: 0.5,
+        least_side: 0.15,
         cap: 0.0,
         pinhole: 0.0,
         coarseness: 1.0,

@@ -11,7 +11,7 @@ use crate::hull::bsp::Node;
 use crate::hull::{Bounds, Content, Figures, Hull, Mesh, Opening, OpeningKind, Space, Up, Volume};
 
 /// How far the grid's boundary may lie from the wall that it stands for, in voxels.
-const WALL_TOLERANCE: f32 = 0.25;
+const WALL_TOLERANCE: f32 = 0.22;
 /// A boat's grid has under 100,000 boundary triangles. Noise can have a hundred times as many.
 const MOST_TRIANGLES: usize = 1_500_000;
 

@@ -7,8 +7,9 @@ use super::error::FormatError;
 use super::fields::{Field, ensure, record};
 use crate::hull::bsp::Polygon;
 
-/// The quantised distance of the boundary. Lower ones are dry.
-const ZERO: f32 = 127.5;
+/// The quantised distance of the boundary, at 56 to a voxel. Lower ones are dry. It is taken a tenth of a voxel inside the
+/// grid's own, since a wall hides an error there, and one outside it shows as a fringe along the waterline.
+const ZERO: f32 = 127.5 - 5.6;
 const MOST_VOXELS: u32 = 256;
 const NO_SPACE: u8 = u8::MAX;
 
