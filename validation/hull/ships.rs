@@ -50,6 +50,14 @@ fn generated_ships_have_no_more_faults_than_are_pinned() {
     assert!((0..3).all(|kind| counts[kind] <= PINNED[kind]) && at_stake > 1000 * seeds.len(), "{summary}");
 }
 
+#[test]
+fn a_small_diving_bell_beside_a_ship_keeps_its_air() {
+    for seed in [830, 933] {
+        let Report { verdict, faults, .. } = trial(seed);
+        assert!(verdict.wrong() == 0 && faults[1].is_empty(), "ship {seed}");
+    }
+}
+
 /// Prints a ship's row of the table if it fails.
 fn trial(seed: u64) -> Report {
     const LISTED: usize = 3;

@@ -222,7 +222,7 @@ impl<'a> Enclosure<'a> {
 
     /// Whether a point with no floor is in a room that is open only below. A port or two may let a ray out, but a
     /// line that is clear both ways runs through a tunnel between two hulls.
-    fn holds_air(&mut self, point: Vec3) -> bool {
+    pub fn holds_air(&mut self, point: Vec3) -> bool {
         const MOST_PORTS: usize = 2;
         let mut open = 0;
         self.has_roof(point)

@@ -231,7 +231,13 @@ impl Pocket {
     }
 
     fn at(caster: &Caster, rays: &mut Rays, point: Vec3) -> Option<Self> {
-        if !rays.is_sheltered(point) {
+        // All the downward rays get away from a diving bell.
+        let is_in_bell = || {
+            [Vec3::Y, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z]
+                .into_iter()
+                .all(|way| caster.blocker(point, way, None).is_some())
+        };
+        if !rays.is_sheltered(point) && !is_in_bell() {
             return None;
         }
         let (mut back_faces, mut square_sides) = (0, 0);

@@ -105,13 +105,14 @@ pub(super) fn classify(
         let (region, evidence, roomiest) = (&list[index], &evidence[index], &list[roomiest[index]]);
         let core = partition.bsp.leaf(region.core.0).map_or(Vec3::ZERO, |cell| cell.measures.centroid);
         let share = region.thickness() / if is_tender(roomiest) { roomiest.thickness() } else { thickest };
+        let is_roomy = region.thickness() >= OPEN_THICKNESS * estimate.scale_at(core);
         let is_space = match evidence.is_open {
             _ if glazing.recesses.contains(&(index as u32)) => return Content::Sea,
             _ if model.shapes.verdict(core) == Some(true) || region.thickness() >= ROOMY_SHARE * thickest => true,
             true if !estimate.is_flat() && evidence.side_area > OPEN_SIDE_SHARE * region.area => {
                 return Content::Sea;
             }
-            true if !rule.rays.is_sheltered(core) => return Content::Sea,
+            true if !rule.rays.is_sheltered(core) && !(is_roomy && rule.holds_air(core)) => return Content::Sea,
             true if region.thickness() < LEAST_SHARE * thickest => {
                 return if rule.rays.is_sealed(core) { Content::Solid } else { Content::Sea };
             }
@@ -123,9 +124,7 @@ pub(super) fn classify(
             {
                 true
             }
-            true if share >= DECK_SHARE || region.thickness() >= OPEN_THICKNESS * estimate.scale_at(core) => {
-                estimate.is_flat() || !rule.is_buried(core)
-            }
+            true if share >= DECK_SHARE || is_roomy => estimate.is_flat() || !rule.is_buried(core),
             true => return if rule.rays.is_sealed(core) { Content::Solid } else { Content::Sea },
             _ if region.thickness() < LEAST_SHARE * thickest => false,
             _ if share >= ROOMY_SHARE => true,
