@@ -44,6 +44,8 @@ const RAGGED_SLACK: f32 = 3.9;
 /// A flat model is too cluttered to follow exactly if it has more ragged cells than this, and than this share of its
 /// cells. Tuned so that no generated ship is.
 const MOST_RAGGED: (usize, f32) = (1000, 0.4);
+/// The same for a low-poly boat with no port or doorway, which loses nothing by being baked as curved.
+const MOST_RAGGED_IF_SIMPLE: (usize, f32) = (4, 0.0);
 /// Planes that are tried before a new one is looked for.
 const RECENT_PLANES: usize = 6;
 /// At a ragged boundary, a cell with a shorter diagonal than this share of the scale stays dry unless some of it is
@@ -70,7 +72,9 @@ type Places = Vec<(f32, Vec3)>;
 
 /// Returns the open portals of the final dry cells, or `None` if a flat model turns out to be too cluttered.
 pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Tolerance) -> Option<Vec<Portal>> {
-    let most_ragged = MOST_RAGGED.0.max((MOST_RAGGED.1 * partition.bsp.leaves().count() as f32) as usize);
+    let is_simple = tolerance.is_flat && partition.plugs.is_empty() && model.estimate.is_low_poly(model.caster);
+    let (count, share) = if is_simple { MOST_RAGGED_IF_SIMPLE } else { MOST_RAGGED };
+    let most_ragged = count.max((share * partition.bsp.leaves().count() as f32) as usize);
     partition.bsp.nodes.par_chunks_mut(8 * CHUNK).for_each(|nodes| {
         let mut cutter = Cutter::new(model, tolerance);
         for node in nodes {

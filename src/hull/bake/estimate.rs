@@ -32,6 +32,8 @@ const CURVED_DIRECTIONS: [f32; 2] = [50.0, 80.0];
 const USUAL_TRIANGLES: f32 = 2000.0;
 /// Such a facet has less area than a square with this share of the scale as its side.
 const CURVED_FACET: f32 = 1.0 / 25.0;
+/// The same on a low-poly boat.
+const COARSE_FACET: f32 = 1.0 / 5.0;
 /// Enough triangles to measure that.
 const COUNTED_TRIANGLES: usize = 20_000;
 /// A curved model has cabins if this share of its pockets are shaped like them. Fewer are lockers and crates, and more
@@ -111,7 +113,7 @@ impl Estimate {
             bounds: all.padded(2.0 * all.length()).intersection(caster.bounds().union(all)).padded(0.01 * scale),
             scale,
             across: if facing.x > facing.z { Vec3::X } else { Vec3::Z },
-            curvedness: if as_curved { 1.0 } else { curvedness(caster, scale) },
+            curvedness: if as_curved { 1.0 } else { curvedness(caster, scale, CURVED_FACET) },
             finer: Vec::new(),
         };
         let cabins = pockets.iter().filter(|pocket| pocket.is_cabin).count();
@@ -135,6 +137,11 @@ impl Estimate {
 
     pub fn is_flat(&self) -> bool {
         self.curvedness < 0.5
+    }
+
+    /// Whether a flat model would be curved if its facets were smaller.
+    pub fn is_low_poly(&self, caster: &Caster) -> bool {
+        curvedness(caster, self.scale, COARSE_FACET) > 0.0
     }
 
     /// Between a value for a flat model and one for a curved model.
@@ -165,13 +172,14 @@ impl Estimate {
     }
 }
 
-fn curvedness(caster: &Caster, scale: f32) -> f32 {
+/// A facet counts as small if it has less area than a square with the share `facet` of the scale as its side.
+fn curvedness(caster: &Caster, scale: f32, facet: f32) -> f32 {
     let (mut areas, mut total) = (HashMap::<IVec3, f32>::default(), 0.0);
     for triangle in caster.triangles().iter().step_by(caster.triangles().len().div_ceil(COUNTED_TRIANGLES).max(1)) {
         let (normal, double_area) = triangle.double_area_normal().normalize_and_length();
         // A sail or a stray plane of sea must not outweigh the hull.
         total += double_area.min(scale * scale / 8.0);
-        if double_area < 2.0 * (CURVED_FACET * scale).powi(2) && normal.abs().min_element() > 0.005 {
+        if double_area < 2.0 * (facet * scale).powi(2) && normal.abs().min_element() > 0.005 {
             // Mirror images count once.
             *areas.entry((normal.abs() * 100.0).round().as_ivec3()).or_default() += double_area;
         }
