@@ -17,7 +17,7 @@
 #ifndef DRYHULL_GLSL
 #define DRYHULL_GLSL
 
-// The layout of the records that this file reads. The frame's first word is the library's.
+// The layout of the records that this file reads. Word 3 of the frame is the library's.
 #define DRYHULL_LAYOUT_VERSION 3u
 
 // A host that knows its library's layout when it compiles this file defines DRYHULL_LIBRARY_LAYOUT as that.
