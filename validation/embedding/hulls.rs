@@ -40,14 +40,16 @@ pub static DOCK: LazyLock<Arc<Hull>> = LazyLock::new(|| {
 });
 
 /// A closed, curved hull: the ellipsoid that fits in [`CABIN`].
-pub static POD: LazyLock<Arc<Hull>> = LazyLock::new(|| {
+pub static POD: LazyLock<Arc<Hull>> = LazyLock::new(|| bake(pod_walls(), BakeOptions::default()));
+
+pub fn pod_walls() -> Triangles {
     let point = |along: u32, around: u32| {
         let [(girth, x), (y, z)] = [along, around % 128].map(|step| (step as f32 * PI / 64.0).sin_cos());
         CABIN_HALF * vec3(x, girth * y, girth * z)
     };
     let panel = |(i, j)| quad([point(i, j), point(i + 1, j), point(i + 1, j + 1), point(i, j + 1)]);
-    bake((0..64 * 128).map(|at| (at / 128, at % 128)).flat_map(panel).collect(), BakeOptions::default())
-});
+    (0..64 * 128).map(|at| (at / 128, at % 128)).flat_map(panel).collect()
+}
 
 /// An open hopper with flared walls of no thickness. Its rim has the outline of [`CABIN`]'s roof, and rises toward +X.
 pub static HOPPER: LazyLock<Arc<Hull>> = LazyLock::new(|| {

@@ -8,7 +8,7 @@ use glam::{DMat4, DVec2, DVec3, dvec2};
 
 use crate::compilers::Language::Glsl;
 use crate::fleet::{any_fleet, near_a_cabin};
-use crate::hulls::{CABIN, CABIN_HALF, DOCK, HOPPER, LONG_TUB, POD, TWO_CABINS, any_shapes, at, scatter};
+use crate::hulls::{CABIN, CABIN_HALF, DOCK, HOPPER, LONG_TUB, POD, TWO_CABINS, any_shapes, at, pod_walls, scatter};
 use crate::on_gpu;
 use crate::probe::{Answer, Probe, Question};
 
@@ -130,18 +130,20 @@ fn a_point_at_a_curved_wall_is_on_the_side_that_it_is_seen_from_unless_the_wall_
         let mut probe = Probe::new(gpu, Glsl, DVec3::Y)?;
         let (pod, random) = (probe.mask.add_hull(POD.clone())?, &mut fastrand::Rng::with_seed(3));
         // One point of the wall, from inside and from outside.
+        let walls = pod_walls();
         let pair = |_| {
-            let on_wall = scatter(random).normalize() * CABIN_HALF.as_dvec3();
+            let [a, b, c] = walls[random.usize(..walls.len())].map(|corner| DVec3::from(corner.map(f64::from)));
+            let on_wall = a.lerp(b, random.f64()).lerp(c, random.f64());
             [0.0, 3.0].map(|out| Question::new(on_wall, out * on_wall))
         };
         let questions = Vec::from_iter((0..2000).flat_map(pair));
         probe.mask.set_boats([0.0; 3], [Boat::new(pod, at([0.0; 3]))])?;
         let answers = probe.ask(&questions)?;
         let hidden = answers.chunks(2).filter(|pair| pair[0].dry_seen && !pair[1].dry_seen).count();
-        assert!(hidden > 1800, "{hidden} of 2000");
-        // The facets lie under 0.1% inside the ellipsoid, so each of these points is in plain view.
+        assert!(hidden > 1900, "{hidden} of 2000");
+        // From 3 to 8 mm before the wall, every point is right.
         let in_view = |pair: &[Question]| {
-            [Question::new(0.999 * pair[0].point, pair[0].other), Question::new(1.0001 * pair[1].point, pair[1].other)]
+            [Question::new(0.996 * pair[0].point, pair[0].other), Question::new(1.004 * pair[1].point, pair[1].other)]
         };
         let answers = probe.ask(&Vec::from_iter(questions.chunks(2).flat_map(in_view)))?;
         assert!(answers.chunks(2).all(|pair| pair[0].dry_seen && !pair[1].dry_seen));
