@@ -15,6 +15,11 @@ use crate::hull::caster::Caster;
 
 /// With no more fragments than this, a cell is cut by one of them whatever its size.
 const FEW_FRAGMENTS: usize = 16;
+/// A flat wall's tolerance is its true error and a margin, which hides a rasteriser's snapping along the waterline. That
+/// margin would show in a port, so it is at most this share of the width of the wall's narrowest facet.
+const BAND_SHARE: f32 = 4e-4;
+/// The margin is at least this many roundings, since the shader's own arithmetic is off by about as much.
+const ROUNDINGS: f32 = 3.0;
 /// With more, a plane is used only if walls cover this share of its section through the cell.
 const DOMINANT_SHARE: f32 = 0.12;
 /// Planes tried for each cut, and the fragments that they are tried on.
@@ -206,7 +211,13 @@ impl Partition {
 
         let slack = |it: &Fragment| it.deviation(&plane, tolerance).unwrap_or(0.0) + tolerance.facet(false, it.scale);
         let wall = coplanar.iter().map(slack).fold(0.0, f32::max);
-        let children = self.bsp.split_leaf(leaf, plane, wall, [Cell::default(), Cell::default()]);
+        let narrowest = coplanar.iter().map(|it| it.polygon.width()).fold(f32::MAX, f32::min);
+        let error = |it: &Fragment| {
+            let margin = (BAND_SHARE * narrowest).min(tolerance.facet(false, it.scale));
+            it.deviation(&plane, tolerance).unwrap_or(0.0) + margin.max(ROUNDINGS * tolerance.rounding)
+        };
+        let band = if tolerance.is_flat { coplanar.iter().map(error).fold(0.0, f32::max) } else { wall };
+        let children = self.bsp.split_leaf(leaf, plane, band, [Cell::default(), Cell::default()]);
         coplanar.retain(|fragment| fragment.is_wall);
         coplanar.sort_by(|a, b| b.area.total_cmp(&a.area));
         let faces = coplanar.iter().enumerate().take_while(|(rank, it)| *rank < FACES_PER_PLANE || !it.is_small);
