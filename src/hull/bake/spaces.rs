@@ -112,7 +112,7 @@ pub(super) fn classify(
             true if !estimate.is_flat() && evidence.side_area > OPEN_SIDE_SHARE * region.area => {
                 return Content::Sea;
             }
-            true if !rule.rays.is_sheltered(core) && !(is_roomy && rule.holds_air(core)) => return Content::Sea,
+            true if !(rule.rays.is_sheltered(core) || is_roomy && rule.holds_air(core)) => return Content::Sea,
             true if region.thickness() < LEAST_SHARE * thickest => {
                 return if rule.rays.is_sealed(core) { Content::Solid } else { Content::Sea };
             }
