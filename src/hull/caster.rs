@@ -42,6 +42,7 @@ impl std::fmt::Debug for Caster {
 
 impl Caster {
     /// The mesh must be finite, with its indices in range.
+    #[cfg(feature = "scene")]
     pub fn new(mesh: &Mesh, up: Up) -> Self {
         Self::turned(mesh, up, 0.0)
     }

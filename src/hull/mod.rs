@@ -6,7 +6,6 @@ mod bow;
 pub(crate) mod bsp;
 pub(crate) mod caster;
 mod depth_map;
-pub(crate) mod escape;
 #[cfg(feature = "import")]
 mod export;
 mod file;
@@ -29,6 +28,7 @@ pub use bow::Bow;
 pub use file::{FileError, FormatError};
 pub use mesh::{Bounds, Mesh, Up};
 pub use options::{BakeOptions, Form, Shape};
+pub(crate) use parts::RIM_MARGIN;
 pub use parts::{Figures, LidShape, Opening, OpeningKind, Space};
 pub use probes::Probe;
 pub use volume::{Content, Volume};

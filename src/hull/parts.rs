@@ -140,3 +140,6 @@ impl Ids {
         id
     }
 }
+
+/// The most that a cap may stand over its rim, as a share of the boat's length. The bake and the reference share it.
+pub(crate) const RIM_MARGIN: f32 = 0.0125;

@@ -9,7 +9,7 @@ use wide::f32x8;
 
 use super::escape_map::EscapeMap;
 use crate::hull::caster::Caster;
-use crate::hull::escape::{DIRECTIONS, RAYS};
+use crate::scene::escape::{DIRECTIONS, RAYS};
 
 const LANES: usize = 8;
 /// How far inside its triangle a ray must be to skip the cast. It is far more than `f32` rounding, so the answer is

@@ -10,9 +10,10 @@ use smallvec::SmallVec;
 use super::escape_map::EscapeMap;
 use super::rule::{RIM_ALLOWANCE, RUNS, Rule};
 use super::truth::{Must, Truth};
-use crate::hull::escape::{RAYS, RIM_MARGIN};
+use crate::hull::RIM_MARGIN;
 use crate::hull::tree::Tree;
 use crate::hull::{Bounds, Shape};
+use crate::scene::escape::RAYS;
 use crate::scene::{Asset, Boat, World};
 
 /// Further than this share of its length from a boat, a point is plainly open sea.

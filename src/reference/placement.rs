@@ -8,8 +8,8 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3, Vec3};
 
 use crate::hull::caster::Caster;
-use crate::hull::escape::Escape;
 use crate::hull::{Bounds, Hull, OpeningKind};
+use crate::scene::escape::Escape;
 use crate::scene::{Asset, Boat, Pose};
 
 const LENGTH: f64 = 4.0;

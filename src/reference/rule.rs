@@ -9,8 +9,9 @@ use glam::{Vec2, Vec3, vec3};
 
 use super::blockers::Blockers;
 use super::escape_map::EscapeMap;
+use crate::hull::RIM_MARGIN;
 use crate::hull::caster::Caster;
-use crate::hull::escape::{RAYS, RIM_MARGIN};
+use crate::scene::escape::RAYS;
 
 /// A point must be dry if no more rays than this get away: 3%.
 const MOST_FOR_DRY: usize = RAYS * 3 / 100;

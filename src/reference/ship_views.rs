@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3, dvec3};
 
-use crate::hull::escape::Escape;
+use crate::scene::escape::Escape;
 use crate::scene::{Asset, Boat, Camera, Pose, World};
 
 /// The lengths of a large ship. A longer model is in some other unit.

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
+use super::escape::Escape;
 use crate::hull::caster::Caster;
-use crate::hull::escape::Escape;
 use crate::hull::{BakeOptions, Bounds, Form, Hull, Shape, Up};
 
 /// The points at which a hull is compared with its model.

@@ -11,6 +11,7 @@ mod check;
 mod clock;
 mod droplet;
 mod effects;
+pub(crate) mod escape;
 mod event;
 mod file;
 mod format;

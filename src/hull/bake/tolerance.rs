@@ -7,8 +7,8 @@
 use glam::Vec3;
 
 use super::estimate::Estimate;
+use crate::hull::RIM_MARGIN;
 use crate::hull::caster::Caster;
-use crate::hull::escape::RIM_MARGIN;
 
 /// A small facet joins a plane that is this near. That is 2 mm on a 4 m boat, which `refit` then mends.
 const SMALL_FACET: [f32; 2] = [5e-5, 5e-4];

@@ -9,12 +9,11 @@ use std::sync::LazyLock;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::caster::Caster;
+use crate::hull::RIM_MARGIN;
+use crate::hull::caster::Caster;
 
 pub(crate) const RAYS: usize = 96;
 const LEVEL_RAYS: usize = 32;
-/// A point must be sea only if the point this share of the boat's length below it is open too.
-pub(crate) const RIM_MARGIN: f32 = 0.0125;
 
 /// One level ray, then two downward ones, shuffled so that any prefix is spread evenly.
 pub(crate) static DIRECTIONS: LazyLock<[Vec3; RAYS]> = LazyLock::new(|| {
