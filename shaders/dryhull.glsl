@@ -276,7 +276,7 @@ struct dh_Leaf {
     uint label;
     float exit;       // How far the ray goes on before the label may change, in multiples of the way from the eye.
     uint flags;       // DH_AT_CAP if a plane that is no wall says that a cap is in this cell or beside it, and
-                      // DH_WALL if the ray has just come through one.
+                      // DH_WALL if the ray has just come through one. Where a cap meets a wall, the later plane counts.
     bool is_near_cap; // Whether any plane says so.
     bool is_past_plain_wall;  // Whether the wall is far from any cap.
     bool is_in_wall;  // Whether the point is within the tolerance of a wall that the ray has yet to come through.
@@ -328,9 +328,9 @@ dh_Leaf dh_leaf(dh_Local here, float tolerant) {
                 uint flags = both == DH_AT_CAP ? both : passed & DH_WALL;
                 leaf.exit = ahead > 0.0 ? min(leaf.exit, ahead) : leaf.exit;
                 // A uniform cell's count rides in the high half, which saves a register.
-                leaf.flags |= dh_is_uniform(record) ? record.y | flags : flags;
+                leaf.flags = (dh_is_uniform(record) ? record.y : passed == DH_AT_CAP ? 0u : leaf.flags) | flags;
                 leaf.is_near_cap = leaf.is_near_cap || (both & DH_AT_CAP) != 0u;
-                leaf.is_past_plain_wall = leaf.is_past_plain_wall || passed == DH_WALL;
+                leaf.is_past_plain_wall = passed != 0u ? passed == DH_WALL : leaf.is_past_plain_wall;
                 leaf.is_in_wall = leaf.is_in_wall || (both >= DH_WALL && ahead > 0.0 && abs(side) < 2.0 * tolerance);
                 leaf.exit_rate = passed != 0u ? min(leaf.exit_rate, abs(rate)) : leaf.exit_rate;
                 leaf.clearance = dh_is_uniform(record) ? leaf.clearance : min(leaf.clearance, abs(side) / DH_UNIT);

@@ -307,8 +307,10 @@ fn dh_leaf(here_7: dh_Local, tolerant: f32) -> dh_Leaf {
     var flags: u32;
     var local_8: f32;
     var local_9: u32;
-    var local_10: f32;
-    var local_11: f32;
+    var local_10: u32;
+    var local_11: bool;
+    var local_12: f32;
+    var local_13: f32;
     var like_cells: f32;
     var within: vec3<f32>;
     var to_face: vec3<f32>;
@@ -453,88 +455,101 @@ fn dh_leaf(here_7: dh_Local, tolerant: f32) -> dh_Leaf {
                             }
                             let _e235 = local_8;
                             leaf.exit = _e235;
-                            let _e237 = leaf;
-                            let _e239 = record_4;
-                            let _e240 = dh_is_uniform(_e239);
-                            if _e240 {
-                                let _e241 = record_4;
-                                let _e243 = flags;
-                                local_9 = (_e241.y | _e243);
+                            let _e237 = record_4;
+                            let _e238 = dh_is_uniform(_e237);
+                            if _e238 {
+                                let _e239 = record_4;
+                                local_10 = _e239.y;
                             } else {
-                                let _e245 = flags;
-                                local_9 = _e245;
+                                let _e241 = passed;
+                                if (_e241 == 1u) {
+                                    local_9 = 0u;
+                                } else {
+                                    let _e245 = leaf;
+                                    local_9 = _e245.flags;
+                                }
+                                let _e248 = local_9;
+                                local_10 = _e248;
                             }
-                            let _e247 = local_9;
-                            leaf.flags = (_e237.flags | _e247);
-                            let _e250 = leaf;
-                            let _e252 = both;
-                            leaf.is_near_cap = (_e250.is_near_cap || ((_e252 & 1u) != 0u));
-                            let _e259 = leaf;
-                            let _e261 = passed;
-                            leaf.is_past_plain_wall = (_e259.is_past_plain_wall || (_e261 == 2u));
-                            let _e266 = leaf;
-                            let _e268 = both;
-                            let _e271 = ahead;
-                            let _e275 = side;
-                            let _e278 = tolerance;
-                            leaf.is_in_wall = (_e266.is_in_wall || (((_e268 >= 2u) && (_e271 > 0f)) && (abs(_e275) < (2f * _e278))));
-                            let _e284 = passed;
-                            if (_e284 != 0u) {
-                                let _e287 = leaf;
-                                let _e289 = rate;
-                                local_10 = min(_e287.exit_rate, abs(_e289));
+                            let _e250 = local_10;
+                            let _e251 = flags;
+                            leaf.flags = (_e250 | _e251);
+                            let _e254 = leaf;
+                            let _e256 = both;
+                            leaf.is_near_cap = (_e254.is_near_cap || ((_e256 & 1u) != 0u));
+                            let _e263 = passed;
+                            if (_e263 != 0u) {
+                                let _e266 = passed;
+                                local_11 = (_e266 == 2u);
                             } else {
-                                let _e292 = leaf;
-                                local_10 = _e292.exit_rate;
+                                let _e269 = leaf;
+                                local_11 = _e269.is_past_plain_wall;
                             }
-                            let _e295 = local_10;
-                            leaf.exit_rate = _e295;
-                            let _e297 = record_4;
-                            let _e298 = dh_is_uniform(_e297);
-                            if _e298 {
-                                let _e299 = leaf;
-                                local_11 = _e299.clearance;
+                            let _e272 = local_11;
+                            leaf.is_past_plain_wall = _e272;
+                            let _e274 = leaf;
+                            let _e276 = both;
+                            let _e279 = ahead;
+                            let _e283 = side;
+                            let _e286 = tolerance;
+                            leaf.is_in_wall = (_e274.is_in_wall || (((_e276 >= 2u) && (_e279 > 0f)) && (abs(_e283) < (2f * _e286))));
+                            let _e292 = passed;
+                            if (_e292 != 0u) {
+                                let _e295 = leaf;
+                                let _e297 = rate;
+                                local_12 = min(_e295.exit_rate, abs(_e297));
                             } else {
-                                let _e301 = leaf;
-                                let _e303 = side;
-                                local_11 = min(_e301.clearance, (abs(_e303) / 32767f));
+                                let _e300 = leaf;
+                                local_12 = _e300.exit_rate;
                             }
-                            let _e309 = local_11;
-                            leaf.clearance = _e309;
+                            let _e303 = local_12;
+                            leaf.exit_rate = _e303;
+                            let _e305 = record_4;
+                            let _e306 = dh_is_uniform(_e305);
+                            if _e306 {
+                                let _e307 = leaf;
+                                local_13 = _e307.clearance;
+                            } else {
+                                let _e309 = leaf;
+                                let _e311 = side;
+                                local_13 = min(_e309.clearance, (abs(_e311) / 32767f));
+                            }
+                            let _e317 = local_13;
+                            leaf.clearance = _e317;
                         }
-                        let _e310 = child;
-                        if !((_e310 >= 65536u)) {
+                        let _e318 = child;
+                        if !((_e318 >= 65536u)) {
                             break;
                         }
                     }
-                    let _e314 = leaf;
-                    like_cells = f32((_e314.flags >> 16u));
                     let _e322 = leaf;
-                    leaf.flags = (_e322.flags & 3u);
-                    let _e328 = here_8;
-                    within = fract(_e328.at);
-                    let _e332 = within;
-                    let _e337 = here_8;
-                    to_face = abs(((_e332 - vec3(1f)) + step(vec3(0f), _e337.to_eye)));
-                    let _e345 = child;
-                    leaf.label = _e345;
-                    let _e347 = leaf;
-                    let _e349 = to_face;
-                    let _e350 = like_cells;
-                    let _e353 = here_8;
-                    let _e360 = dh_least(((_e349 + vec3(_e350)) / max(abs(_e353.to_eye), vec3(0.00000000000000000001f))));
-                    leaf.exit = min(_e347.exit, _e360);
-                    let _e363 = leaf;
-                    let _e366 = like_cells;
-                    let _e368 = within;
-                    let _e373 = dh_most(abs((_e368 - vec3(0.5f))));
-                    leaf.clearance = min(_e363.clearance, ((0.5f + _e366) - _e373));
+                    like_cells = f32((_e322.flags >> 16u));
+                    let _e330 = leaf;
+                    leaf.flags = (_e330.flags & 3u);
+                    let _e336 = here_8;
+                    within = fract(_e336.at);
+                    let _e340 = within;
+                    let _e345 = here_8;
+                    to_face = abs(((_e340 - vec3(1f)) + step(vec3(0f), _e345.to_eye)));
+                    let _e353 = child;
+                    leaf.label = _e353;
+                    let _e355 = leaf;
+                    let _e357 = to_face;
+                    let _e358 = like_cells;
+                    let _e361 = here_8;
+                    let _e368 = dh_least(((_e357 + vec3(_e358)) / max(abs(_e361.to_eye), vec3(0.00000000000000000001f))));
+                    leaf.exit = min(_e355.exit, _e368);
+                    let _e371 = leaf;
+                    let _e374 = like_cells;
+                    let _e376 = within;
+                    let _e381 = dh_most(abs((_e376 - vec3(0.5f))));
+                    leaf.clearance = min(_e371.clearance, ((0.5f + _e374) - _e381));
                 }
             }
         }
     }
-    let _e376 = leaf;
-    return _e376;
+    let _e384 = leaf;
+    return _e384;
 }
 
 fn dh_is_sea(label: u32) -> bool {
@@ -548,7 +563,7 @@ fn dh_is_sea(label: u32) -> bool {
 fn dh_water(boat_2: u32, label_2: u32) -> f32 {
     var boat_3: u32;
     var label_3: u32;
-    var local_12: f32;
+    var local_14: f32;
     var height: f32;
     var first_1: u32;
 
@@ -557,11 +572,11 @@ fn dh_water(boat_2: u32, label_2: u32) -> f32 {
     let _e5 = label_3;
     let _e6 = dh_is_sea(_e5);
     if _e6 {
-        local_12 = 1000000000000000000000000000000f;
+        local_14 = 1000000000000000000000000000000f;
     } else {
-        local_12 = -1000000000000000000000000000000f;
+        local_14 = -1000000000000000000000000000000f;
     }
-    let _e11 = local_12;
+    let _e11 = local_14;
     height = _e11;
     let _e13 = label_3;
     if ((_e13 - 2u) < 65533u) {
@@ -597,19 +612,19 @@ fn dh_masks(boat_4: u32, label_4: u32) -> bool {
 fn dh_next(link: vec4<u32>, leaf_1: dh_Leaf) -> u32 {
     var link_1: vec4<u32>;
     var leaf_2: dh_Leaf;
-    var local_13: u32;
+    var local_15: u32;
 
     link_1 = link;
     leaf_2 = leaf_1;
     let _e5 = leaf_2;
     if (_e5.label == 65535u) {
         let _e9 = link_1;
-        local_13 = _e9.w;
+        local_15 = _e9.w;
     } else {
         let _e11 = link_1;
-        local_13 = _e11.z;
+        local_15 = _e11.z;
     }
-    let _e14 = local_13;
+    let _e14 = local_15;
     return _e14;
 }
 
@@ -694,20 +709,20 @@ fn dh_settle_quickly(p_12: vec3<f32>, reach: f32) -> f32 {
     var p_13: vec3<f32>;
     var reach_1: f32;
     var here_11: dh_Local;
-    var local_14: f32;
+    var local_16: f32;
     var cells: f32;
     var clearance: f32;
     var label_6: u32 = 0u;
     var record_5: vec4<u32>;
-    var local_15: f32;
-    var like_cells_1: f32;
-    var local_16: f32;
     var local_17: f32;
-    var under_caps: f32;
-    var past_others: f32;
+    var like_cells_1: f32;
     var local_18: f32;
     var local_19: f32;
+    var under_caps: f32;
+    var past_others: f32;
     var local_20: f32;
+    var local_21: f32;
+    var local_22: f32;
 
     p_13 = p_12;
     reach_1 = reach;
@@ -718,11 +733,11 @@ fn dh_settle_quickly(p_12: vec3<f32>, reach: f32) -> f32 {
     if (_e13 > 0f) {
         let _e16 = reach_1;
         let _e20 = dh_floats(13u);
-        local_14 = (_e16 * _e20.z);
+        local_16 = (_e16 * _e20.z);
     } else {
-        local_14 = 0f;
+        local_16 = 0f;
     }
-    let _e25 = local_14;
+    let _e25 = local_16;
     cells = _e25;
     let _e27 = here_11;
     let _e28 = dh_beyond(_e27);
@@ -740,21 +755,21 @@ fn dh_settle_quickly(p_12: vec3<f32>, reach: f32) -> f32 {
                 let _e46 = record_5;
                 let _e53 = here_11;
                 let _e60 = dh_most(abs((fract(_e53.at) - vec3(0.5f))));
-                local_15 = ((0.5f + f32((_e46.y >> 16u))) - _e60);
+                local_17 = ((0.5f + f32((_e46.y >> 16u))) - _e60);
             } else {
-                local_15 = 0f;
+                local_17 = 0f;
             }
-            let _e64 = local_15;
+            let _e64 = local_17;
             like_cells_1 = _e64;
             let _e66 = record_5;
             let _e67 = dh_is_uniform(_e66);
             if _e67 {
                 let _e68 = like_cells_1;
-                local_16 = _e68;
+                local_18 = _e68;
             } else {
-                local_16 = -1f;
+                local_18 = -1f;
             }
-            let _e72 = local_16;
+            let _e72 = local_18;
             clearance = _e72;
             let _e73 = record_5;
             label_6 = (_e73.w >> 8u);
@@ -762,15 +777,15 @@ fn dh_settle_quickly(p_12: vec3<f32>, reach: f32) -> f32 {
     }
     let _e78 = dryhull_gap_pass;
     if (_e78 != 0i) {
-        local_17 = 0f;
+        local_19 = 0f;
     } else {
         let _e85 = dh_floats(11u);
         let _e87 = p_13;
         let _e88 = dh_height(_e87);
         let _e90 = reach_1;
-        local_17 = ((_e85.x - _e88) - _e90);
+        local_19 = ((_e85.x - _e88) - _e90);
     }
-    let _e93 = local_17;
+    let _e93 = local_19;
     under_caps = _e93;
     let _e95 = p_13;
     let _e97 = dh_floats(5u);
@@ -783,32 +798,32 @@ fn dh_settle_quickly(p_12: vec3<f32>, reach: f32) -> f32 {
     let _e114 = label_6;
     if (_e114 == 0u) {
         let _e117 = past_others;
-        local_18 = _e117;
+        local_20 = _e117;
     } else {
         let _e118 = under_caps;
-        local_18 = _e118;
+        local_20 = _e118;
     }
-    let _e120 = local_18;
+    let _e120 = local_20;
     if (min((_e111 - _e112), _e120) < 0f) {
-        local_20 = 0f;
+        local_22 = 0f;
     } else {
         let _e125 = label_6;
         if (_e125 == 0u) {
-            local_19 = 1f;
+            local_21 = 1f;
         } else {
-            local_19 = -1f;
+            local_21 = -1f;
         }
-        let _e132 = local_19;
-        local_20 = _e132;
+        let _e132 = local_21;
+        local_22 = _e132;
     }
-    let _e134 = local_20;
+    let _e134 = local_22;
     return _e134;
 }
 
 fn dh_search(p_14: vec3<f32>, eye: vec3<f32>) -> bool {
     var p_15: vec3<f32>;
     var eye_1: vec3<f32>;
-    var local_21: vec2<u32>;
+    var local_23: vec2<u32>;
     var found_1: vec2<u32>;
     var past: f32 = 0f;
     var state: u32 = 0u;
@@ -816,38 +831,38 @@ fn dh_search(p_14: vec3<f32>, eye: vec3<f32>) -> bool {
     var next: u32;
     var here_12: dh_Local;
     var leaf_4: dh_Leaf;
-    var local_22: u32;
-    var masking: u32;
-    var local_23: u32;
     var local_24: u32;
+    var masking: u32;
+    var local_25: u32;
+    var local_26: u32;
     var water: vec4<u32>;
     var height_3: f32;
     var may_leave: f32;
-    var local_25: f32;
+    var local_27: f32;
     var is_open: f32;
-    var local_26: f32;
+    var local_28: f32;
     var is_over_caps: f32;
     var steps: u32;
-    var local_27: f32;
+    var local_29: f32;
     var has_steps: f32;
-    var local_28: f32;
+    var local_30: f32;
     var goes_on: f32;
     var flood: f32;
     var per_cell: f32;
-    var local_29: f32;
-    var local_30: u32;
+    var local_31: f32;
+    var local_32: u32;
 
     p_15 = p_14;
     eye_1 = eye;
     let _e5 = dryhull_gap_pass;
     if (_e5 == 0i) {
-        local_21 = vec2<u32>(1u, 0u);
+        local_23 = vec2<u32>(1u, 0u);
     } else {
         let _e11 = p_15;
         let _e12 = dh_find(_e11);
-        local_21 = _e12;
+        local_23 = _e12;
     }
-    let _e14 = local_21;
+    let _e14 = local_23;
     found_1 = _e14;
     loop {
         {
@@ -891,28 +906,28 @@ fn dh_search(p_14: vec3<f32>, eye: vec3<f32>) -> bool {
                     let _e88 = dryhull_gap_pass;
                     if (_e88 == 0i) {
                         let _e91 = state;
-                        local_22 = (_e91 >> 16u);
+                        local_24 = (_e91 >> 16u);
                     } else {
-                        local_22 = 0u;
+                        local_24 = 0u;
                     }
-                    let _e97 = local_22;
+                    let _e97 = local_24;
                     masking = _e97;
                     let _e99 = leaf_4;
                     if (_e99.label == 65535u) {
                         let _e103 = link_3;
-                        local_24 = _e103.w;
+                        local_26 = _e103.w;
                     } else {
                         let _e105 = masking;
                         if (_e105 == 0u) {
                             let _e108 = next;
-                            local_23 = _e108;
+                            local_25 = _e108;
                         } else {
-                            local_23 = 0u;
+                            local_25 = 0u;
                         }
-                        let _e111 = local_23;
-                        local_24 = _e111;
+                        let _e111 = local_25;
+                        local_26 = _e111;
                     }
-                    let _e113 = local_24;
+                    let _e113 = local_26;
                     next = _e113;
                     let _e114 = masking;
                     let _e117 = leaf_4;
@@ -939,43 +954,43 @@ fn dh_search(p_14: vec3<f32>, eye: vec3<f32>) -> bool {
                             let _e151 = state;
                             let _e154 = leaf_4;
                             if ((_e147.label == _e149) || (((_e151 & 1u) | _e154.flags) == 1u)) {
-                                local_25 = 1f;
+                                local_27 = 1f;
                             } else {
-                                local_25 = 0f;
+                                local_27 = 0f;
                             }
-                            let _e163 = local_25;
+                            let _e163 = local_27;
                             is_open = _e163;
                             let _e165 = leaf_4;
                             if (_e165.label == 0u) {
-                                local_26 = 1f;
+                                local_28 = 1f;
                             } else {
                                 let _e170 = here_12;
                                 let _e174 = here_12;
                                 let _e177 = water;
-                                local_26 = max(-(_e170.to_eye.y), (_e174.at.y - bitcast<f32>(_e177.y)));
+                                local_28 = max(-(_e170.to_eye.y), (_e174.at.y - bitcast<f32>(_e177.y)));
                             }
-                            let _e183 = local_26;
+                            let _e183 = local_28;
                             is_over_caps = _e183;
                             let _e185 = state;
                             steps = (_e185 & 65534u);
                             let _e189 = leaf_4;
                             if (_e189.label == 1u) {
-                                local_27 = 0f;
+                                local_29 = 0f;
                             } else {
                                 let _e197 = steps;
-                                local_27 = f32(i32((192u - _e197)));
+                                local_29 = f32(i32((192u - _e197)));
                             }
-                            let _e202 = local_27;
+                            let _e202 = local_29;
                             has_steps = _e202;
                             let _e204 = masking;
                             if (_e204 == 0u) {
                                 let _e207 = may_leave;
-                                local_28 = _e207;
+                                local_30 = _e207;
                             } else {
                                 let _e208 = is_open;
-                                local_28 = _e208;
+                                local_30 = _e208;
                             }
-                            let _e210 = local_28;
+                            let _e210 = local_30;
                             let _e211 = is_over_caps;
                             let _e212 = has_steps;
                             let _e214 = dh_least(vec3<f32>(_e210, _e211, _e212));
@@ -1008,22 +1023,22 @@ fn dh_search(p_14: vec3<f32>, eye: vec3<f32>) -> bool {
                                             let _e261 = leaf_4;
                                             if (_e261.label == 0u) {
                                                 let _e266 = per_cell;
-                                                local_29 = (0.05f * _e266);
+                                                local_31 = (0.05f * _e266);
                                             } else {
                                                 let _e268 = leaf_4;
                                                 let _e271 = per_cell;
-                                                local_29 = (_e268.exit + (0.001f * _e271));
+                                                local_31 = (_e268.exit + (0.001f * _e271));
                                             }
-                                            let _e275 = local_29;
+                                            let _e275 = local_31;
                                             past = (_e260 + _e275);
                                             let _e277 = leaf_4;
                                             if (_e277.label == 0u) {
-                                                local_30 = 1u;
+                                                local_32 = 1u;
                                             } else {
                                                 let _e282 = found_1;
-                                                local_30 = _e282.x;
+                                                local_32 = _e282.x;
                                             }
-                                            let _e285 = local_30;
+                                            let _e285 = local_32;
                                             next = _e285;
                                             let _e286 = leaf_4;
                                             let _e291 = steps;
@@ -1052,9 +1067,9 @@ fn dh_search(p_14: vec3<f32>, eye: vec3<f32>) -> bool {
 fn dryhull_dry_seen(p_16: vec3<f32>, eye_2: vec3<f32>) -> bool {
     var p_17: vec3<f32>;
     var eye_3: vec3<f32>;
-    var local_31: f32;
+    var local_33: f32;
     var settled: f32;
-    var local_32: f32;
+    var local_34: f32;
 
     p_17 = p_16;
     eye_3 = eye_2;
@@ -1062,13 +1077,13 @@ fn dryhull_dry_seen(p_16: vec3<f32>, eye_2: vec3<f32>) -> bool {
     if _e5 {
         let _e6 = p_17;
         let _e8 = dh_settle_quickly(_e6, 0f);
-        local_31 = _e8;
+        local_33 = _e8;
     } else {
         let _e9 = p_17;
         let _e10 = dh_chequerboard(_e9);
-        local_31 = _e10;
+        local_33 = _e10;
     }
-    let _e12 = local_31;
+    let _e12 = local_33;
     settled = _e12;
     let _e14 = settled;
     if (_e14 == 0f) {
@@ -1076,11 +1091,11 @@ fn dryhull_dry_seen(p_16: vec3<f32>, eye_2: vec3<f32>) -> bool {
         let _e18 = eye_3;
         let _e19 = dh_search(_e17, _e18);
         if _e19 {
-            local_32 = -1f;
+            local_34 = -1f;
         } else {
-            local_32 = 1f;
+            local_34 = 1f;
         }
-        let _e24 = local_32;
+        let _e24 = local_34;
         settled = _e24;
     }
     let _e25 = settled;
@@ -1163,14 +1178,14 @@ fn dh_cross_shape(here_13: dh_Local, is_inside: bool) -> f32 {
     var is_inside_1: bool;
     var radius_3: f32;
     var span: vec2<f32>;
-    var local_33: f32;
+    var local_35: f32;
     var crossing: vec2<f32>;
-    var local_34: f32;
+    var local_36: f32;
     var side_3: f32;
     var start_4: vec3<f32>;
     var along: f32;
     var is_ahead: bool;
-    var local_35: f32;
+    var local_37: f32;
 
     here_14 = here_13;
     is_inside_1 = is_inside;
@@ -1185,12 +1200,12 @@ fn dh_cross_shape(here_13: dh_Local, is_inside: bool) -> f32 {
     let _e25 = is_inside_1;
     if _e25 {
         let _e26 = span;
-        local_33 = _e26.y;
+        local_35 = _e26.y;
     } else {
         let _e28 = span;
-        local_33 = _e28.x;
+        local_35 = _e28.x;
     }
-    let _e31 = local_33;
+    let _e31 = local_35;
     let _e32 = span;
     let _e34 = span;
     crossing = vec2<f32>(_e31, (_e32.y - _e34.x));
@@ -1199,11 +1214,11 @@ fn dh_cross_shape(here_13: dh_Local, is_inside: bool) -> f32 {
         {
             let _e42 = is_inside_1;
             if _e42 {
-                local_34 = 1f;
+                local_36 = 1f;
             } else {
-                local_34 = -1f;
+                local_36 = -1f;
             }
-            let _e47 = local_34;
+            let _e47 = local_36;
             side_3 = _e47;
             let _e49 = here_14;
             let _e51 = radius_3;
@@ -1240,11 +1255,11 @@ fn dh_cross_shape(here_13: dh_Local, is_inside: bool) -> f32 {
     let _e119 = is_ahead;
     if (_e118 || _e119) {
         let _e121 = crossing;
-        local_35 = max(_e121.x, 0f);
+        local_37 = max(_e121.x, 0f);
     } else {
-        local_35 = 1000000000000000000000000000000f;
+        local_37 = 1000000000000000000000000000000f;
     }
-    let _e127 = local_35;
+    let _e127 = local_37;
     return _e127;
 }
 
@@ -1377,8 +1392,8 @@ fn dryhull_gap(p_18: vec3<f32>, eye_4: vec3<f32>) -> f32 {
     var is_wall: bool;
     var margin_2: f32;
     var ahead_1: vec2<f32>;
-    var local_36: f32;
-    var local_37: vec2<u32>;
+    var local_38: f32;
+    var local_39: vec2<u32>;
 
     p_19 = p_18;
     eye_5 = eye_4;
@@ -1457,15 +1472,15 @@ fn dryhull_gap(p_18: vec3<f32>, eye_4: vec3<f32>) -> f32 {
                             }
                             let _e113 = ahead_1;
                             if (_e113.x < 0f) {
-                                local_36 = -1f;
+                                local_38 = -1f;
                             } else {
                                 let _e119 = p_19;
                                 let _e120 = eye_5;
                                 let _e123 = ahead_1;
                                 let _e127 = range;
-                                local_36 = ((distance(_e119, _e120) * (1f + _e123.x)) - _e127);
+                                local_38 = ((distance(_e119, _e120) * (1f + _e123.x)) - _e127);
                             }
-                            let _e130 = local_36;
+                            let _e130 = local_38;
                             gap = _e130;
                             let _e131 = p_19;
                             let _e132 = p_19;
@@ -1479,11 +1494,11 @@ fn dryhull_gap(p_18: vec3<f32>, eye_4: vec3<f32>) -> f32 {
                             if ((_e142.x >= 0f) && (_e146 < 8u)) {
                                 let _e150 = p_19;
                                 let _e151 = dh_find(_e150);
-                                local_37 = _e151;
+                                local_39 = _e151;
                             } else {
-                                local_37 = vec2<u32>(0u, 0u);
+                                local_39 = vec2<u32>(0u, 0u);
                             }
-                            let _e156 = local_37;
+                            let _e156 = local_39;
                             found_3 = _e156;
                         }
                     }
@@ -1508,7 +1523,7 @@ fn dh_settle_list(next_1: u32, squares: u32, p_20: vec3<f32>, eye_6: vec3<f32>, 
     var leaf_7: dh_Leaf;
     var lowest_cap: vec2<f32>;
     var may_leave_1: vec3<f32>;
-    var local_38: f32;
+    var local_40: f32;
 
     next_2 = next_1;
     squares_1 = squares;
@@ -1586,11 +1601,11 @@ fn dh_settle_list(next_1: u32, squares: u32, p_20: vec3<f32>, eye_6: vec3<f32>, 
                                         let _e133 = may_leave_1;
                                         let _e134 = dh_least(_e133);
                                         if (((_e125 == 0i) && (_e128.label != 1u)) && (_e134 > 0f)) {
-                                            local_38 = 0f;
+                                            local_40 = 0f;
                                         } else {
-                                            local_38 = -1f;
+                                            local_40 = -1f;
                                         }
-                                        let _e142 = local_38;
+                                        let _e142 = local_40;
                                         settled_1 = _e142;
                                     }
                                 }
@@ -1620,13 +1635,13 @@ fn dryhull_hint(p_22: vec3<f32>, eye_8: vec3<f32>, reach_4: f32) -> f32 {
     var middle: vec2<f32>;
     var low_4: vec2<i32>;
     var high_4: vec2<i32>;
-    var local_39: i32;
-    var local_40: i32;
+    var local_41: i32;
+    var local_42: i32;
     var cell_3: vec2<i32>;
-    var local_41: u32;
-    var local_42: u32;
+    var local_43: u32;
+    var local_44: u32;
     var of_cell: f32;
-    var local_43: f32;
+    var local_45: f32;
 
     p_23 = p_22;
     eye_9 = eye_8;
@@ -1660,42 +1675,42 @@ fn dryhull_hint(p_22: vec3<f32>, eye_8: vec3<f32>, reach_4: f32) -> f32 {
                             let _e51 = corner;
                             if ((_e51 & 1u) == 0u) {
                                 let _e56 = low_4;
-                                local_39 = _e56.x;
+                                local_41 = _e56.x;
                             } else {
                                 let _e58 = high_4;
-                                local_39 = _e58.x;
+                                local_41 = _e58.x;
                             }
-                            let _e61 = local_39;
+                            let _e61 = local_41;
                             let _e62 = corner;
                             if ((_e62 & 2u) == 0u) {
                                 let _e67 = low_4;
-                                local_40 = _e67.y;
+                                local_42 = _e67.y;
                             } else {
                                 let _e69 = high_4;
-                                local_40 = _e69.y;
+                                local_42 = _e69.y;
                             }
-                            let _e72 = local_40;
+                            let _e72 = local_42;
                             cell_3 = (vec2<i32>(_e61, _e72) >> vec2(2u));
                             let _e79 = corner;
                             let _e80 = low_4;
                             let _e85 = high_4;
                             if ((_e80.x >> 2u) == (_e85.x >> 2u)) {
-                                local_41 = 2u;
+                                local_43 = 2u;
                             } else {
-                                local_41 = 1u;
+                                local_43 = 1u;
                             }
-                            let _e94 = local_41;
+                            let _e94 = local_43;
                             corner = (_e79 + _e94);
                             let _e96 = corner;
                             let _e97 = corner;
                             let _e100 = low_4;
                             let _e105 = high_4;
                             if ((_e97 >= 2u) && ((_e100.y >> 2u) == (_e105.y >> 2u))) {
-                                local_42 = 2u;
+                                local_44 = 2u;
                             } else {
-                                local_42 = 0u;
+                                local_44 = 0u;
                             }
-                            let _e115 = local_42;
+                            let _e115 = local_44;
                             corner = (_e96 + _e115);
                             let _e117 = cell_3;
                             let _e118 = dh_list(_e117);
@@ -1712,12 +1727,12 @@ fn dryhull_hint(p_22: vec3<f32>, eye_8: vec3<f32>, reach_4: f32) -> f32 {
                             let _e135 = of_cell;
                             if (_e135 > 0f) {
                                 let _e138 = settled_2;
-                                local_43 = _e138;
+                                local_45 = _e138;
                             } else {
                                 let _e139 = of_cell;
-                                local_43 = _e139;
+                                local_45 = _e139;
                             }
-                            let _e141 = local_43;
+                            let _e141 = local_45;
                             settled_2 = _e141;
                         }
                         let _e142 = corner;
@@ -1786,9 +1801,9 @@ fn dryhull_sea_samples(p_26: vec3<f32>, dx: vec3<f32>, dy: vec3<f32>, eye_12: ve
     var dy_1: vec3<f32>;
     var eye_13: vec3<f32>;
     var samples_3: u32;
-    var local_44: f32;
+    var local_46: f32;
     var settled_3: f32;
-    var local_45: u32;
+    var local_47: u32;
     var kept: u32;
     var index_8: u32 = 0u;
     var offset_1: vec2<f32>;
@@ -1805,22 +1820,22 @@ fn dryhull_sea_samples(p_26: vec3<f32>, dx: vec3<f32>, dy: vec3<f32>, eye_12: ve
         let _e15 = dx_1;
         let _e17 = dy_1;
         let _e21 = dryhull_hint(_e12, _e13, (0.5f * (length(_e15) + length(_e17))));
-        local_44 = _e21;
+        local_46 = _e21;
     } else {
         let _e22 = p_27;
         let _e23 = dh_chequerboard(_e22);
-        local_44 = _e23;
+        local_46 = _e23;
     }
-    let _e25 = local_44;
+    let _e25 = local_46;
     settled_3 = _e25;
     let _e27 = settled_3;
     if (_e27 < 0f) {
-        local_45 = 0u;
+        local_47 = 0u;
     } else {
         let _e32 = samples_3;
-        local_45 = ((1u << _e32) - 1u);
+        local_47 = ((1u << _e32) - 1u);
     }
-    let _e37 = local_45;
+    let _e37 = local_47;
     kept = _e37;
     let _e39 = settled_3;
     if (_e39 == 0f) {
@@ -1867,7 +1882,7 @@ fn dryhull_sea_samples_hinted(p_28: vec3<f32>, dx_2: vec3<f32>, dy_2: vec3<f32>,
     var eye_15: vec3<f32>;
     var samples_5: u32;
     var hint_3: f32;
-    var local_46: u32;
+    var local_48: u32;
     var kept_1: u32;
 
     p_29 = p_28;
@@ -1878,12 +1893,12 @@ fn dryhull_sea_samples_hinted(p_28: vec3<f32>, dx_2: vec3<f32>, dy_2: vec3<f32>,
     hint_3 = hint_2;
     let _e13 = hint_3;
     if (_e13 < 0f) {
-        local_46 = 0u;
+        local_48 = 0u;
     } else {
         let _e18 = samples_5;
-        local_46 = ((1u << _e18) - 1u);
+        local_48 = ((1u << _e18) - 1u);
     }
-    let _e23 = local_46;
+    let _e23 = local_48;
     kept_1 = _e23;
     let _e25 = hint_3;
     if (abs(_e25) < 0.001f) {
@@ -2052,9 +2067,9 @@ fn dh_outline_texel(first_2: u32, index_10: i32) -> f32 {
     var first_3: u32;
     var index_11: i32;
     var record_6: vec4<u32>;
-    var local_47: vec2<u32>;
+    var local_49: vec2<u32>;
     var pair: vec2<u32>;
-    var local_48: u32;
+    var local_50: u32;
 
     first_3 = first_2;
     index_11 = index_10;
@@ -2065,22 +2080,22 @@ fn dh_outline_texel(first_2: u32, index_10: i32) -> f32 {
     let _e14 = index_11;
     if ((_e14 & 8i) == 0i) {
         let _e19 = record_6;
-        local_47 = _e19.xy;
+        local_49 = _e19.xy;
     } else {
         let _e21 = record_6;
-        local_47 = _e21.zw;
+        local_49 = _e21.zw;
     }
-    let _e24 = local_47;
+    let _e24 = local_49;
     pair = _e24;
     let _e26 = index_11;
     if ((_e26 & 4i) == 0i) {
         let _e31 = pair;
-        local_48 = _e31.x;
+        local_50 = _e31.x;
     } else {
         let _e33 = pair;
-        local_48 = _e33.y;
+        local_50 = _e33.y;
     }
-    let _e36 = local_48;
+    let _e36 = local_50;
     let _e38 = index_11;
     return f32(((_e36 >> u32((8i * (_e38 & 3i)))) & 255u));
 }
@@ -2211,10 +2226,10 @@ fn dh_stride_in_hull(here_20: dh_Local, height_4: f32, rise: f32, behind: f32, s
     var starts_dry: bool = false;
     var leaf_9: dh_Leaf;
     var depth: f32;
-    var local_49: bool;
-    var local_50: f32;
+    var local_51: bool;
+    var local_52: f32;
     var onward: f32;
-    var local_51: f32;
+    var local_53: f32;
 
     here_21 = here_20;
     height_5 = height_4;
@@ -2262,12 +2277,12 @@ fn dh_stride_in_hull(here_20: dh_Local, height_4: f32, rise: f32, behind: f32, s
             let _e78 = t;
             if (_e78 == 0f) {
                 let _e81 = depth;
-                local_49 = (_e81 <= 0f);
+                local_51 = (_e81 <= 0f);
             } else {
                 let _e84 = starts_dry;
-                local_49 = _e84;
+                local_51 = _e84;
             }
-            let _e86 = local_49;
+            let _e86 = local_51;
             starts_dry = _e86;
             let _e87 = depth;
             let _e90 = starts_dry;
@@ -2286,11 +2301,11 @@ fn dh_stride_in_hull(here_20: dh_Local, height_4: f32, rise: f32, behind: f32, s
             if (((_e96 * _e97) > 0f) && (abs(_e101) < 500000000000000000000000000000f)) {
                 let _e108 = depth;
                 let _e109 = rise_1;
-                local_50 = (_e108 / _e109);
+                local_52 = (_e108 / _e109);
             } else {
-                local_50 = 1000000000000000000000000000000f;
+                local_52 = 1000000000000000000000000000000f;
             }
-            let _e113 = local_50;
+            let _e113 = local_52;
             let _e115 = nudge;
             onward = (min(_e94.exit, _e113) + _e115);
             let _e119 = here_21;
@@ -2307,12 +2322,12 @@ fn dh_stride_in_hull(here_20: dh_Local, height_4: f32, rise: f32, behind: f32, s
     let _e132 = starts_dry;
     if _e132 {
         let _e133 = stride_1;
-        local_51 = -(_e133);
+        local_53 = -(_e133);
     } else {
         let _e135 = stride_1;
-        local_51 = _e135;
+        local_53 = _e135;
     }
-    let _e137 = local_51;
+    let _e137 = local_53;
     return _e137;
 }
 
@@ -2333,7 +2348,7 @@ fn dh_stride(p_36: vec3<f32>, direction_4: vec3<f32>, behind_2: f32, stride_2: f
     var here_22: dh_Local;
     var leaf_10: dh_Leaf;
     var crossing_1: f32;
-    var local_52: f32;
+    var local_54: f32;
 
     p_37 = p_36;
     direction_5 = direction_4;
@@ -2439,12 +2454,12 @@ fn dh_stride(p_36: vec3<f32>, direction_4: vec3<f32>, behind_2: f32, stride_2: f
     let _e146 = is_dry;
     if _e146 {
         let _e147 = stride_3;
-        local_52 = -(_e147);
+        local_54 = -(_e147);
     } else {
         let _e149 = stride_3;
-        local_52 = _e149;
+        local_54 = _e149;
     }
-    let _e151 = local_52;
+    let _e151 = local_54;
     return _e151;
 }
 
@@ -2456,15 +2471,15 @@ fn dryhull_wet_length(start_6: vec3<f32>, end_2: vec3<f32>) -> f32 {
     var low_5: vec3<f32>;
     var high_5: vec3<f32>;
     var span_2: vec2<f32>;
-    var local_53: f32;
+    var local_55: f32;
     var stop: f32;
     var t_1: f32;
     var wet: f32;
     var steps_4: i32 = 0i;
     var stride_4: f32;
-    var local_54: f32;
+    var local_56: f32;
     var reached: f32;
-    var local_55: f32;
+    var local_57: f32;
 
     start_7 = start_6;
     end_3 = end_2;
@@ -2491,11 +2506,11 @@ fn dryhull_wet_length(start_6: vec3<f32>, end_2: vec3<f32>) -> f32 {
     if ((_e32.x <= _e34.x) && _e37) {
         let _e39 = span_2;
         let _e41 = whole;
-        local_53 = min(_e39.y, _e41);
+        local_55 = min(_e39.y, _e41);
     } else {
-        local_53 = 0f;
+        local_55 = 0f;
     }
-    let _e45 = local_53;
+    let _e45 = local_55;
     stop = _e45;
     let _e47 = span_2;
     let _e50 = whole;
@@ -2524,26 +2539,26 @@ fn dryhull_wet_length(start_6: vec3<f32>, end_2: vec3<f32>) -> f32 {
             let _e82 = t_1;
             if (abs(_e79) >= (_e81 - _e82)) {
                 let _e85 = stop;
-                local_54 = _e85;
+                local_56 = _e85;
             } else {
                 let _e86 = t_1;
                 let _e87 = stride_4;
                 let _e90 = t_1;
                 let _e94 = stop;
-                local_54 = min((_e86 + max(abs(_e87), (0.000001f * _e90))), _e94);
+                local_56 = min((_e86 + max(abs(_e87), (0.000001f * _e90))), _e94);
             }
-            let _e97 = local_54;
+            let _e97 = local_56;
             reached = _e97;
             let _e99 = wet;
             let _e100 = stride_4;
             if (_e100 > 0f) {
                 let _e103 = reached;
                 let _e104 = t_1;
-                local_55 = (_e103 - _e104);
+                local_57 = (_e103 - _e104);
             } else {
-                local_55 = 0f;
+                local_57 = 0f;
             }
-            let _e108 = local_55;
+            let _e108 = local_57;
             wet = (_e99 + _e108);
             let _e110 = reached;
             t_1 = _e110;

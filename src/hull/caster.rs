@@ -2,6 +2,8 @@
 
 use glam::{DMat3, DVec3, Vec3, Vec4};
 
+use super::bsp::Plane;
+use super::islands::Islands;
 use super::tree::{Tree, WIDTH, spread};
 use super::{Bounds, Mesh, Up};
 
@@ -17,6 +19,7 @@ pub(crate) struct Caster {
     /// From the upright frame's axes.
     turn: DMat3,
     bounds: Bounds,
+    islands: Islands,
 }
 
 #[derive(Clone, Copy)]
@@ -69,16 +72,34 @@ impl Caster {
 
     /// The same with some more triangles, in the local frame, that are in no mesh.
     pub fn with(&self, more: impl Iterator<Item = [Vec3; 3]>) -> Self {
-        let more = more.map(|[a, b, c]| Triangle { corner: a, sides: [b - a, c - a], source: u32::MAX });
-        let triangles = self.triangles.iter().copied().chain(more.filter(|it| it.double_area_normal() != Vec3::ZERO));
-        Self::of_triangles(triangles.collect(), self.centre, self.scale, self.turn)
+        let triangles = self.triangles.iter().copied().chain(more.filter_map(Triangle::in_no_mesh)).collect();
+        Self { islands: self.islands.clone(), ..Self::of_triangles(triangles, self.centre, self.scale, self.turn) }
+    }
+
+    /// Such triangles alone, in the same frame.
+    pub fn only(&self, triangles: impl Iterator<Item = [Vec3; 3]>) -> Self {
+        Self::of_triangles(triangles.filter_map(Triangle::in_no_mesh).collect(), self.centre, self.scale, self.turn)
+    }
+
+    /// The same, but each ray stops at the edge of the [island](Islands) that it starts in.
+    pub fn in_islands(self) -> Self {
+        Self { islands: Islands::new(self.triangles.iter().map(Triangle::padded_box).collect()), ..self }
+    }
+
+    pub fn islands(&self) -> usize {
+        self.islands.count()
+    }
+
+    /// The index of a point's island.
+    pub fn island(&self, point: Vec3) -> usize {
+        self.islands.locate(point, Vec3::Y).0
     }
 
     fn of_triangles(triangles: Vec<Triangle>, centre: DVec3, scale: f64, turn: DMat3) -> Self {
         let bounds = Bounds::around(triangles.iter().flat_map(Triangle::corners)).unwrap_or_default();
         let tree = Tree::new(triangles.iter().map(Triangle::padded_box));
         let packets = tree.leaves().map(|leaf| Packet::new(&triangles, tree.items(leaf))).collect();
-        Self { tree, packets, triangles, centre, scale, turn, bounds }
+        Self { tree, packets, triangles, centre, scale, turn, bounds, islands: Islands::One(0) }
     }
 
     /// The triangles that have an area.
@@ -109,6 +130,14 @@ impl Caster {
         glam::DAffine3::from_mat3_translation(self.turn.transpose() * self.scale, self.centre)
     }
 
+    /// The indices of the triangles that lie within `tolerance` of a plane.
+    pub fn in_plane(&self, plane: &Plane, tolerance: f32) -> Vec<usize> {
+        let mut found = Vec::new();
+        self.tree.slice(plane, tolerance, |leaf| found.extend(self.tree.items(leaf).iter().map(|&it| it as usize)));
+        found.retain(|&it| plane.deviation(&self.triangles[it].corners()) <= tolerance);
+        found
+    }
+
     /// Whether no triangle lies between two points.
     pub fn sees(&self, from: Vec3, to: Vec3) -> bool {
         let mut is_clear = true;
@@ -132,7 +161,7 @@ impl Caster {
     }
 
     fn each_hit(&self, from: Vec3, direction: Vec3, reach: f32, mut meet: impl FnMut(Hit, &mut f32)) {
-        self.tree.walk(from, direction, reach, |leaf, reach| {
+        self.tree.walk(from, direction, reach.min(self.islands.locate(from, direction).1), |leaf, reach| {
             let (met, distances) = self.packets[leaf].test(from, direction);
             for lane in (0..WIDTH).filter(|lane| met >> lane & 1 != 0) {
                 if distances[lane] < *reach {
@@ -144,7 +173,11 @@ impl Caster {
 
     /// A leaf that stops the ray, if any does. The search starts at `likely`.
     pub fn blocker(&self, from: Vec3, direction: Vec3, likely: Option<usize>) -> Option<usize> {
-        let stops = |leaf: usize| self.packets[leaf].test(from, direction).0 != 0;
+        let reach = self.islands.locate(from, direction).1;
+        let stops = |leaf: usize| {
+            let (met, distances) = self.packets[leaf].test(from, direction);
+            met & distances.cmplt(Vec4::splat(reach)).bitmask() != 0
+        };
         let mut blocker = None;
         let meet = |leaf: usize, reach: &mut f32| {
             if stops(leaf) {
@@ -154,7 +187,7 @@ impl Caster {
         match likely {
             Some(leaf) if stops(leaf) => return likely,
             Some(leaf) => self.tree.walk_around(leaf, from, direction, meet),
-            None => self.tree.walk(from, direction, f32::INFINITY, meet),
+            None => self.tree.walk(from, direction, reach, meet),
         }
         blocker
     }
@@ -168,6 +201,12 @@ impl Caster {
 }
 
 impl Triangle {
+    /// `None` if it has no area.
+    fn in_no_mesh([a, b, c]: [Vec3; 3]) -> Option<Self> {
+        Some(Self { corner: a, sides: [b - a, c - a], source: u32::MAX })
+            .filter(|it| it.double_area_normal() != Vec3::ZERO)
+    }
+
     pub fn corners(&self) -> [Vec3; 3] {
         [self.corner, self.corner + self.sides[0], self.corner + self.sides[1]]
     }

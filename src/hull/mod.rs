@@ -9,6 +9,7 @@ mod depth_map;
 #[cfg(feature = "import")]
 mod export;
 mod file;
+mod islands;
 mod mesh;
 mod options;
 mod parts;

@@ -9,6 +9,7 @@ use obvhs::bvh2::Bvh2;
 use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
 
 use super::Bounds;
+use super::bsp::Plane;
 
 /// The children of a node, and the most items in a leaf.
 pub(crate) const WIDTH: usize = 4;
@@ -150,6 +151,27 @@ impl Tree {
                 met &= met - 1;
             }
             (done, at) = (at, node.parent);
+        }
+    }
+
+    /// Calls `meet` with each leaf whose box comes within `tolerance` of a plane.
+    pub fn slice(&self, plane: &Plane, tolerance: f32, mut meet: impl FnMut(usize)) {
+        let mut pending = vec![0];
+        while let Some(at) = pending.pop() {
+            if at & LEAF != 0 {
+                meet((at & !LEAF) as usize);
+                continue;
+            }
+            let Node { planes, children, .. } = &self.nodes[at as usize];
+            // The distances of the corners that lie furthest behind and in front. A spare lane gives no number.
+            let [low, high] = [false, true].map(|is_front| {
+                let term = |axis: usize| {
+                    planes[usize::from((plane.normal[axis] > 0.0) == is_front)][axis] * plane.normal[axis]
+                };
+                term(0) + term(1) + term(2) + plane.offset
+            });
+            let met = (low.cmple(Vec4::splat(tolerance)) & high.cmpge(Vec4::splat(-tolerance))).bitmask();
+            pending.extend((0..WIDTH).filter(|lane| met >> lane & 1 != 0).map(|lane| children[lane]));
         }
     }
 

@@ -60,6 +60,9 @@ const LOOSEST_BULKY: f32 = 1.5e-3;
 /// A wet cell is a sheet if this share of its faces opens on dry air, and it is thinner than twice the share of the scale.
 const SHEET_CONTACT: f32 = 0.7;
 const SHEET_CLEARANCE: f32 = 0.004;
+/// A sliver changes its state if that takes this share of its surface out of the cap. Slivers lie a few deep at most.
+const LEAST_MAJORITY: f32 = 0.01;
+const SETTLING_PASSES: usize = 3;
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -72,7 +75,7 @@ type Places = Vec<(f32, Vec3)>;
 
 /// Returns the open portals of the final dry cells, or `None` if a flat model turns out to be too cluttered.
 pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Tolerance) -> Option<Vec<Portal>> {
-    let is_simple = tolerance.is_flat && partition.plugs.is_empty() && model.estimate.is_low_poly(model.caster);
+    let is_simple = tolerance.is_flat && !model.has_plugs() && model.estimate.is_low_poly(model.caster);
     let (count, share) = if is_simple { MOST_RAGGED_IF_SIMPLE } else { MOST_RAGGED };
     let most_ragged = count.max((share * partition.bsp.leaves().count() as f32) as usize);
     partition.bsp.nodes.par_chunks_mut(8 * CHUNK).for_each(|nodes| {
@@ -103,8 +106,11 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
             let mut cutter = Cutter::new(model, tolerance);
             let cut = |(id, places): &mut (NodeId, Places)| {
                 places.sort_by(|a, b| b.0.total_cmp(&a.0));
-                let (cell, places) =
-                    (partition.bsp.leaf(*id)?, Vec::from_iter(places.iter().take(PORTALS_TESTED).map(|it| it.1)));
+                let cell = partition.bsp.leaf(*id)?;
+                let is_tested = |&(rank, place): &(usize, Vec3)| {
+                    rank < PORTALS_TESTED || tolerance.is_flat && cutter.is_plainly_wrong(cell, place)
+                };
+                let places = Vec::from_iter(places.iter().map(|it| it.1).enumerate().filter(is_tested).map(|it| it.1));
                 // The corners of a cell that an earlier round made have been tested, but not its portals.
                 let is_doubtful = cell.slack == 1.0
                     || is_bulky(cell, model) && places.iter().any(|&place| cutter.is_plainly_wrong(cell, place));
@@ -124,6 +130,9 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
         portals = portals::update(portals, partition, model, tolerance);
     }
     fill_sheets(partition, &portals, model);
+    if tolerance.is_flat {
+        settle_slivers(partition, &portals, model, tolerance);
+    }
     portals = portals::update(portals, partition, model, tolerance);
     portals::keep_open(&mut portals, &partition.bsp, model, tolerance);
     Some(portals)
@@ -147,8 +156,39 @@ fn fill_sheets(partition: &mut Partition, portals: &[Portal], model: Model) {
     }
     for (id, contact) in contacts {
         if let Node::Leaf(Cell { measures, is_dry, .. }) = &mut partition.bsp.nodes[id as usize] {
-            *is_dry = contact > SHEET_CONTACT * measures.area
-                && measures.clearance < SHEET_CLEARANCE * model.estimate.scale_at(measures.centroid);
+            let scale = if model.estimate.is_flat() {
+                model.estimate.scale
+            } else {
+                model.estimate.scale_at(measures.centroid)
+            };
+            *is_dry = contact > SHEET_CONTACT * measures.area && measures.clearance < SHEET_CLEARANCE * scale;
+        }
+    }
+}
+
+/// Gives each cell that is as thin as a crack the state of most of the air around it, until no more change. That leaves the
+/// cap with less area.
+fn settle_slivers(partition: &mut Partition, portals: &[Portal], model: Model, tolerance: &Tolerance) {
+    let bsp = &mut partition.bsp;
+    let is_sliver =
+        |cell: &Cell| cell.measures.clearance < tolerance.crack(model.estimate.crack_scale_at(cell.measures.centroid));
+    let mut neighbours: BTreeMap<NodeId, Vec<(NodeId, f32)>> = BTreeMap::new();
+    for portal in portals.iter().filter(|portal| !portal.is_blocked()) {
+        for side in [BACK, FRONT].into_iter().filter(|&side| bsp.leaf(portal.cells[side]).is_some_and(is_sliver)) {
+            neighbours.entry(portal.cells[side]).or_default().push((portal.cells[1 - side], portal.area));
+        }
+    }
+    for _ in 0..SETTLING_PASSES {
+        for (&id, around) in &neighbours {
+            let vote =
+                |&(other, area): &(NodeId, f32)| if bsp.leaf(other).is_some_and(|it| it.is_dry) { area } else { -area };
+            let votes: f32 = around.iter().map(vote).sum();
+            if let Node::Leaf(Cell { measures, is_dry, .. }) = &mut bsp.nodes[id as usize] {
+                // The air within a bulwark is thin too, but it has the sea on one side only.
+                let is_film = measures.clearance < INSET * tolerance.cap(model.estimate.scale_at(measures.centroid));
+                let share = if *is_dry && !is_film { SHEET_CONTACT } else { LEAST_MAJORITY };
+                *is_dry = if votes.abs() > share * measures.area { votes > 0.0 } else { *is_dry };
+            }
         }
     }
 }
@@ -238,7 +278,7 @@ impl<'a> Cutter<'a> {
         let facet = self.tolerance.facet(true, scale);
         // A sliver between two planes that stand for one wall starts within that wall, and may run far out of it.
         let is_sliver = cell.measures.clearance < facet;
-        cell.is_cluttered |= is_sliver;
+        cell.is_cluttered |= is_sliver && !self.tolerance.is_exact();
         let is_tiny = !self.tolerance.is_flat && (is_sliver || cell.measures.volume < (TINY_CELL * scale).powi(3));
         if is_tiny || depth == MOST_DEPTH || cell.measures.clearance < margin && !is_sliver {
             return;
@@ -365,7 +405,9 @@ impl<'a> Cutter<'a> {
         let way = (ends[1] - ends[0]).normalize_or(Vec3::Y);
         // Most caps are level, or stand square across the hull.
         let axes = [Vec3::Y, Vec3::X, Vec3::Z].map(|axis| Plane::through(crossing, axis * axis.dot(way).signum()));
-        let tangent = if is_lenient { None } else { self.tangent(cell, &samples, ends, crossing, &axes, margin) };
+        let tangent = self
+            .through_rim(cell, ends, crossing, margin)
+            .or_else(|| if is_lenient { None } else { self.tangent(cell, &samples, ends, crossing, &axes, margin) });
         if let Some(plane) = tangent {
             self.recent.drain(..(self.recent.len() + 1).saturating_sub(RECENT_PLANES));
             self.recent.push(plane);
@@ -385,6 +427,14 @@ impl<'a> Cutter<'a> {
             let crossing = dry.lerp(wet, plane.distance(dry) / (plane.distance(dry) - plane.distance(wet)));
             self.changes_across(cell, &plane, crossing, margin / 2.0).then_some(plane)
         })
+    }
+
+    /// On a flat model, the plane that spans the beam from the edge of a rim, if that is the boundary at `crossing`.
+    fn through_rim(&mut self, cell: &Cell, [dry, wet]: [Vec3; 2], crossing: Vec3, margin: f32) -> Option<Plane> {
+        let planes = self.tolerance.is_flat.then(|| self.rule.rim_planes(crossing.move_towards(dry, margin)))?;
+        let facing_wet = planes.map(|plane| if plane.normal.dot(wet - dry) < 0.0 { plane.flipped() } else { plane });
+        let mut near = facing_wet.filter(|plane| plane.distance(crossing).abs() < margin);
+        near.find(|plane| self.changes_across(cell, plane, crossing, margin / 2.0))
     }
 
     /// The boundary's plane at `crossing`, between a dry and a wet point, if it is flat there.

@@ -11,6 +11,7 @@ use glam::{Vec2, Vec3};
 use super::estimate::Estimate;
 use super::rays::{COMPASS, Rays};
 use super::shapes::Shapes;
+use crate::hull::bsp::Plane;
 use crate::hull::caster::Caster;
 
 const ACROSS: usize = 0;
@@ -24,6 +25,8 @@ const RIM_ALLOWANCE: f32 = 0.006;
 const STATION_SPACING: f32 = 0.02;
 /// The step aft is this much shorter, so that the three stations cannot all meet evenly spaced ribs.
 const SHORTER_STEP: f32 = 0.73;
+/// The edges of a crack are looked for this share of the scale from a ray. That is 6 mm on the smallest boats.
+const CRACK_REACH: f32 = 0.003;
 /// The most halvings in a bisection. That is all the precision of `f32`.
 const MOST_HALVINGS: f32 = 22.0;
 /// The thickest plank or rail, as a share of the scale.
@@ -46,6 +49,10 @@ pub(super) struct Model<'a> {
 }
 
 impl Model<'_> {
+    pub fn has_plugs(self) -> bool {
+        !std::ptr::eq(self.caster, self.plugged)
+    }
+
     /// With its ports open.
     pub fn unplugged(self) -> Self {
         Self { plugged: self.caster, ..self }
@@ -106,6 +113,7 @@ impl<'a> Enclosure<'a> {
                     || first != second
                         && self.floor_ends(point, if first { -across } else { across })
                         && self.ends_on_walls(point, chord)
+                        && self.runs_along_wall(point, chord, if first { ACROSS } else { opposite(ACROSS) })
             };
             if is_walled_in && (self.rays.is_sheltered(point) || self.is_in_mouth(point, chord)) {
                 return true;
@@ -143,7 +151,7 @@ impl<'a> Enclosure<'a> {
 
     /// Whether there is a wall to port and one to starboard. With `needs_both`, it stops at the first that is missing.
     /// On a curved model it is the median of three stations, so that no cap stands up between two rowlocks or rib
-    /// heads, and none dips into a slot.
+    /// heads, and none dips into a slot. On a flat one, a ray that slips through a crack counts as blocked.
     fn sides(&mut self, point: Vec3, needs_both: bool) -> [bool; 2] {
         let estimate = self.model.estimate;
         let along = (!estimate.is_flat()).then(|| self.compass[ALONG] * STATION_SPACING * estimate.scale_at(point));
@@ -151,14 +159,25 @@ impl<'a> Enclosure<'a> {
         [ACROSS, opposite(ACROSS)].map(|side| {
             let is_wall = !(needs_both && is_missing) && {
                 let here = self.meets_wall(point, side);
-                let is_borne_out = |along: Vec3| {
+                let mut is_borne_out = |along: Vec3| {
                     [along, -SHORTER_STEP * along].into_iter().any(|step| self.meets_wall(point + step, side) == here)
                 };
-                here == along.is_none_or(is_borne_out)
+                match along {
+                    Some(along) => here == is_borne_out(along),
+                    None => here || self.is_in_line_with_crack(point, side),
+                }
             };
             is_missing |= !is_wall;
             is_wall
         })
+    }
+
+    /// Whether the rays just over and just under one that gets away are both blocked. They are a little fore and aft too.
+    fn is_in_line_with_crack(&mut self, point: Vec3, side: usize) -> bool {
+        let step =
+            (Vec3::Y + SHORTER_STEP * self.compass[ALONG]) * CRACK_REACH * self.model.estimate.crack_scale_at(point);
+        [step, -step].into_iter().all(|step| self.meets_wall(point + step, side))
+            && self.model.plugged.sees(point - step, point + step)
     }
 
     /// Whether a point has neither a floor nor a roof.
@@ -170,6 +189,20 @@ impl<'a> Enclosure<'a> {
     pub fn bisect(&mut self, ends: [Vec3; 2], precision: f32) -> Vec3 {
         let is_plain = self.is_in_trough(ends[0]) && !self.is_in_trough(ends[1]);
         bisect(ends, precision, |point| if is_plain { self.is_in_trough(point) } else { self.is_dry(point) })
+    }
+
+    /// The planes that run across the beam through the edges where the two ends of a point's chord come nearest to
+    /// missing their triangles. For a point just under a cap, one of them is that cap.
+    pub fn rim_planes(&self, point: Vec3) -> impl Iterator<Item = Plane> + use<> {
+        let (caster, across) = (self.model.plugged, self.compass[ACROSS]);
+        let nearest = |way: Vec3| {
+            let [a, b, c] =
+                caster.triangles()[caster.first_hit(point, way, f32::INFINITY)?.triangle as usize].corners();
+            let plane = |(from, to): (Vec3, Vec3)| Some(Plane::through(from, (to - from).cross(way).try_normalize()?));
+            let planes = [(a, b), (b, c), (c, a)].into_iter().filter_map(plane);
+            planes.min_by(|a, b| a.distance(point).abs().total_cmp(&b.distance(point).abs()))
+        };
+        [across, -across].map(nearest).into_iter().flatten()
     }
 
     /// Just under a sheer, many level rays get away over the lower part of the rim. A little further down they do not.
@@ -216,7 +249,7 @@ impl<'a> Enclosure<'a> {
         if self.rays.is_blocked(Rays::DOWN, point, Vec3::NEG_Y) {
             return true;
         }
-        let aside = Vec3::new(0.8, 0.0, 0.6) * DRAIN_RADIUS * self.model.estimate.scale_at(point);
+        let aside = Vec3::new(0.8, 0.0, 0.6) * DRAIN_RADIUS * self.model.estimate.crack_scale_at(point);
         [aside, -aside].into_iter().all(|aside| self.rays.is_blocked(Rays::DOWN, point + aside, Vec3::NEG_Y))
     }
 
@@ -263,6 +296,13 @@ impl<'a> Enclosure<'a> {
     /// Whether both ends of a chord are steep. A deck with sheer blocks a level line too.
     fn ends_on_walls(&self, point: Vec3, chord: Vec3) -> bool {
         [chord, -chord].into_iter().all(|way| self.wall(point, way).is_some())
+    }
+
+    /// On a flat model, whether the wall on one side is there half-way to both ends of a chord. The back of a dock is, and
+    /// a deckhouse between a high bow and stern is not.
+    fn runs_along_wall(&mut self, point: Vec3, chord: Vec3, side: usize) -> bool {
+        !self.model.estimate.is_flat()
+            || [chord, -chord].into_iter().all(|way| self.meets_wall(point + way * self.reach(point, way) / 2.0, side))
     }
 
     /// Half of the rays get away from a point in a port or at an open end. It is dry if the place behind it is.

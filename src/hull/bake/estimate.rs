@@ -15,6 +15,8 @@ use crate::hull::caster::{Caster, Triangle};
 const LEAST_SAMPLES: usize = 384;
 /// A larger mesh gets a sample for this many triangles, so that none of its cabins or tenders is passed over.
 const TRIANGLES_PER_SAMPLE: usize = 64;
+/// And each island gets this many, if there are several.
+const ISLAND_SAMPLES: usize = 32;
 /// A place's scale, in its widths.
 const SCALE_IN_WIDTHS: f32 = 4.0;
 /// A place narrower than this share of the widest is not part of the main hull.
@@ -41,6 +43,8 @@ const COUNTED_TRIANGLES: usize = 20_000;
 const CABIN_SHARES: std::ops::Range<f32> = 0.07..0.4;
 /// A pocket is a corner of a larger place if it can see one that is this much wider.
 const WIDER: f32 = 1.6;
+/// How many times too small the scale of a room's narrow end may be.
+const NOOK_FACTOR: f32 = 4.0;
 /// The side of a cabin is square to the hull within 6 degrees.
 const SQUARE_COSINE: f32 = 0.995;
 /// No side of a room is less than this share of another. The inside of a plank is flatter, and that of a rail longer.
@@ -126,8 +130,14 @@ impl Estimate {
                 0.0
             })
         };
-        let is_small =
-            |pocket: &&Pocket| (least(pocket) * widest..scale / SCALE_IN_WIDTHS / 3.0).contains(&pocket.width);
+        // Those shares are of the widest place in the pocket's own island, if that is wide enough to be a boat.
+        let (mut widths, island) =
+            (vec![0f32; caster.islands()], |it: &Pocket| caster.island(it.bounds.centre().into()));
+        pockets.iter().for_each(|pocket| widths[island(pocket)] = widths[island(pocket)].max(pocket.width));
+        let is_small = |pocket: &&Pocket| {
+            let least = (least(pocket) * widths[island(pocket)]).max(LEAST_SHARE[0] * widest);
+            (least..scale / SCALE_IN_WIDTHS / 3.0).contains(&pocket.width)
+        };
         let small = pockets.iter().filter(|pocket| pocket.is_air).filter(is_small);
         let small: Vec<&Pocket> =
             small.filter(|pocket| estimate.is_flat() || is_cabin(pocket) || !pocket.widens(caster)).collect();
@@ -153,6 +163,12 @@ impl Estimate {
     pub fn scale_at(&self, point: Vec3) -> f32 {
         let scales = self.finer.iter().filter_map(|(cell, scales)| scales.get(&(point / cell).floor().as_ivec3()));
         scales.fold(self.scale, |least, &scale| least.min(scale))
+    }
+
+    /// The scale that a crack near a point is measured against. On a flat model the narrow end of a room passes for a
+    /// small one, but a crack runs on into it unchanged.
+    pub fn crack_scale_at(&self, point: Vec3) -> f32 {
+        (self.scale_at(point) * if self.is_flat() { NOOK_FACTOR } else { 1.0 }).min(self.scale)
     }
 
     fn add_finer(&mut self, pocket: &Pocket) {
@@ -212,6 +228,11 @@ fn samples(caster: &Caster) -> (Vec<Sample>, usize) {
     let count = LEAST_SAMPLES.max(triangles.len() / TRIANGLES_PER_SAMPLE).min(triangles.len());
     let stride = triangles.len() as f64 / count as f64;
     chosen.extend((0..count).filter_map(|at| triangles.get(((at as f64 + random.f64()) * stride) as usize)));
+    if caster.islands() > 1 {
+        let mut of_islands = vec![Vec::new(); caster.islands()];
+        triangles.iter().for_each(|triangle| of_islands[caster.island(triangle.corners()[0])].push(triangle));
+        chosen.extend(of_islands.iter().flat_map(|all| all.iter().step_by(all.len().div_ceil(ISLAND_SAMPLES).max(1))));
+    }
 
     let beside = |triangle: &Triangle| {
         let [a, b, c] = triangle.corners();

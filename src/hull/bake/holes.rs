@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::enclosure::Model;
+use super::enclosure::{Enclosure, Model};
 use super::groups::connected;
 use super::portals::Portal;
 use super::rays::Rays;
@@ -23,6 +23,12 @@ const CRACK_END: f32 = 2.5;
 /// A hole is checked with rays if it is smaller than a square with this share of the scale as its side.
 const DOUBTFUL_SIDE: f32 = 0.04;
 
+/// On a flat model, it is checked if its side is under this share of its region's thickness.
+const SPECK_SIDE: f32 = 0.3;
+
+/// The scale of a region, in its thicknesses.
+const ROOM_SCALE: f32 = 10.0;
+
 /// A hairline is narrower than this share of the side of a square with its area.
 const HAIRLINE_ASPECT: f32 = 0.15;
 
@@ -39,6 +45,10 @@ pub(super) struct Hole {
 impl Hole {
     pub fn area(&self) -> f32 {
         self.portals.iter().map(|portal| portal.area).sum()
+    }
+
+    fn largest_portal(&self) -> Option<&Portal> {
+        self.portals.iter().max_by(|a, b| a.area.total_cmp(&b.area))
     }
 }
 
@@ -67,8 +77,13 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
         let (hairlines, portals): (Vec<_>, Vec<_>) = portals.into_iter().partition(is_hairline);
         // A crack that runs up to the rim is no part of the open top, so each sheet is judged alone first.
         let sheets = touching(portals, reach, |a, b| a.normal.dot(b.normal) > SAME_SHEET);
+        let thickness = [Some(inner), outer].into_iter().flatten().map(|it| regions.list[it as usize].thickness());
+        let room = (ROOM_SCALE * thickness.fold(f32::MAX, f32::min)).min(model.estimate.scale);
         let is_wide = |sheet: &Vec<Portal>| {
-            sheet.iter().map(Passage::new).reduce(Passage::join).is_some_and(|whole| !whole.is_crack(model, tolerance))
+            sheet.iter().map(Passage::new).reduce(Passage::join).is_some_and(|whole| {
+                // A nook beside it does not make a crack in a large room a hole.
+                !whole.is_crack(model, tolerance) && !(tolerance.is_flat && whole.is_crack_at(room, tolerance))
+            })
         };
         let (wide, narrow): (Vec<_>, Vec<_>) = sheets.into_iter().partition(is_wide);
         let (narrow, mut holes) = (narrow.concat(), Vec::<(Passage, Hole)>::new());
@@ -100,13 +115,32 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
         }
         holes.into_iter().map(|(_, hole)| hole)
     };
-    let mut rays = Rays::new(model.caster);
-    between.into_iter().flat_map(holes).filter(|hole| tolerance.is_flat || leads_in(hole, &mut rays, model)).collect()
+    let mut rule = Enclosure::new(model.unplugged());
+    let is_real = |hole: &Hole| {
+        if tolerance.is_flat {
+            parts_air_from_sea(hole, regions, &mut rule, tolerance)
+        } else {
+            leads_in(hole, &mut rule.rays, model)
+        }
+    };
+    between.into_iter().flat_map(holes).filter(is_real).collect()
+}
+
+/// On a flat model, a crack may leave a speck of sea inside the hull, or one of air outside it. Neither is a hole.
+fn parts_air_from_sea(hole: &Hole, regions: &Regions, rule: &mut Enclosure, tolerance: &Tolerance) -> bool {
+    let Some(portal) = hole.largest_portal() else { return false };
+    let (middle, side, room) =
+        (portal.polygon.middle(), hole.area().sqrt(), regions.list[hole.inner as usize].thickness());
+    if hole.outer.is_some() || portal.is_plugged || side > SPECK_SIDE * room {
+        return true;
+    }
+    let step = portal.normal * side.max(2.0 * tolerance.crack(rule.model.estimate.scale_at(middle)));
+    rule.model.caster.sees(middle - step, middle + step) && rule.is_dry(middle - step) && !rule.is_dry(middle + step)
 }
 
 /// On a curved model a region may reach a little past a wall that got no plane. Its edge there is no hole.
 fn leads_in(hole: &Hole, rays: &mut Rays, model: Model) -> bool {
-    let Some(portal) = hole.portals.iter().max_by(|a, b| a.area.total_cmp(&b.area)) else { return false };
+    let Some(portal) = hole.largest_portal() else { return false };
     let (middle, (u, v)) = (portal.polygon.middle(), portal.normal.any_orthonormal_pair());
     let reach = DOUBTFUL_SIDE * model.estimate.scale;
     let is_way_in = |aside: Vec3| {

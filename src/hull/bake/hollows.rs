@@ -24,7 +24,8 @@ pub(super) fn flag(grid: &mut Grid, model: Model, tolerance: &Tolerance) -> Opti
     let found: Vec<(usize, Bounds)> =
         suspects.filter_map(|cell| Some((cell, mouths(grid, cell, model, tolerance)?))).collect();
     for &(cell, _) in &found {
-        grid.trees[cell].flag(Record::AT_CAP | Record::WALL);
+        // The planes of a flat model's walls are flagged already, and no other plane is one.
+        grid.trees[cell].flag(Record::AT_CAP | if tolerance.is_flat { 0 } else { Record::WALL });
     }
     found.into_iter().map(|(_, mouths)| mouths).reduce(Bounds::union)
 }

@@ -5,6 +5,7 @@ mod doors;
 mod enclosure;
 mod estimate;
 mod exits;
+mod facets;
 mod glass;
 pub(super) mod groups;
 mod heading;
@@ -37,8 +38,10 @@ use super::caster::Caster;
 use super::{BakeOptions, Hull, LidShape, Mesh, Opening, Up};
 use enclosure::Model;
 use estimate::Estimate;
+use facets::Facets;
 use measures::DryCells;
 use partition::Partition;
+use plugs::Plugs;
 use regions::Regions;
 use shapes::Shapes;
 use store::Stored;
@@ -78,7 +81,7 @@ pub(super) fn bake(
 }
 
 fn from_triangles(mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Result<Hull, BakeError> {
-    let caster = Caster::turned(mesh, options.up, heading::find(mesh, options.up));
+    let caster = Caster::turned(mesh, options.up, heading::find(mesh, options.up)).in_islands();
     match steps(&caster, options, false, progress)? {
         Some(hull) => Ok(hull),
         None => steps(&caster, options, true, progress)?.ok_or(NOTHING),
@@ -100,11 +103,13 @@ fn steps(
     progress(0.1)?;
 
     // Convex cells, each wet or dry.
-    let mut partition = Partition::of_model(caster, shapes, estimate, tolerance);
-    let plugged = partition.plugged(caster);
-    let model = Model { caster, plugged: plugged.as_ref().unwrap_or(caster), estimate, shapes };
+    let facets = &Facets::new(caster, estimate, tolerance);
+    let plugs = &Plugs::new(facets, caster);
+    let model = Model { caster, plugged: plugs.plugged.as_ref().unwrap_or(caster), estimate, shapes };
+    let mut partition = Partition::of_model(caster, facets, shapes, estimate, tolerance);
     progress(0.2)?;
-    let Some(portals) = caps::find(&mut partition, model, tolerance) else { return Ok(None) };
+    let Some(mut portals) = caps::find(&mut partition, model, tolerance) else { return Ok(None) };
+    portals::mark_plugged(&mut portals, plugs, model, tolerance);
     progress(0.5)?;
 
     // Spaces, solids, and the openings between them.

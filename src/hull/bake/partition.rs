@@ -6,12 +6,12 @@
 use glam::Vec3;
 
 use super::estimate::Estimate;
-use super::plugs;
+use super::facets::{DENSE_TRIANGLES, Facet, Facets};
 use super::shapes::Shapes;
 use super::tolerance::Tolerance;
 use crate::hull::Bounds;
 use crate::hull::bsp::{BACK, Bsp, FRONT, Measures, Node, NodeId, Parts, Plane, Polygon, Polyhedron, ROOT};
-use crate::hull::caster::Caster;
+use crate::hull::caster::{Caster, Triangle};
 
 /// With no more fragments than this, a cell is cut by one of them whatever its size.
 const FEW_FRAGMENTS: usize = 16;
@@ -31,15 +31,14 @@ const PARALLEL_FRAGMENTS: usize = 256;
 const MOST_DEPTH: u32 = 160;
 /// In a dense mesh, about this many fragments are kept for the least area that is worth a plane.
 const FRAGMENTS_PER_PLANE: f32 = 6.0;
-/// A flat model counts as dense from this many triangles.
-const DENSE_TRIANGLES: usize = 500_000;
 /// The largest fragments of each plane that are kept as [`Face`]s, besides any that are large.
 const FACES_PER_PLANE: usize = 2;
 
 /// A convex piece of a triangle.
 #[derive(Clone)]
-pub(in crate::hull) struct Fragment {
+pub(in crate::hull) struct Fragment<'a> {
     polygon: Polygon,
+    facet: Option<&'a Facet>,
     normal: Vec3,
     /// With that of the triangles that it stands for in a dense mesh.
     area: f32,
@@ -83,14 +82,13 @@ pub(in crate::hull) struct Partition {
     pub bsp: Bsp<Cell>,
     pub clearings: Vec<Clearing>,
     pub faces: Vec<Face>,
-    /// The clearings that are ports.
-    pub plugs: Vec<Polygon>,
 }
 
-impl Fragment {
+impl<'a> Fragment<'a> {
     pub fn new(polygon: Polygon, scale: f32, is_wall: bool, tolerance: &Tolerance) -> Option<Self> {
         let (normal, area) = polygon.area_normal().normalize_and_length();
         (area > 0.0).then(|| Self {
+            facet: None,
             polygon,
             normal,
             area,
@@ -101,18 +99,23 @@ impl Fragment {
     }
 
     /// The fragments of all triangles. Of those that are far smaller than any cell, a few stand for the rest.
-    pub fn of_triangles(caster: &Caster, scale_at: impl Fn(Vec3) -> f32, tolerance: &Tolerance) -> Vec<Self> {
+    pub fn of_triangles(
+        caster: &Caster,
+        facets: &'a Facets,
+        scale_at: impl Fn(Vec3) -> f32,
+        tolerance: &Tolerance,
+    ) -> Vec<Self> {
         let (mut random, keeps_all) =
             (fastrand::Rng::with_seed(1), tolerance.is_flat && caster.triangles().len() < DENSE_TRIANGLES);
-        let fragment = |triangle: &crate::hull::caster::Triangle| {
+        let fragment = |(index, triangle): (usize, &Triangle)| {
             let (corners, area) = (triangle.corners(), triangle.double_area_normal().length() / 2.0);
             let scale = scale_at(corners.iter().sum::<Vec3>() / 3.0);
             let weight = if keeps_all { area } else { area.max(tolerance.least_area(scale) / FRAGMENTS_PER_PLANE) };
             let fragment =
                 (random.f32() * weight < area).then(|| Self::new(Polygon::new(corners), scale, true, tolerance))??;
-            Some(Self { area: weight, ..fragment })
+            Some(Self { area: weight, facet: facets.of_triangle(index), ..fragment })
         };
-        caster.triangles().iter().filter_map(fragment).collect()
+        caster.triangles().iter().enumerate().filter_map(fragment).collect()
     }
 
     fn with(&self, polygon: Polygon) -> Self {
@@ -127,16 +130,17 @@ impl Cell {
 }
 
 impl Partition {
-    pub(super) fn of_model(caster: &Caster, shapes: &Shapes, estimate: &Estimate, tolerance: &Tolerance) -> Self {
-        let mut fragments = Fragment::of_triangles(caster, |point| estimate.scale_at(point), tolerance);
+    pub(super) fn of_model(
+        caster: &Caster,
+        facets: &Facets,
+        shapes: &Shapes,
+        estimate: &Estimate,
+        tolerance: &Tolerance,
+    ) -> Self {
+        let mut fragments = Fragment::of_triangles(caster, facets, |point| estimate.scale_at(point), tolerance);
         fragments
             .extend(shapes.faces().filter_map(|face| Fragment::new(face.clone(), estimate.scale, false, tolerance)));
         Self::new(estimate.bounds, fragments, tolerance)
-    }
-
-    /// The model with its ports shut, if it has any.
-    pub fn plugged(&self, caster: &Caster) -> Option<Caster> {
-        (!self.plugs.is_empty()).then(|| caster.with(self.plugs.iter().flat_map(Polygon::triangles)))
     }
 
     pub fn new(bounds: Bounds, mut fragments: Vec<Fragment>, tolerance: &Tolerance) -> Self {
@@ -157,14 +161,13 @@ impl Partition {
 
     /// One cell, with no cut yet.
     pub fn whole(cell: Cell) -> Self {
-        Self { bsp: Bsp::new(cell), clearings: Vec::new(), faces: Vec::new(), plugs: Vec::new() }
+        Self { bsp: Bsp::new(cell), clearings: Vec::new(), faces: Vec::new() }
     }
 
     /// Puts a partition of one cell in that cell's place.
     pub fn graft(&mut self, leaf: NodeId, branch: Self) {
         let renumber = self.bsp.graft(leaf, branch.bsp);
         self.clearings.extend(branch.clearings.into_iter().map(|it| Clearing { node: renumber(it.node), ..it }));
-        self.plugs.extend(branch.plugs);
         self.faces.extend(branch.faces.into_iter().map(|it| Face { node: renumber(it.node), ..it }));
     }
 
@@ -238,9 +241,6 @@ impl Partition {
                 &mut clear,
             );
             let coverage = 1.0 - clear.iter().map(Polygon::area).sum::<f32>() / whole.max(f32::MIN_POSITIVE);
-            if tolerance.is_flat && coplanar.len() > 2 {
-                self.plugs.extend(plugs::find(&section, &clear, plane.normal, wall));
-            }
             self.clearings.extend(clear.into_iter().map(|polygon| Clearing { node: leaf, polygon, coverage }));
         }
 
@@ -262,7 +262,7 @@ impl Partition {
     }
 }
 
-impl Fragment {
+impl Fragment<'_> {
     /// How far it strays from a plane, if the plane may stand for it.
     #[inline]
     fn deviation(&self, plane: &Plane, tolerance: &Tolerance) -> Option<f32> {
@@ -270,22 +270,23 @@ impl Fragment {
         if plane.distance(self.polygon.0[0]).abs() > allowed {
             return None;
         }
-        let [low, high] = plane.range(&self.polygon.0);
-        Some(high.max(-low)).filter(|&deviation| deviation <= allowed)
+        let deviation = plane.deviation(&self.polygon.0);
+        let is_foreign = |facet: &Facet| {
+            deviation > tolerance.thinnest_fragment(self.scale)
+                && plane.deviation(&facet.frame.0)
+                    > if facet.is_exact { tolerance.thinnest_fragment(self.scale) } else { allowed }
+        };
+        (deviation <= allowed && !self.facet.is_some_and(is_foreign)).then_some(deviation)
+    }
+
+    fn plane(&self, tolerance: &Tolerance) -> Plane {
+        self.facet.map_or_else(|| self.polygon.plane(self.normal, tolerance.rounding), |facet| facet.plane)
     }
 
     /// Whether it has an edge in a plane, and stands about square to it.
     fn stands_on(&self, plane: &Plane, tolerance: f32) -> bool {
         let touching = self.polygon.0.iter().filter(|&&corner| plane.distance(corner).abs() <= tolerance);
         self.normal.dot(plane.normal).abs() < 0.5 && touching.count() >= 2
-    }
-
-    /// Its own plane. One that is an axis's but for rounding becomes that, so that it holds along a whole ship.
-    fn plane(&self, tolerance: &Tolerance) -> Plane {
-        let (middle, axis) = (self.polygon.middle(), Vec3::AXES[self.normal.abs().max_position()]);
-        let snapped = Plane::through(middle, axis);
-        let [low, high] = snapped.range(&self.polygon.0);
-        if high - low <= tolerance.rounding { snapped } else { Plane::through(middle, self.normal) }
     }
 }
 
@@ -337,9 +338,8 @@ fn choose_plane(shape: &Polyhedron, fragments: &[Fragment], tolerance: &Toleranc
 
 /// A plane that touches a curved wall stands for a quarter as much of it as one that cuts through it. This is the mean
 /// plane of the fragments within three tolerances of the first.
-fn fit<'a>(plane: Plane, fragments: impl Iterator<Item = &'a Fragment> + Clone, tolerance: f32) -> Plane {
-    let near =
-        fragments.filter(|it| matches!(plane.range(&it.polygon.0), [low, high] if high.max(-low) < 2.2 * tolerance));
+fn fit<'a>(plane: Plane, fragments: impl Iterator<Item = &'a Fragment<'a>> + Clone, tolerance: f32) -> Plane {
+    let near = fragments.filter(|it| plane.deviation(&it.polygon.0) < 2.2 * tolerance);
     let parallel = near.filter(|it| it.normal.dot(plane.normal).abs() > 0.9);
     let normal = parallel.clone().map(|it| it.normal * it.area.copysign(it.normal.dot(plane.normal))).sum::<Vec3>();
     let through_origin = Plane { normal: normal.normalize_or(plane.normal), offset: 0.0 };
@@ -348,14 +348,14 @@ fn fit<'a>(plane: Plane, fragments: impl Iterator<Item = &'a Fragment> + Clone, 
 }
 
 /// The fragments behind a plane, in front of it, and in it.
-fn sort(fragments: Vec<Fragment>, plane: &Plane, tolerance: &Tolerance) -> [Vec<Fragment>; 3] {
+fn sort<'a>(fragments: Vec<Fragment<'a>>, plane: &Plane, tolerance: &Tolerance) -> [Vec<Fragment<'a>>; 3] {
     let mut sorted = [(); 3].map(|()| Vec::new());
     for fragment in fragments {
         if fragment.deviation(plane, tolerance).is_some() {
             sorted[2].push(fragment);
             continue;
         }
-        match fragment.polygon.split(plane, tolerance.facet(false, fragment.scale) / 2.0) {
+        match fragment.polygon.split(plane, tolerance.thinnest_fragment(fragment.scale)) {
             Parts::One(side) => sorted[side].push(fragment),
             Parts::Two(parts) => (0..2).zip(parts).for_each(|(side, part)| sorted[side].push(fragment.with(part))),
         }

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::enclosure::{Enclosure, Model};
 use super::partition::{Cell, Clearing, Partition};
+use super::plugs::Plugs;
 use super::tolerance::Tolerance;
 use crate::hull::bsp::{Bsp, Node, NodeId, Polygon};
 
@@ -24,6 +25,8 @@ pub(super) struct Portal {
     pub area: f32,
     /// The share of its plane that walls cover. That is high for a doorway.
     pub coverage: f32,
+    /// Whether it lies in a port, a doorway or a hatch that has a plug.
+    pub is_plugged: bool,
     /// Whether no triangle lies in it, and the [dryness](Self::dryness) for which that was asked.
     verdict: (bool, [bool; 2]),
 }
@@ -31,6 +34,11 @@ pub(super) struct Portal {
 impl Portal {
     pub fn is_open(&self) -> bool {
         self.verdict.0
+    }
+
+    /// Whether a triangle has been found in it.
+    pub fn is_blocked(&self) -> bool {
+        !self.verdict.0 && self.verdict.1 != [false; 2]
     }
 
     /// Whether each of its cells is dry.
@@ -57,6 +65,7 @@ pub(super) fn update(
                 area: polygon.area(),
                 polygon,
                 coverage,
+                is_plugged: false,
                 verdict: UNASKED,
             })
         });
@@ -92,7 +101,14 @@ fn is_open(portal: &Portal, bsp: &Bsp<Cell>, model: Model, tolerance: &Tolerance
     };
     let (near, is_exact) =
         (2.0 * tolerance.facet(true, estimate.scale_at(middle)), !back.is_cluttered && !front.is_cluttered);
-    if back.is_dry == front.is_dry && !is_exact { sees_centroids() } else { sees_across(near) }
+    match bsp.node(portal.node) {
+        // A longer ray would cross a thin cell, and meet the wall on its other side.
+        Node::Split(split) if is_exact => sees_across(
+            split.tolerance.min(back.measures.clearance).min(front.measures.clearance).max(tolerance.rounding),
+        ),
+        _ if back.is_dry == front.is_dry => sees_centroids(),
+        _ => sees_across(near),
+    }
 }
 
 /// Keeps the open portals of the dry cells. Where the partition only follows a wall roughly, a cell may reach a little
@@ -124,4 +140,11 @@ pub(super) fn keep_open(portals: &mut Vec<Portal>, bsp: &Bsp<Cell>, model: Model
         }
     });
     portals.retain(Portal::is_open);
+}
+
+pub(super) fn mark_plugged(portals: &mut [Portal], plugs: &Plugs, model: Model, tolerance: &Tolerance) {
+    for portal in portals {
+        let middle = portal.polygon.middle();
+        portal.is_plugged = plugs.holds(middle, portal.normal * tolerance.seam(model.estimate.scale_at(middle)));
+    }
 }

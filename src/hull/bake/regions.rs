@@ -17,6 +17,8 @@ use crate::hull::bsp::{Bsp, NodeId};
 
 /// A passage is no doorway if it has this share of a region's cross-section. A door in a small bulkhead has 0.25.
 const OPEN_SHARE: f32 = 0.55;
+/// One with a plug is a doorway unless it has this share, as it does of its own tunnel through a thick wall.
+const TUNNEL_SHARE: f32 = 0.8;
 /// A region is an alcove of its neighbour if it is thinner than this share of the side of the hole between them.
 /// A cabin is half as thick as the side of its doorway, in the sense of [`Region::thickness`].
 const ALCOVE_DEPTH: f32 = 0.3;
@@ -24,6 +26,8 @@ const ALCOVE_DEPTH: f32 = 0.3;
 const ALCOVE_SHARE: f32 = 0.33;
 /// So it is if it is thinner than this share of the neighbour, as a locker under a thwart is.
 const NOOK_SHARE: f32 = 0.1;
+/// What the area of a portal with a plug counts for. It is judged after all others.
+const PLUGGED_PRIORITY: f32 = 1e-6;
 
 #[derive(Clone, Debug)]
 pub(super) struct Region {
@@ -76,7 +80,8 @@ impl Passage {
     pub fn new(portal: &Portal) -> Self {
         Self {
             area: portal.area,
-            priority: portal.area * (1.0 - portal.coverage).clamp(0.2, 1.0).powi(4),
+            priority: portal.area
+                * if portal.is_plugged { PLUGGED_PRIORITY } else { (1.0 - portal.coverage).clamp(0.2, 1.0).powi(4) },
             facing: portal.normal.abs() * portal.area,
             widest: portal.polygon.width(),
             bounds: portal.polygon.bounds(),
@@ -95,28 +100,41 @@ impl Passage {
         }
     }
 
+    fn is_plugged(&self) -> bool {
+        self.priority < 100.0 * PLUGGED_PRIORITY * self.area
+    }
+
+    /// The share of a region's cross-section from which it is no doorway.
+    fn open_share(&self) -> f32 {
+        if self.is_plugged() { TUNNEL_SHARE } else { OPEN_SHARE }
+    }
+
     pub fn is_crack(&self, model: Model, tolerance: &Tolerance) -> bool {
-        let (diagonal, scale) =
-            (Vec3::from(self.bounds.size()).length(), model.estimate.scale_at(self.bounds.centre().into()));
-        tolerance.is_crack(self.area, diagonal, self.widest, scale)
+        self.is_crack_at(model.estimate.crack_scale_at(self.bounds.centre().into()), tolerance)
+    }
+
+    pub fn is_crack_at(&self, scale: f32, tolerance: &Tolerance) -> bool {
+        tolerance.is_crack(self.area, Vec3::from(self.bounds.size()).length(), self.widest, scale)
     }
 }
 
 impl Regions {
     pub fn new(bsp: &Bsp<Cell>, portals: &[Portal], model: Model, tolerance: &Tolerance) -> Self {
         let mut clusters = Clusters::new(bsp, portals, model, tolerance);
-        clusters.join_while(|a, b, passage| a.open_share(passage).max(b.open_share(passage)) >= OPEN_SHARE);
+        clusters.join_while(|a, b, passage| a.open_share(passage).max(b.open_share(passage)) >= passage.open_share());
         clusters.join_while(|a, b, passage| {
             let pair = if a.thickness() < b.thickness() { [a, b] } else { [b, a] };
             let ([thin, thick], reach) = (pair.map(Region::thickness), Vec3::from(pair[0].bounds.size()).length());
             let (share, is_shallow) =
                 (a.open_share(passage).max(b.open_share(passage)), thin < ALCOVE_DEPTH * passage.area.sqrt());
             let is_alcove = if tolerance.is_flat {
-                is_shallow && (share > ALCOVE_SHARE || thin < NOOK_SHARE * thick && reach < 8.0 * passage.area.sqrt())
+                is_shallow
+                    && (share > ALCOVE_SHARE && !passage.is_plugged()
+                        || thin < NOOK_SHARE * thick && reach < 8.0 * passage.area.sqrt())
             } else {
                 is_shallow || thin < NOOK_SHARE * thick
             };
-            share >= OPEN_SHARE || (passage.is_under_sky || is_alcove) && !passage.is_crack(model, tolerance)
+            share >= passage.open_share() || (passage.is_under_sky || is_alcove) && !passage.is_crack(model, tolerance)
         });
         clusters.finish()
     }
@@ -157,6 +175,7 @@ impl Clusters {
             let [Some(a), Some(b)] = sides(portal) else { continue };
             let mut passage = Passage::new(portal);
             passage.is_under_sky = passage.bounds.max[1] + tolerance.rounding >= tops[a as usize].max(tops[b as usize])
+                && !portal.is_plugged
                 && !passage.is_crack(model, tolerance);
             for (from, to) in [(a, b), (b, a)] {
                 regions[from as usize].passages.entry(to).and_modify(|it| *it = it.join(passage)).or_insert(passage);

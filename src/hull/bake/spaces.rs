@@ -87,11 +87,15 @@ pub(super) fn classify(
     let evidence = gather(partition, regions, holes, glazing, DECK_SHARE * thickest);
     let roomy: Vec<&Region> = list.iter().filter(|region| region.thickness() >= ROOMY_SHARE * thickest).collect();
     let aspect = |region: &Region| region.thickness() / Vec3::from(region.bounds.size()).max_element();
+    let island = |region: &Region| model.caster.island(region.bounds.centre().into());
     // A tender is measured against its own roomiest part, and all that is aboard against the ship's.
     let is_tender = |region: &Region| {
         let [x, _, z] = region.bounds.centre();
         aspect(region) >= BOAT_ASPECT
-            && !roomy.iter().any(|it| it.bounds.padded(0.02 * it.bounds.length()).holds([x, it.bounds.min[1], z]))
+            && !roomy.iter().any(|it| {
+                island(it) == island(region)
+                    && it.bounds.padded(0.02 * it.bounds.length()).holds([x, it.bounds.min[1], z])
+            })
     };
     // The deck within a bulwark is as shallow as a wall is thin, but much of it is open.
     let is_basin = |region: &Region, it: &Evidence| {

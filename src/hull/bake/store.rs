@@ -27,8 +27,7 @@ pub(super) fn volume(
     tolerance: &Tolerance,
 ) -> Result<Stored, BakeError> {
     let exits = exits::find(open, partition, model, tolerance);
-    let labels = labels::assign(partition, |cell| contents.of_cell(cell), &exits, model, tolerance);
-    let coarse = Grid::new(&labels, bounds);
+    let coarse = labels::assign(partition, |cell| contents.of_cell(cell), &exits, bounds, model, tolerance);
     let (mut grid, cap_error) = if tolerance.is_flat {
         (coarse.simplify(), 0.0)
     } else {

@@ -114,6 +114,11 @@ impl Tolerance {
         }
     }
 
+    /// Whether every triangle gets a plane.
+    pub fn is_exact(&self) -> bool {
+        self.small_side == 0.0
+    }
+
     pub fn is_small(&self, area: f32, scale: f32) -> bool {
         area < (self.small_side * scale).powi(2)
     }
@@ -126,6 +131,11 @@ impl Tolerance {
     /// A cut that would take off less than this is not made.
     pub fn thinnest_cell(&self, scale: f32) -> f32 {
         if self.is_flat { self.rounding } else { self.facet(true, scale) / 3.0 }
+    }
+
+    /// A fragment that crosses a plane by less than this stays whole.
+    pub fn thinnest_fragment(&self, scale: f32) -> f32 {
+        if self.is_flat { 1.5 * self.rounding } else { self.facet(false, scale) / 2.0 }
     }
 
     pub fn least_area(&self, scale: f32) -> f32 {

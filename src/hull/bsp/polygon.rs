@@ -22,10 +22,21 @@ impl Plane {
         Self { normal, offset: -normal.dot(point) }
     }
 
+    pub fn flipped(self) -> Self {
+        Self { normal: -self.normal, offset: -self.offset }
+    }
+
     /// Positive in front.
     #[inline]
     pub fn distance(&self, point: Vec3) -> f32 {
         self.normal.dot(point) + self.offset
+    }
+
+    /// How far from it the furthest of some points is.
+    #[inline]
+    pub fn deviation(&self, points: &[Vec3]) -> f32 {
+        let [low, high] = self.range(points);
+        high.max(-low)
     }
 
     /// The least and the greatest distance of some points.
@@ -95,6 +106,15 @@ impl Polygon {
             (moment + (b + c - 2.0 * a) * area, total + area)
         });
         if area > 0.0 { self.0[0] + moment / (3.0 * area) } else { self.middle() }
+    }
+
+    /// Its plane, given its normal. One that is an axis's but for `rounding` becomes that, so that it holds along a whole
+    /// ship.
+    pub fn plane(&self, normal: Vec3, rounding: f32) -> Plane {
+        let (middle, axis) = (self.middle(), Vec3::AXES[normal.abs().max_position()]);
+        let snapped = Plane::through(middle, axis);
+        let [low, high] = snapped.range(&self.0);
+        if high - low <= rounding { snapped } else { Plane::through(middle, normal) }
     }
 
     /// Twice the area over the perimeter: the width of a strip, and half the side of a square.

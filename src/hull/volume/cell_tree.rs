@@ -113,15 +113,32 @@ impl CellTree {
 
     /// The same tree without the sea. What was sea goes to the label on the other side of its plane.
     pub fn without_sea(&self) -> Self {
-        Self::build(|dry| {
+        self.rebuilt(|dry, branch, children| match children {
+            [Child::Leaf(Content::Sea), other] | [other, Child::Leaf(Content::Sea)] => other,
+            children => dry.add(branch, children),
+        })
+    }
+
+    /// The same tree, in which the plane of a wall is a cap behind all of some edges.
+    pub fn with_hole(&self, wall: Plane, edges: &[Plane]) -> Self {
+        self.rebuilt(|tree, branch, children| {
+            let around = tree.add(branch, children);
+            if branch.plane != wall || branch.flags != Record::WALL {
+                return around;
+            }
+            let cap = tree.add(Branch::new(wall, 0.0, Record::AT_CAP), children);
+            edges.iter().fold(cap, |within, &edge| tree.add(Branch::new(edge, 0.0, 0), [within, around]))
+        })
+    }
+
+    /// A new tree, from the leaves up. `replace` adds what stands for a branch, given what stands for its children.
+    fn rebuilt(&self, replace: impl Fn(&mut Self, Branch, [Child; 2]) -> Child) -> Self {
+        Self::build(|tree| {
             let mut copies: Vec<Child> = Vec::with_capacity(self.branches.len());
             let copy_of =
                 |copies: &[Child], child| if let Child::Record(at) = child { copies[at as usize] } else { child };
             for &(branch, children) in &self.branches {
-                copies.push(match children.map(|child| copy_of(&copies, child)) {
-                    [Child::Leaf(Content::Sea), other] | [other, Child::Leaf(Content::Sea)] => other,
-                    children => dry.add(branch, children),
-                });
+                copies.push(replace(tree, branch, children.map(|child| copy_of(&copies, child))));
             }
             copy_of(&copies, self.root)
         })

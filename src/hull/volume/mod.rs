@@ -230,18 +230,17 @@ impl Volume {
 
     fn step(&self, at: Vec3, way: Vec3, to_eye: Vec3) -> Step {
         let (mut clear, mut exit, mut met, mut is_in_wall) = (0.0, f32::MAX, 0, false);
-        let (mut is_past_wall, mut is_past_plain_wall, mut exit_rate) = (false, false, Record::UNIT);
+        let (mut last_passed, mut exit_rate) = (0, Record::UNIT);
         let label = self.descend(at, to_eye, |record, distance| {
             clear = record.as_uniform().map_or(clear, |(_, cells)| cells.into());
             let ahead = -distance / record.plane().normal.dot(way);
             exit = if ahead > 0.0 { exit.min(ahead) } else { exit };
             met |= 1 << record.flags();
             let passed = if ahead.abs() <= 2.0 * Self::STEP_PAST { record.flags() } else { 0 };
-            is_past_wall |= passed & Record::WALL != 0;
-            is_past_plain_wall |= passed == Record::WALL;
             is_in_wall |=
                 record.flags() & Record::WALL != 0 && ahead > 0.0 && distance.abs() < 2.0 * record.tolerance();
             if passed != 0 {
+                last_passed = passed;
                 exit_rate = exit_rate.min(record.plane().normal.dot(way).abs());
             }
         });
@@ -252,8 +251,8 @@ impl Volume {
             exit,
             is_at_cap: met & (1 << Record::AT_CAP | 1 << (Record::AT_CAP | Record::WALL)) != 0,
             is_at_open_cap: met & 1 << Record::AT_CAP != 0,
-            is_past_wall,
-            is_past_plain_wall,
+            is_past_wall: last_passed & Record::WALL != 0,
+            is_past_plain_wall: last_passed == Record::WALL,
             is_in_wall,
             exit_rate,
         }
