@@ -192,6 +192,8 @@ layout(DH_IN_SET, binding = DRYHULL_NEXT_BINDING) restrict readonly buffer dh_Hu
 // middle of a hull that is as wide as it is long.
 #define DH_OUTLINE_ZERO 127.5
 #define DH_OUTLINE_STEPS 2.0
+// A smaller hint is not trusted. At a triangle's edge, a rasteriser may give the far vertex a small negative weight.
+#define DH_SURE_HINT 0.05
 // It stands for infinity, which shaders need not support.
 #define DH_FAR 1e30
 
@@ -310,7 +312,8 @@ dh_Leaf dh_leaf(dh_Local here, float tolerant) {
         } else {
             float just_past = 2.0 * DH_STEP_PAST * dh_per_cell(here);
             uint child = DH_FIRST_RECORD + dh_cell(here);
-            do {
+            // The test comes first. After a do-while, SwiftShader gives a lane that left early the last turn's values.
+            while (child >= DH_FIRST_RECORD) {
                 uvec4 record = DRYHULL_HULLS(here.grid - DH_FIRST_RECORD + child);
                 vec3 normal = vec3(int(record.x << 16) >> 16, int(record.x) >> 16, int(record.y << 16) >> 16);
                 float tolerance = DH_FLOAT(((record.w & 0xfcu) << 20) + DH_LEAST_TOLERANCE);
@@ -334,7 +337,7 @@ dh_Leaf dh_leaf(dh_Local here, float tolerant) {
                 leaf.is_in_wall = leaf.is_in_wall || (both >= DH_WALL && ahead > 0.0 && abs(side) < 2.0 * tolerance);
                 leaf.exit_rate = passed != 0u ? min(leaf.exit_rate, abs(rate)) : leaf.exit_rate;
                 leaf.clearance = dh_is_uniform(record) ? leaf.clearance : min(leaf.clearance, abs(side) / DH_UNIT);
-            } while (child >= DH_FIRST_RECORD);
+            }
             float like_cells = float(leaf.flags >> 16);
             leaf.flags &= DH_AT_CAP | DH_WALL;
             vec3 within = DH_FRACT(here.at);
@@ -648,7 +651,7 @@ float dryhull_hint(vec3 p, vec3 eye, float reach) {
 // whole triangle, so the sign of the interpolated hint is enough.
 bool dryhull_dry_hinted(vec3 p, vec3 eye, float hint) {
     bool dry = hint < 0.0;
-    if (abs(hint) < 0.001) dry = dryhull_dry_seen(p, eye);
+    if (abs(hint) < DH_SURE_HINT) dry = dryhull_dry_seen(p, eye);
     return dry;
 }
 
@@ -678,7 +681,7 @@ uint dryhull_sea_samples(vec3 p, vec3 dx, vec3 dy, vec3 eye, uint samples) {
 // The same with a hint from the vertex shader, which must be interpolated at the centroid.
 uint dryhull_sea_samples_hinted(vec3 p, vec3 dx, vec3 dy, vec3 eye, uint samples, float hint) {
     uint kept = hint < 0.0 ? 0u : (1u << samples) - 1u;
-    if (abs(hint) < 0.001) kept = dryhull_sea_samples(p, dx, dy, eye, samples);
+    if (abs(hint) < DH_SURE_HINT) kept = dryhull_sea_samples(p, dx, dy, eye, samples);
     return kept;
 }
 

@@ -368,158 +368,158 @@ fn dh_leaf(here_7: dh_Local, tolerant: f32) -> dh_Leaf {
                     let _e88 = dh_cell(_e87);
                     child = (65536u + _e88);
                     loop {
+                        let _e91 = child;
+                        if !((_e91 >= 65536u)) {
+                            break;
+                        }
                         {
-                            let _e91 = here_8;
-                            let _e95 = child;
-                            let _e97 = dryhull_hulls(((_e91.grid - 65536u) + _e95));
-                            record_4 = _e97;
-                            let _e99 = record_4;
-                            let _e108 = record_4;
-                            let _e114 = record_4;
-                            normal = vec3<f32>(f32((i32((_e99.x << 16u)) >> 16u)), f32((i32(_e108.x) >> 16u)), f32((i32((_e114.y << 16u)) >> 16u)));
-                            let _e128 = record_4;
-                            tolerance = bitcast<f32>((((_e128.w & 252u) << 20u) + 964689920u));
-                            let _e139 = normal;
-                            let _e140 = here_8;
-                            rate = dot(_e139, _e140.to_eye);
-                            let _e144 = normal;
-                            let _e145 = here_8;
-                            let _e148 = record_4;
-                            let _e152 = rate;
-                            let _e153 = tolerant_1;
-                            let _e155 = tolerance;
-                            let _e157 = tolerance;
-                            side = ((dot(_e144, _e145.at) + bitcast<f32>(_e148.z)) + clamp((_e152 * _e153), -(_e155), _e157));
-                            let _e161 = record_4;
-                            back = (_e161.y >> 16u);
-                            let _e167 = record_4;
-                            front = (_e167.w >> 8u);
-                            let _e173 = side;
-                            if (_e173 >= 0f) {
-                                let _e176 = front;
-                                local_4 = _e176;
+                            let _e95 = here_8;
+                            let _e99 = child;
+                            let _e101 = dryhull_hulls(((_e95.grid - 65536u) + _e99));
+                            record_4 = _e101;
+                            let _e103 = record_4;
+                            let _e112 = record_4;
+                            let _e118 = record_4;
+                            normal = vec3<f32>(f32((i32((_e103.x << 16u)) >> 16u)), f32((i32(_e112.x) >> 16u)), f32((i32((_e118.y << 16u)) >> 16u)));
+                            let _e132 = record_4;
+                            tolerance = bitcast<f32>((((_e132.w & 252u) << 20u) + 964689920u));
+                            let _e143 = normal;
+                            let _e144 = here_8;
+                            rate = dot(_e143, _e144.to_eye);
+                            let _e148 = normal;
+                            let _e149 = here_8;
+                            let _e152 = record_4;
+                            let _e156 = rate;
+                            let _e157 = tolerant_1;
+                            let _e159 = tolerance;
+                            let _e161 = tolerance;
+                            side = ((dot(_e148, _e149.at) + bitcast<f32>(_e152.z)) + clamp((_e156 * _e157), -(_e159), _e161));
+                            let _e165 = record_4;
+                            back = (_e165.y >> 16u);
+                            let _e171 = record_4;
+                            front = (_e171.w >> 8u);
+                            let _e177 = side;
+                            if (_e177 >= 0f) {
+                                let _e180 = front;
+                                local_4 = _e180;
                             } else {
-                                let _e177 = back;
-                                if (_e177 == 65535u) {
-                                    let _e180 = front;
-                                    local_3 = (_e180 + 1u);
+                                let _e181 = back;
+                                if (_e181 == 65535u) {
+                                    let _e184 = front;
+                                    local_3 = (_e184 + 1u);
                                 } else {
-                                    let _e183 = back;
-                                    local_3 = _e183;
+                                    let _e187 = back;
+                                    local_3 = _e187;
                                 }
-                                let _e185 = local_3;
-                                local_4 = _e185;
+                                let _e189 = local_3;
+                                local_4 = _e189;
                             }
-                            let _e187 = local_4;
-                            child = _e187;
-                            let _e188 = side;
-                            let _e189 = rate;
-                            if (_e189 == 0f) {
+                            let _e191 = local_4;
+                            child = _e191;
+                            let _e192 = side;
+                            let _e193 = rate;
+                            if (_e193 == 0f) {
                                 local_5 = 0.00000000000000000001f;
                             } else {
-                                let _e193 = rate;
-                                local_5 = _e193;
+                                let _e197 = rate;
+                                local_5 = _e197;
                             }
-                            let _e195 = local_5;
-                            ahead = (_e188 / _e195);
-                            let _e198 = record_4;
-                            both = (_e198.w & 3u);
-                            let _e205 = ahead;
-                            let _e207 = just_past;
-                            if (abs(_e205) <= _e207) {
-                                let _e209 = both;
-                                local_6 = _e209;
+                            let _e199 = local_5;
+                            ahead = (_e192 / _e199);
+                            let _e202 = record_4;
+                            both = (_e202.w & 3u);
+                            let _e209 = ahead;
+                            let _e211 = just_past;
+                            if (abs(_e209) <= _e211) {
+                                let _e213 = both;
+                                local_6 = _e213;
                             } else {
                                 local_6 = 0u;
                             }
-                            let _e212 = local_6;
-                            passed = _e212;
-                            let _e214 = both;
-                            if (_e214 == 1u) {
-                                let _e217 = both;
-                                local_7 = _e217;
+                            let _e216 = local_6;
+                            passed = _e216;
+                            let _e218 = both;
+                            if (_e218 == 1u) {
+                                let _e221 = both;
+                                local_7 = _e221;
                             } else {
-                                let _e218 = passed;
-                                local_7 = (_e218 & 2u);
+                                let _e222 = passed;
+                                local_7 = (_e222 & 2u);
                             }
-                            let _e222 = local_7;
-                            flags = _e222;
-                            let _e225 = ahead;
-                            if (_e225 > 0f) {
-                                let _e228 = leaf;
-                                let _e230 = ahead;
-                                local_8 = min(_e228.exit, _e230);
-                            } else {
+                            let _e226 = local_7;
+                            flags = _e226;
+                            let _e229 = ahead;
+                            if (_e229 > 0f) {
                                 let _e232 = leaf;
-                                local_8 = _e232.exit;
-                            }
-                            let _e235 = local_8;
-                            leaf.exit = _e235;
-                            let _e237 = record_4;
-                            let _e238 = dh_is_uniform(_e237);
-                            if _e238 {
-                                let _e239 = record_4;
-                                local_10 = _e239.y;
+                                let _e234 = ahead;
+                                local_8 = min(_e232.exit, _e234);
                             } else {
-                                let _e241 = passed;
-                                if (_e241 == 1u) {
+                                let _e236 = leaf;
+                                local_8 = _e236.exit;
+                            }
+                            let _e239 = local_8;
+                            leaf.exit = _e239;
+                            let _e241 = record_4;
+                            let _e242 = dh_is_uniform(_e241);
+                            if _e242 {
+                                let _e243 = record_4;
+                                local_10 = _e243.y;
+                            } else {
+                                let _e245 = passed;
+                                if (_e245 == 1u) {
                                     local_9 = 0u;
                                 } else {
-                                    let _e245 = leaf;
-                                    local_9 = _e245.flags;
+                                    let _e249 = leaf;
+                                    local_9 = _e249.flags;
                                 }
-                                let _e248 = local_9;
-                                local_10 = _e248;
+                                let _e252 = local_9;
+                                local_10 = _e252;
                             }
-                            let _e250 = local_10;
-                            let _e251 = flags;
-                            leaf.flags = (_e250 | _e251);
-                            let _e254 = leaf;
-                            let _e256 = both;
-                            leaf.is_near_cap = (_e254.is_near_cap || ((_e256 & 1u) != 0u));
-                            let _e263 = passed;
-                            if (_e263 != 0u) {
-                                let _e266 = passed;
-                                local_11 = (_e266 == 2u);
+                            let _e254 = local_10;
+                            let _e255 = flags;
+                            leaf.flags = (_e254 | _e255);
+                            let _e258 = leaf;
+                            let _e260 = both;
+                            leaf.is_near_cap = (_e258.is_near_cap || ((_e260 & 1u) != 0u));
+                            let _e267 = passed;
+                            if (_e267 != 0u) {
+                                let _e270 = passed;
+                                local_11 = (_e270 == 2u);
                             } else {
-                                let _e269 = leaf;
-                                local_11 = _e269.is_past_plain_wall;
+                                let _e273 = leaf;
+                                local_11 = _e273.is_past_plain_wall;
                             }
-                            let _e272 = local_11;
-                            leaf.is_past_plain_wall = _e272;
-                            let _e274 = leaf;
-                            let _e276 = both;
-                            let _e279 = ahead;
-                            let _e283 = side;
-                            let _e286 = tolerance;
-                            leaf.is_in_wall = (_e274.is_in_wall || (((_e276 >= 2u) && (_e279 > 0f)) && (abs(_e283) < (2f * _e286))));
-                            let _e292 = passed;
-                            if (_e292 != 0u) {
-                                let _e295 = leaf;
-                                let _e297 = rate;
-                                local_12 = min(_e295.exit_rate, abs(_e297));
+                            let _e276 = local_11;
+                            leaf.is_past_plain_wall = _e276;
+                            let _e278 = leaf;
+                            let _e280 = both;
+                            let _e283 = ahead;
+                            let _e287 = side;
+                            let _e290 = tolerance;
+                            leaf.is_in_wall = (_e278.is_in_wall || (((_e280 >= 2u) && (_e283 > 0f)) && (abs(_e287) < (2f * _e290))));
+                            let _e296 = passed;
+                            if (_e296 != 0u) {
+                                let _e299 = leaf;
+                                let _e301 = rate;
+                                local_12 = min(_e299.exit_rate, abs(_e301));
                             } else {
-                                let _e300 = leaf;
-                                local_12 = _e300.exit_rate;
+                                let _e304 = leaf;
+                                local_12 = _e304.exit_rate;
                             }
-                            let _e303 = local_12;
-                            leaf.exit_rate = _e303;
-                            let _e305 = record_4;
-                            let _e306 = dh_is_uniform(_e305);
-                            if _e306 {
-                                let _e307 = leaf;
-                                local_13 = _e307.clearance;
+                            let _e307 = local_12;
+                            leaf.exit_rate = _e307;
+                            let _e309 = record_4;
+                            let _e310 = dh_is_uniform(_e309);
+                            if _e310 {
+                                let _e311 = leaf;
+                                local_13 = _e311.clearance;
                             } else {
-                                let _e309 = leaf;
-                                let _e311 = side;
-                                local_13 = min(_e309.clearance, (abs(_e311) / 32767f));
+                                let _e313 = leaf;
+                                let _e315 = side;
+                                local_13 = min(_e313.clearance, (abs(_e315) / 32767f));
                             }
-                            let _e317 = local_13;
-                            leaf.clearance = _e317;
-                        }
-                        let _e318 = child;
-                        if !((_e318 >= 65536u)) {
-                            break;
+                            let _e321 = local_13;
+                            leaf.clearance = _e321;
                         }
                     }
                     let _e322 = leaf;
@@ -1761,7 +1761,7 @@ fn dryhull_dry_hinted(p_24: vec3<f32>, eye_10: vec3<f32>, hint: f32) -> bool {
     let _e7 = hint_1;
     dry_1 = (_e7 < 0f);
     let _e11 = hint_1;
-    if (abs(_e11) < 0.001f) {
+    if (abs(_e11) < 0.05f) {
         let _e15 = p_25;
         let _e16 = eye_11;
         let _e17 = dryhull_dry_seen(_e15, _e16);
@@ -1901,7 +1901,7 @@ fn dryhull_sea_samples_hinted(p_28: vec3<f32>, dx_2: vec3<f32>, dy_2: vec3<f32>,
     let _e23 = local_48;
     kept_1 = _e23;
     let _e25 = hint_3;
-    if (abs(_e25) < 0.001f) {
+    if (abs(_e25) < 0.05f) {
         let _e29 = p_29;
         let _e30 = dx_3;
         let _e31 = dy_3;

@@ -201,7 +201,7 @@ impl<'a> Fixture<'a> {
         ensure!(differences(&truth, &picture(Technique::None)?) > 500, "too few pixels are at stake");
         for technique in self.masks() {
             let wrong = differences(&truth, &picture(technique)?);
-            ensure!(wrong == 0, "{technique:?} has {wrong} wrong pixels");
+            ensure!(wrong <= snapped_pixels(self.gpu), "{technique:?} has {wrong} wrong pixels");
         }
         Ok(mask.remove_hull(hull)?)
     }
@@ -209,4 +209,10 @@ impl<'a> Fixture<'a> {
 
 pub fn differences(a: &Picture, b: &Picture) -> usize {
     a.pixels.iter().zip(&b.pixels).filter(|(a, b)| a != b).count()
+}
+
+/// How many pixels of the waterline a rasteriser may snap to the other side of a wall. With 8 bits of sub-pixel precision
+/// it is none, and with 4 it is two.
+pub fn snapped_pixels(gpu: &Gpu) -> usize {
+    32 >> unsafe { gpu.instance.get_physical_device_properties(gpu.physical_device) }.limits.sub_pixel_precision_bits
 }

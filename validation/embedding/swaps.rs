@@ -8,7 +8,7 @@ use dryhull::mask::MaskOptions;
 use glam::{DMat4, Vec3};
 
 use crate::engine::{Canvas, Objects};
-use crate::fixture::{Fixture, Props, SIZE, Setting, Technique, differences, stencil_pass};
+use crate::fixture::{Fixture, Props, SIZE, Setting, Technique, differences, snapped_pixels, stencil_pass};
 use crate::hulls::{LONG_TUB, Tub, WIDE_TUB, faces, mesh};
 use crate::{new_mask, on_gpu};
 
@@ -49,7 +49,7 @@ fn each_of_three_frames_in_flight_sees_the_hull_that_it_was_prepared_with() {
                 let submit = vk::SubmitInfo::default().command_buffers(std::slice::from_ref(commands));
                 unsafe { gpu.device.queue_submit(gpu.queue, &[submit], vk::Fence::null()) }?;
                 unsafe { gpu.device.queue_wait_idle(gpu.queue) }?;
-                assert_eq!(differences(&truths[oldest % 2], &canvas.picture()?), 0, "frame {oldest}");
+                assert!(differences(&truths[oldest % 2], &canvas.picture()?) <= snapped_pixels(gpu), "frame {oldest}");
             }
             if frame < FRAMES {
                 parts.iter().zip(planks(tubs[frame % 2])).try_for_each(|(&id, to)| assembly.set_transform(id, to))?;

@@ -8,7 +8,7 @@ use dryhull::mask::{Lid, LidKind, MaskOptions, Stencil, Target};
 use glam::{DMat4, DVec3, dvec3, vec3};
 
 use crate::engine::{Canvas, Gpu, Pass, Setup};
-use crate::fixture::{Fixture, Props, SIZE, Setting, Technique, differences, stencil_pass, target};
+use crate::fixture::{Fixture, Props, SIZE, Setting, Technique, differences, snapped_pixels, stencil_pass, target};
 use crate::hulls::{LONG_TUB, Z_UP_TUB};
 use crate::{new_mask, on_gpu, on_gpu_with};
 
@@ -156,7 +156,8 @@ fn two_cameras_share_a_slot_or_have_an_origin_each() {
             assert!(differences(&truth, &picture(Technique::None)?) > 500);
             let sheer = Technique::Lid(Lid { kind: LidKind::Depth, shape: LidShape::Sheer });
             for technique in fixture.masks().into_iter().chain([sheer]) {
-                assert_eq!(differences(&truth, &picture(technique)?), 0, "{technique:?} in slots {slots:?}");
+                let wrong = differences(&truth, &picture(technique)?);
+                assert!(wrong <= snapped_pixels(gpu), "{technique:?} in slots {slots:?}: {wrong}");
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ use dryhull::reference::Reference;
 use dryhull::render::Settings;
 use dryhull::scene::Technique::Volume;
 
-use crate::fixture::{draw, ids, lit, save};
+use crate::fixture::{draw, draw_for_judging, ids, lit, save};
 use crate::support::ship_trial::{self, Construction};
 use crate::support::ships::Ship;
 
@@ -21,7 +21,7 @@ fn generated_ships_have_no_wrong_pixel_when_drawn() {
         let asset = ship_trial::bake(&ship).unwrap_or_else(|error| panic!("ship {seed}: {error}"));
         for (name, world) in ship_trial::views(&ship, &asset, seed) {
             let reference = Reference::with_truth(&world, SIZE, Arc::new(Construction(Arc::clone(&ship))));
-            let picture = draw(&world, &Settings { size: Some(SIZE), ..ids(Volume) });
+            let picture = draw_for_judging(&world, &Settings { size: Some(SIZE), ..ids(Volume) }, &reference);
             at_stake += reference.at_stake();
             if reference.judge(&picture.rgba).wrong() > 0 {
                 let mut painted = draw(&world, &Settings { size: Some(SIZE), ..lit(Volume) });

@@ -252,7 +252,8 @@ fn water_that_pours_through_an_open_door_is_seen_and_the_door_is_not() {
     let shut = draw(&world, &ids(Volume));
     world.boats[0].set_door(0, 1.0);
     world.step(0.05);
-    assert!(count(&shut, Id::Solid) == 320 * 180 && count(&draw(&world, &ids(Volume)), Id::Solid) < 300 * 180);
+    assert_eq!(count(&shut, Id::Solid), 320 * 180);
+    assert!(count(&draw(&world, &ids(Volume)), Id::Solid) < 300 * 180);
     let without = Settings { skip: vec![Draw::Spray], ..lit(Volume) };
     let poured =
         changes(&draw(&world, &lit(Volume)), &draw(&world, &without)).into_iter().filter(|&by| by > 20).count();

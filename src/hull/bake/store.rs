@@ -8,8 +8,11 @@ use super::partition::Partition;
 use super::spaces::Contents;
 use super::tolerance::Tolerance;
 use super::{caps, exits, hollows, labels, refit};
-use crate::hull::volume::Grid;
+use crate::hull::volume::{Branch, Grid, Record};
 use crate::hull::{Bounds, Volume};
+
+/// Two walls make no corner if their normals are within 8 degrees.
+const PARALLEL_COSINE: f32 = 0.99;
 
 pub(super) struct Stored {
     pub volume: Volume,
@@ -22,6 +25,7 @@ pub(super) fn volume(
     partition: &Partition,
     contents: &Contents,
     open: &[(&Hole, Cap)],
+    panes: &[Cap],
     bounds: Bounds,
     model: Model,
     tolerance: &Tolerance,
@@ -34,6 +38,9 @@ pub(super) fn volume(
         (refit::refit(&coarse, &exits, model, tolerance), tolerance.fit(model.estimate.scale).rim)
     };
     exits.flag_walls(&mut grid);
+    if tolerance.is_flat {
+        widen_walls(&mut grid, open.iter().map(|(_, cap)| cap).chain(panes), model, tolerance);
+    }
     let is_ragged = !tolerance.is_flat || caps::ragged_cells(partition) > 0;
     let hollows = if is_ragged { hollows::flag(&mut grid, model, tolerance) } else { None };
     let caps = exits.bounds().into_iter().chain(hollows).reduce(Bounds::union).map(|caps| caps.padded(cap_error));
@@ -41,4 +48,23 @@ pub(super) fn volume(
     let volume =
         volume.ok_or_else(|| BakeError::TooComplex("more detail than fits in 256 MiB: lower `cells`".into()))?;
     Ok(Stored { volume, refitted: (!tolerance.is_flat).then_some(grid) })
+}
+
+/// A rasteriser moves a wall a little, and a fragment of sea may then show just behind it. The wall's tolerance puts that
+/// fragment on the eye's side. One can see past a wall at an opening or a corner, but elsewhere that may be generous.
+fn widen_walls<'a>(grid: &mut Grid, openings: impl Iterator<Item = &'a Cap>, model: Model, tolerance: &Tolerance) {
+    let mut is_at_opening = vec![false; grid.trees.len()];
+    for (polygon, _) in openings.flat_map(|cap| &cap.polygons) {
+        let reach = 2.0 * tolerance.plain_wall(model.estimate.scale_at(polygon.middle()), grid.cell);
+        grid.cells_through(polygon, reach).for_each(|cell| is_at_opening[cell] = true);
+    }
+    for cell in (0..grid.trees.len()).filter(|&cell| !is_at_opening[cell]) {
+        let least = tolerance.plain_wall(model.estimate.scale_at(grid.bounds(cell).centre().into()), grid.cell);
+        let walls = &mut grid.trees[cell].branches;
+        let Some(normal) = walls.first().map(|(wall, _)| wall.plane.normal) else { continue };
+        let is_plain = |it: &Branch| it.flags == Record::WALL && it.plane.normal.dot(normal).abs() > PARALLEL_COSINE;
+        if walls.iter().all(|(wall, _)| is_plain(wall)) {
+            walls.iter_mut().for_each(|(wall, _)| wall.tolerance = wall.tolerance.max(least));
+        }
+    }
 }

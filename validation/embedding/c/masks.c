@@ -56,6 +56,11 @@ static DryhullHost create_host(void) {
     return host;
 }
 
+// Some drivers hand out vkGetBufferDeviceAddress whether or not the device was made for it.
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL without_addresses(VkDevice device, const char *name) {
+    return strstr(name, "vkGetBufferDeviceAddress") ? NULL : vkGetDeviceProcAddr(device, name);
+}
+
 void test_masks(void) {
     const DryhullHost good = create_host();
     DryhullHost host;
@@ -68,7 +73,8 @@ void test_masks(void) {
     REFUSED(host.device = NULL, "device is null");
     REFUSED(host.get_instance_proc_addr = NULL, "get_instance_proc_addr is null");
     REFUSED(host.flags = 8, "unknown bits");
-    REFUSED(host.flags = DRYHULL_HOST_DEVICE_ADDRESS, "vkGetBufferDeviceAddress");
+    REFUSED((host.flags = DRYHULL_HOST_DEVICE_ADDRESS, host.get_device_proc_addr = without_addresses),
+            "vkGetBufferDeviceAddress");
     REFUSED(host.allocate_memory = allocate, "both");
 
     struct Heap heap = {good.device, 0, 0};
