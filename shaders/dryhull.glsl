@@ -152,7 +152,7 @@ layout(DH_IN_SET, binding = DRYHULL_NEXT_BINDING) restrict readonly buffer dh_Hu
 
 // A cell of the horizontal grid has 4x4 squares. Each link of its list has in x a bit for each square that
 // its boat's volume reaches, then one for each that it pushes down. y is the boat's record, z the next
-// link or 0, and w is 1.0 unless the boat is see-through. A boat's shapes come just before it. For a
+// link or 0, and w is DH_TOWARD_EYE unless the boat is see-through. A boat's shapes come just before it. For a
 // wet one, w is the first link after that boat.
 #define DH_VOLUME 0xffffu
 #define DH_PUSH_DOWN_SHIFT 16u
@@ -173,6 +173,8 @@ layout(DH_IN_SET, binding = DRYHULL_NEXT_BINDING) restrict readonly buffer dh_Hu
 #define DH_WALL 2u
 // A ray that leaves a leaf is looked up again this many cells further on.
 #define DH_STEP_PAST 0.001
+// A wall's tolerance moves a point at most this share of the way to the eye. A wall that is seen edge on hides nothing.
+#define DH_TOWARD_EYE 0.125
 // The most leaves that a ray is followed through in search of a cap, by dryhull_dry_seen and by dryhull_gap.
 #define DH_MOST_GAP_STEPS 96u
 #define DH_MOST_DEPTH_STEPS 256u
@@ -528,7 +530,7 @@ vec2 dh_to_sea(dh_Local here, float margin) {
     bool goes_on;
     uint steps = 0u;
     do {
-        dh_Leaf leaf = dh_leaf(here, 1.0);
+        dh_Leaf leaf = dh_leaf(here, DH_TOWARD_EYE);
         goes_on = !dh_is_under_caps(here);
         if (leaf.label != DH_SEA) {
             if (found.x < 0.0 || leaf.label == inside) {
@@ -709,13 +711,13 @@ bool dryhull_in_space(uint boat_index, uint space, vec3 p, vec3 eye) {
     bool inside = false;
     if (boat_index < DRYHULL_FRAME(DH_HIGH).w && dryhull_matches()) {
         uint boat = dh_boat(boat_index);
-        inside = dh_leaf(dh_local(boat, p, eye - p), 1.0).label == space + DH_FIRST_SPACE;
+        inside = dh_leaf(dh_local(boat, p, eye - p), DH_TOWARD_EYE).label == space + DH_FIRST_SPACE;
         uvec2 found = dh_find(p);
         while (inside && found.x != 0u) {
             uvec4 link = DRYHULL_FRAME(found.x);
             found.x = link.z;
             if ((link.x & found.y) != 0u && dh_floats(link.y + DH_WATER).w < dh_floats(boat + DH_WATER).w) {
-                dh_Leaf leaf = dh_leaf(dh_local(link.y, p, eye - p), 1.0);
+                dh_Leaf leaf = dh_leaf(dh_local(link.y, p, eye - p), DH_TOWARD_EYE);
                 found.x = dh_next(link, leaf);
                 inside = !dh_masks(link.y, leaf.label);
             }

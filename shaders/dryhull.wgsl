@@ -1290,7 +1290,7 @@ fn dh_to_sea(here_15: dh_Local, margin: f32) -> vec2<f32> {
     loop {
         {
             let _e30 = here_16;
-            let _e32 = dh_leaf(_e30, 1f);
+            let _e32 = dh_leaf(_e30, 0.125f);
             leaf_5 = _e32;
             let _e34 = here_16;
             let _e35 = dh_is_under_caps(_e34);
@@ -2012,7 +2012,7 @@ fn dryhull_in_space(boat_index: u32, space: u32, p_32: vec3<f32>, eye_18: vec3<f
             let _e23 = eye_19;
             let _e24 = p_33;
             let _e26 = dh_local(_e21, _e22, (_e23 - _e24));
-            let _e28 = dh_leaf(_e26, 1f);
+            let _e28 = dh_leaf(_e26, 0.125f);
             let _e30 = space_1;
             inside_1 = (_e28.label == (_e30 + 2u));
             let _e34 = p_33;
@@ -2043,7 +2043,7 @@ fn dryhull_in_space(boat_index: u32, space: u32, p_32: vec3<f32>, eye_18: vec3<f
                             let _e74 = eye_19;
                             let _e75 = p_33;
                             let _e77 = dh_local(_e71.y, _e73, (_e74 - _e75));
-                            let _e79 = dh_leaf(_e77, 1f);
+                            let _e79 = dh_leaf(_e77, 0.125f);
                             leaf_8 = _e79;
                             let _e82 = link_6;
                             let _e83 = leaf_8;

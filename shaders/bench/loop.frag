@@ -19,7 +19,7 @@ void main() {
     for (uint at = 0u; at < count.x; at++) {
         vec2 offset = position.xz - circles[at].centre;
         if (dot(offset, offset) < circles[at].radius_squared) {
-            if (dh_leaf(dh_local(dh_boat(circles[at].boat), position, eye - position), 1.0).label != DH_SEA) dry = true;
+            if (dh_leaf(dh_local(dh_boat(circles[at].boat), position, eye - position), DH_TOWARD_EYE).label != DH_SEA) dry = true;
         }
     }
     if (dry) discard;

@@ -64,7 +64,7 @@ layout(set = FRAME_SET, binding = 0, std140) uniform Globals {
     vec4 flood_box[3];      // The rows that map the box of the hull whose water the eye is in to a cube from -1 to 1.
     float flood_depth;      // How far that water's surface is above the eye. It is 0 if the eye is in none.
     uint sees_air;          // 0 if no ray can pass through a hull's air under the sea.
-    vec2 unused;
+    uvec2 room;             // The boat and the dry space that the eye is in. The boat is out of range if there is none.
     vec4 layers[LAYER_COUNT]; // How each layer of noise is turned and scaled, then where it has drifted.
     Wave leading[LEADING_WAVES]; // The highest waves, which pixels can afford.
 } frame;

@@ -8,6 +8,7 @@
 
 const vec3 EXTINCTION = vec3(0.29, 0.11, 0.09); // For each metre.
 const float FOG_RANGE = 90.0;                     // Beyond this nothing shows.
+const float SHORT_OF_WALL = 0.99;                 // A share of the way to a fragment, where the air before it is.
 
 // The colour of endless water, looking along `direction` from this depth.
 vec3 water_colour(vec3 direction, float depth) {
@@ -52,7 +53,11 @@ vec3 crossing(vec3 p, float p_height) { return p * frame.eye_height / (frame.eye
 // Fogs `colour` by the water between two points of the ray from the eye, less the air in any hull.
 vec3 fogged(vec3 colour, vec3 direction, float from, float to) {
     float wet_length = min(to - from, FOG_RANGE);
-    if (frame.sees_air != 0u) wet_length = dryhull_wet_length(direction * from, direction * (from + wet_length));
+    if (frame.sees_air != 0u) {
+        // A ray that ends in the room that it starts in has met no water, and one lookup shows that.
+        bool stays_in = dryhull_in_space(frame.room.x, frame.room.y, direction * to * SHORT_OF_WALL, EYE);
+        wet_length = stays_in ? 0.0 : dryhull_wet_length(direction * from, direction * (from + wet_length));
+    }
     return through_water(colour, water_colour(direction, max(-frame.eye_height, 0.0)), wet_length);
 }
 

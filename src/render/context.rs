@@ -23,6 +23,8 @@ const SEA_ERROR: f32 = 0.01;
 const HIDDEN_FOCUS_WEIGHT: f32 = 0.1;
 /// The eye counts as submerged from this far above the surface, in metres: twice [`SEA_ERROR`].
 const SURFACE_MARGIN: f32 = 0.02;
+/// An opening faces a point if the cosine to it is over this. Two ports in one wall have none but for rounding.
+const LEAST_FACING: f32 = 0.02;
 
 /// What every pass reads. Positions in it are relative to the eye.
 pub struct FrameContext<'a> {
@@ -166,6 +168,26 @@ impl<'a> FrameContext<'a> {
         };
         self.eye_height > -SURFACE_MARGIN - self.near_reach()
             || self.instances.iter().filter(|instance| instance.is_masked()).any(lets_sight_in)
+    }
+
+    /// The dry space that the eye is in, with its boat's place in the mask, unless a ray could leave it for the sea and
+    /// come back. That takes two openings that face each other across the water.
+    pub fn eye_room(&self) -> Option<[u32; 2]> {
+        let in_mask =
+            self.instances.iter().filter(|it| it.is_masked()).filter_map(|it| Some((it, it.boat.asset.hull()?)));
+        (0..).zip(in_mask).find_map(|(boat, (instance, hull))| {
+            let is_plain = instance.floods.is_empty() && instance.boat.asset.options().shapes.is_empty();
+            if !is_plain || instance.technique != Technique::Volume || instance.centre().length() > instance.radius {
+                return None;
+            }
+            let space = hull.volume().space_at(instance.pose().to_upright(self.eye.position.into()))? as u32;
+            let outer = Vec::from_iter(hull.openings().iter().filter(|it| it.space == space && it.beyond.is_none()));
+            let faces = |from: &Opening, to: &Opening| {
+                (Vec3::from(to.centre) - Vec3::from(from.centre)).normalize_or_zero().dot(from.normal.into())
+                    > LEAST_FACING
+            };
+            outer.iter().all(|a| !outer.iter().any(|b| faces(a, b) && faces(b, a))).then_some([boat, space])
+        })
     }
 
     /// How far the near plane's corners are from the eye.

@@ -88,7 +88,7 @@ pub struct Globals {
     flood_box: [Vec4; 3],
     flood_depth: f32,
     sees_air: u32,
-    unused: Vec2,
+    room: UVec2,
     layers: [Vec4; LAYERS.len()],
     leading: [DrawnWave; constants::LEADING_WAVES as usize],
 }
@@ -134,7 +134,7 @@ impl Globals {
             flood_box: context.eye_flood.map_or([Vec4::ZERO; 3], |flood| flood.to_box),
             flood_depth: context.eye_flood.map_or(0.0, |flood| flood.depth),
             sees_air: context.may_see_sunk_air().into(),
-            unused: Vec2::ZERO,
+            room: context.eye_room().map_or(UVec2::MAX, UVec2::from),
             shadow_step: cascades.step,
             layers: LAYERS.map(|(side, angle, speed)| {
                 let angle = if speed == 0.0 { angle } else { angle - heading.to_radians() };
@@ -152,5 +152,5 @@ impl Globals {
 crate::render::layout_test::layout_test! {
     Globals in "sky.vert" as Globals; view_projection cascades right near up pixel forward overcast sun sea_level
     sunlight eye_height zenith wave_height horizon ripple per_pixel shadow_texels foam_centre foam_scale foam
-    wave_count silt shadow_step breaking flood_box flood_depth sees_air unused layers leading
+    wave_count silt shadow_step breaking flood_box flood_depth sees_air room layers leading
 }

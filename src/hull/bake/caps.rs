@@ -129,10 +129,10 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
         cells.iter().for_each(|&(id, _)| is_tested[id as usize] = true);
         portals = portals::update(portals, partition, model, tolerance);
     }
-    fill_sheets(partition, &portals, model);
     if tolerance.is_flat {
         settle_slivers(partition, &portals, model, tolerance);
     }
+    fill_sheets(partition, &portals, model);
     portals = portals::update(portals, partition, model, tolerance);
     portals::keep_open(&mut portals, &partition.bsp, model, tolerance);
     Some(portals)
@@ -156,12 +156,8 @@ fn fill_sheets(partition: &mut Partition, portals: &[Portal], model: Model) {
     }
     for (id, contact) in contacts {
         if let Node::Leaf(Cell { measures, is_dry, .. }) = &mut partition.bsp.nodes[id as usize] {
-            let scale = if model.estimate.is_flat() {
-                model.estimate.scale
-            } else {
-                model.estimate.scale_at(measures.centroid)
-            };
-            *is_dry = contact > SHEET_CONTACT * measures.area && measures.clearance < SHEET_CLEARANCE * scale;
+            *is_dry = contact > SHEET_CONTACT * measures.area
+                && measures.clearance < SHEET_CLEARANCE * model.estimate.crack_scale_at(measures.centroid);
         }
     }
 }
@@ -178,8 +174,11 @@ fn settle_slivers(partition: &mut Partition, portals: &[Portal], model: Model, t
             neighbours.entry(portal.cells[side]).or_default().push((portal.cells[1 - side], portal.area));
         }
     }
+    // Thinnest first. The sheets of air between two rails go before the sea between those sheets is taken for one.
+    let mut neighbours = Vec::from_iter(neighbours);
+    neighbours.sort_by_key(|&(id, _)| bsp.leaf(id).map(|cell| cell.measures.clearance.to_bits()));
     for _ in 0..SETTLING_PASSES {
-        for (&id, around) in &neighbours {
+        for &(id, ref around) in &neighbours {
             let vote =
                 |&(other, area): &(NodeId, f32)| if bsp.leaf(other).is_some_and(|it| it.is_dry) { area } else { -area };
             let votes: f32 = around.iter().map(vote).sum();

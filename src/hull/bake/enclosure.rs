@@ -25,8 +25,8 @@ const RIM_ALLOWANCE: f32 = 0.006;
 const STATION_SPACING: f32 = 0.02;
 /// The step aft is this much shorter, so that the three stations cannot all meet evenly spaced ribs.
 const SHORTER_STEP: f32 = 0.73;
-/// The edges of a crack are looked for this share of the scale from a ray. That is 6 mm on the smallest boats.
-const CRACK_REACH: f32 = 0.003;
+/// The plates beside a crack are looked for these shares of the scale from a ray. The first is 4 mm on the smallest boats.
+const CRACK_REACHES: [f32; 3] = [0.002, 0.0027, 0.0037];
 /// The most halvings in a bisection. That is all the precision of `f32`.
 const MOST_HALVINGS: f32 = 22.0;
 /// The thickest plank or rail, as a share of the scale.
@@ -151,7 +151,7 @@ impl<'a> Enclosure<'a> {
 
     /// Whether there is a wall to port and one to starboard. With `needs_both`, it stops at the first that is missing.
     /// On a curved model it is the median of three stations, so that no cap stands up between two rowlocks or rib
-    /// heads, and none dips into a slot. On a flat one, a ray that slips through a crack counts as blocked.
+    /// heads, and none dips into a slot. On a flat one, a rail is no wall, and a crack is no gap in one.
     fn sides(&mut self, point: Vec3, needs_both: bool) -> [bool; 2] {
         let estimate = self.model.estimate;
         let along = (!estimate.is_flat()).then(|| self.compass[ALONG] * STATION_SPACING * estimate.scale_at(point));
@@ -164,7 +164,8 @@ impl<'a> Enclosure<'a> {
                 };
                 match along {
                     Some(along) => here == is_borne_out(along),
-                    None => here || self.is_in_line_with_crack(point, side),
+                    None if here => !self.meets_only_rail(point, side),
+                    None => self.is_in_line_with_crack(point, side),
                 }
             };
             is_missing |= !is_wall;
@@ -172,12 +173,20 @@ impl<'a> Enclosure<'a> {
         })
     }
 
-    /// Whether the rays just over and just under one that gets away are both blocked. They are a little fore and aft too.
+    /// Whether the rays a little under one that is blocked get away.
+    fn meets_only_rail(&mut self, point: Vec3, side: usize) -> bool {
+        let drop = Vec3::Y * self.model.estimate.crack_scale_at(point);
+        let [near, far] = [CRACK_REACHES[0], CRACK_REACHES[1]].map(|reach| point - drop * reach);
+        !self.meets_wall(near, side) && !self.meets_wall(far, side) && self.model.plugged.sees(point, far)
+    }
+
+    /// Whether the rays a little over and under one that gets away are all blocked, as they are by plates and not by rails.
+    /// They are a little fore and aft too.
     fn is_in_line_with_crack(&mut self, point: Vec3, side: usize) -> bool {
-        let step =
-            (Vec3::Y + SHORTER_STEP * self.compass[ALONG]) * CRACK_REACH * self.model.estimate.crack_scale_at(point);
-        [step, -step].into_iter().all(|step| self.meets_wall(point + step, side))
-            && self.model.plugged.sees(point - step, point + step)
+        let step = (Vec3::Y + SHORTER_STEP * self.compass[ALONG]) * self.model.estimate.crack_scale_at(point);
+        let mut steps = CRACK_REACHES.into_iter().flat_map(|reach| [reach * step, -reach * step]);
+        steps.all(|step| self.meets_wall(point + step, side))
+            && self.model.plugged.sees(point - CRACK_REACHES[0] * step, point + CRACK_REACHES[0] * step)
     }
 
     /// Whether a point has neither a floor nor a roof.

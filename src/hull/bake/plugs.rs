@@ -13,6 +13,8 @@ use crate::hull::caster::Caster;
 
 /// A wall is this steep or more. A hole in a floor may be a well, which must stay open.
 const MOST_NORMAL_RISE: f32 = 0.85;
+/// A plate reaches this share of a hole's [width](Polygon::width) past its edge. That is a quarter of a square's side.
+const PLATE_WIDTH: f32 = 0.5;
 
 pub(super) struct Plugs {
     /// The model with those of its walls.
@@ -49,8 +51,8 @@ impl Plugs {
 fn in_facet(wall: &Facet, caster: &Caster) -> Vec<Polygon> {
     let (normal, tolerance, mut clear) = (wall.plane.normal, wall.tolerance, Vec::new());
     let triangles = Vec::from_iter(wall.near.iter().map(|&at| Polygon::new(caster.triangles()[at].corners())));
-    let frame = frame(&wall.plane, triangles.iter().flat_map(|triangle| triangle.0.iter().copied()));
-    uncovered(frame.clone(), triangles.iter().collect(), normal, tolerance / 4.0, &mut clear);
+    let whole = frame(&wall.plane, triangles.iter().flat_map(|triangle| triangle.0.iter().copied()));
+    uncovered(whole.clone(), triangles.iter().collect(), normal, tolerance / 4.0, &mut clear);
     // A seam between two triangles would join a port to all that is clear around the wall.
     clear.retain(|piece| piece.width() > tolerance / 2.0);
 
@@ -59,7 +61,7 @@ fn in_facet(wall: &Facet, caster: &Caster) -> Vec<Polygon> {
         clear[a].0.iter().any(|&corner| edges[b].iter().all(|edge| edge.distance(corner) <= tolerance))
     };
     let boxes: Vec<_> = clear.iter().map(|piece| piece.bounds().padded(tolerance)).collect();
-    let border: Vec<_> = frame.edge_planes(normal, tolerance).collect();
+    let border: Vec<_> = whole.edge_planes(normal, tolerance).collect();
     let is_closed = |&piece: &usize| {
         border.iter().all(|edge| {
             let over_floor = |side: f32| clear[piece].middle() + normal * side * 4.0 * tolerance;
@@ -70,9 +72,20 @@ fn in_facet(wall: &Facet, caster: &Caster) -> Vec<Polygon> {
         })
     };
     let holes = connected(&boxes, |a, b| touches(a, b) || touches(b, a));
-    let plugs = Vec::from_iter(holes.into_iter().filter(|hole| hole.iter().all(is_closed)).flatten());
-    // A railing or a frame is more hole than wall.
-    let covered = frame.area() - clear.iter().map(Polygon::area).sum::<f32>();
-    let is_wall = plugs.iter().map(|&piece| clear[piece].area()).sum::<f32>() < covered;
-    plugs.into_iter().filter(|_| is_wall).map(|piece| clear[piece].clone()).collect()
+    let is_hole = |hole: &Vec<usize>| {
+        let corners = hole.iter().flat_map(|&piece| clear[piece].0.iter().copied());
+        hole.iter().all(is_closed) && is_in_plate(&frame(&wall.plane, corners), normal, caster)
+    };
+    holes.into_iter().filter(is_hole).flatten().map(|piece| clear[piece].clone()).collect()
+}
+
+/// Whether there is wall along half of the sides of the rectangle round a hole, some way out. A railing has only bars.
+fn is_in_plate(around: &Polygon, normal: Vec3, caster: &Caster) -> bool {
+    const PLACES: [f32; 3] = [0.2, 0.5, 0.8];
+    let (middle, reach) = (around.middle(), around.width() * PLATE_WIDTH);
+    let places = around
+        .edges()
+        .flat_map(|(a, b)| PLACES.map(|share| a.lerp(b, share) + (a.midpoint(b) - middle).normalize_or_zero() * reach));
+    places.filter(|&place| !caster.sees(place - normal * reach / 4.0, place + normal * reach / 4.0)).count()
+        >= 2 * PLACES.len()
 }

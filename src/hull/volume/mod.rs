@@ -66,6 +66,8 @@ struct Step {
 impl Volume {
     /// A ray that leaves a leaf is looked up again this many cells further on.
     pub(crate) const STEP_PAST: f32 = 1e-3;
+    /// A wall's tolerance moves a point at most this share of the way to the eye. A wall that is seen edge on hides nothing.
+    pub(crate) const TOWARD_EYE: f32 = 0.125;
     /// The most leaves that a ray is followed through in search of a cap.
     pub(crate) const MOST_GAP_STEPS: usize = 96;
     /// The same when the ray goes on through solids.
@@ -263,7 +265,7 @@ impl Volume {
         if !(at.cmpge(Vec3::ZERO).all() && at.cmplt(self.extent()).all()) {
             return Content::Sea;
         }
-        let mut index = self.index(at.as_uvec3());
+        let (mut index, to_eye) = (self.index(at.as_uvec3()), Self::TOWARD_EYE * to_eye);
         loop {
             let record = &self.records[index];
             let plane = record.plane();

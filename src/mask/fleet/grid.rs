@@ -264,7 +264,7 @@ impl Grid {
             self.links.push(displaced);
         }
         let extra = match kind {
-            Kind::Hull { is_opaque } => f32::from(is_opaque).to_bits(),
+            Kind::Hull { is_opaque } => (f32::from(is_opaque) * super::layout::include::TOWARD_EYE).to_bits(),
             Kind::Shape { dry: true } => 0,
             Kind::Shape { dry: false } => {
                 let is_stranger =

@@ -103,7 +103,7 @@ const _: () = {
 
     assert!(FIRST_RECORD == Record::FIRST_RECORD && UNIT == Record::UNIT && LEAST_TOLERANCE == Record::LEAST_TOLERANCE);
     assert!(AT_CAP == Record::AT_CAP && WALL == Record::WALL);
-    assert!(STEP_PAST == Volume::STEP_PAST && JOINT == Volume::JOINT);
+    assert!(STEP_PAST == Volume::STEP_PAST && JOINT == Volume::JOINT && TOWARD_EYE == Volume::TOWARD_EYE);
     assert!(MOST_GAP_STEPS as usize == Volume::MOST_GAP_STEPS && MOST_DEPTH_STEPS as usize == Volume::MOST_DEPTH_STEPS);
     assert!(DEPTH_BIAS == Volume::DEPTH_BIAS && LEAST_COSINE == Volume::LEAST_COSINE);
     assert!(CAP_SHARE == Volume::CAP_SHARE && DIP_MARGINS == Volume::DIP_MARGINS);
