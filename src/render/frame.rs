@@ -40,6 +40,9 @@ fn record(recorder: &mut Recorder, cascades: &Cascades, foam: &FoamMap, output: 
         let background = if context.is_lit() { BACKGROUND } else { [0.0; 4] };
         recorder.commands.transition(&targets.refraction, Access::SAMPLED);
         recorder.begin_view(cleared_to(&targets.color, background), cleared(&targets.depth));
+        if !early_lid {
+            solids::draw_prepass(recorder)?;
+        }
         sky::draw(recorder)?;
         window::draw_mask(recorder)?;
         if early_lid {

@@ -127,7 +127,7 @@ fn state(pipeline: Pipeline, samples: u32) -> State {
     match pipeline {
         Pipeline::Shadow =>       State(outline,                 None,                              Positions, Written, No,          Untouched),
         Pipeline::FoamMap =>      State(spirv!("foam_map.vert"), Some(spirv!("foam_map.frag")),     Quads,     Ignored, No,          Greatest),
-        Pipeline::Sky =>          State(spirv!("sky.vert"),      Some(spirv!("sky.frag")),          Nothing,   Ignored, No,          Replaced),
+        Pipeline::Sky =>          State(spirv!("sky.vert"),      Some(spirv!("sky.frag")),          Nothing,   Tested,  No,          Replaced),
         Pipeline::WindowMask =>   State(outline,                 None,                              Positions, Ignored, MarksWindow, Untouched),
         Pipeline::Prepass =>      State(spirv!("solid.vert"),    None,                              Models,    Written, No,          Untouched),
         Pipeline::Seabed =>       State(spirv!("seabed.vert"),   Some(spirv!("seabed.frag")),       Tiles,     Written, OffWindow,   Replaced),

@@ -6,14 +6,22 @@ use crate::render::helper_mesh::HelperMesh;
 use crate::render::pipelines::{Pipeline, SolidMode};
 use crate::render::recorder::{Recorded, Recorder};
 
+/// Under water each fragment traces its ray through the hulls for fog. After a depth prepass, neither the sky nor a
+/// hidden wall does.
+pub fn draw_prepass(recorder: &mut Recorder) -> Recorded {
+    if !recorder.variant.submerged || !recorder.context.settings.allows(Draw::Solids) {
+        return Ok(());
+    }
+    let (seen, opaque) = (recorder.context.visible().map(|instance| (instance, Part::Whole)), models::opaque(recorder));
+    let is_plain = |material: &_| opaque(material) == Some(Pipeline::Solid(SolidMode::Opaque));
+    recorder.labelled("prepass", |recorder| {
+        models::draw_parts(recorder, seen, |material| is_plain(material).then_some(Pipeline::Prepass))
+    })
+}
+
 pub fn draw(recorder: &mut Recorder) -> Recorded {
     let (seen, opaque) = (recorder.context.visible().map(|instance| (instance, Part::Whole)), models::opaque(recorder));
     recorder.draw(Draw::Solids, |recorder| {
-        // Under water each fragment traces its ray through the hulls for fog, so a depth prepass shades each pixel once.
-        if recorder.variant.submerged {
-            let is_plain = |material: &_| opaque(material) == Some(Pipeline::Solid(SolidMode::Opaque));
-            models::draw_parts(recorder, seen.clone(), |material| is_plain(material).then_some(Pipeline::Prepass))?;
-        }
         let context = recorder.context;
         let holed = seen.clone().filter(|(instance, _)| context.is_lit() && instance.boat.asset.hull().is_some());
         let marks = holed.flat_map(|(instance, _)| {
