@@ -186,7 +186,7 @@ impl Caster {
         };
         match likely {
             Some(leaf) if stops(leaf) => return likely,
-            Some(leaf) => self.tree.walk_around(leaf, from, direction, meet),
+            Some(leaf) => self.tree.walk_around(leaf, from, direction, reach, meet),
             None => self.tree.walk(from, direction, reach, meet),
         }
         blocker

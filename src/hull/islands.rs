@@ -98,3 +98,29 @@ fn edges(boxes: &[Bounds], whole: Bounds, axis: usize) -> Vec<f32> {
     }
     pending.windows(2).map(|pair| pair[0].max[axis].midpoint(pair[1].min[axis])).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn boats_in_rows_are_islands_though_each_is_cracked_through() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..50 {
+            let [rows, columns] = [(); 2].map(|()| random.u8(1..6));
+            let places = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
+            let boats = Vec::from_iter(places.map(|(row, column)| {
+                let min = Vec3::new(5.0 * f32::from(row), random.f32(), 2.0 * f32::from(column) + 0.3 * random.f32());
+                [min, min + Vec3::new(3.0 + random.f32(), 0.5, 1.0)]
+            }));
+            let halves =
+                boats.iter().flat_map(|&[min, max]| [[min, max.with_x(min.x + 1.0)], [min + Vec3::X * 1.004, max]]);
+            let islands = Islands::new(halves.map(|[min, max]| Bounds { min: min.into(), max: max.into() }).collect());
+            assert_eq!(islands.count(), boats.len());
+            for &[min, max] in &boats {
+                let ((island, reach), diagonal) = (islands.locate(min, max - min), Vec3::X + Vec3::Z);
+                assert!(island == islands.locate(max, diagonal).0 && reach > 1.0);
+            }
+        }
+    }
+}

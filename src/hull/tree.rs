@@ -3,7 +3,7 @@
 //!
 //! Most of a bake is rays. obvhs's own wide tree is packed for GPUs, and slow to unpack on a CPU.
 
-use glam::{Vec3, Vec4};
+use glam::{UVec4, Vec3, Vec4};
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
 use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
@@ -13,6 +13,7 @@ use super::bsp::Plane;
 
 /// The children of a node, and the most items in a leaf.
 pub(crate) const WIDTH: usize = 4;
+const STACK: usize = 32;
 const LEAF: u32 = 1 << 31;
 /// The most items that obvhs is given at once. It takes about 300 bytes for each while it works.
 const MOST_AT_ONCE: usize = 1 << 18;
@@ -60,7 +61,7 @@ impl Tree {
             // Vectors go to obvhs as arrays, since it may be built on another version of glam.
             let own = Vec::from_iter(items.iter().map(box_of).map(|it| Aabb::new(it.min.into(), it.max.into())));
             let indices = (0..own.len() as u32).collect();
-            let binary = PlocBuilder::new().build(PlocSearchDistance::Minimum, &own, indices, SortPrecision::U64, 0);
+            let binary = PlocBuilder::new().build(PlocSearchDistance::VeryLow, &own, indices, SortPrecision::U64, 0);
             return self.collapse(&binary, items, node);
         }
         let quarters = halve(items, boxes).into_iter().flat_map(|half| halve(half, boxes));
@@ -96,6 +97,9 @@ impl Tree {
                 let opened = children.swap_remove(largest);
                 children.extend(halves(opened));
             }
+            // The last is visited first, and a large box is the likeliest to stop a ray.
+            children
+                .sort_by(|&a, &b| binary.nodes[a].aabb().half_area().total_cmp(&binary.nodes[b].aabb().half_area()));
             for (lane, child) in children.drain(..).enumerate() {
                 let Aabb { min, max } = binary.nodes[child].aabb();
                 self.nodes[node].set_box(lane, [min.to_array(), max.to_array()]);
@@ -132,23 +136,27 @@ impl Tree {
     /// ray by making that negative.
     #[inline]
     pub fn walk(&self, from: Vec3, direction: Vec3, mut reach: f32, mut meet: impl FnMut(usize, &mut f32)) {
-        self.descend(0, &Ray::new(from, direction), &mut reach, &mut meet);
+        self.descend(&mut [0; STACK], 1, &Ray::new(from, direction), &mut reach, &mut meet);
     }
 
-    /// The same for an endless ray and every leaf but `start`, from its neighbours in the tree outward.
+    /// The same for every leaf but `start`, from its neighbours in the tree outward.
     #[inline]
-    pub fn walk_around(&self, start: usize, from: Vec3, direction: Vec3, mut meet: impl FnMut(usize, &mut f32)) {
-        let (ray, mut reach) = (Ray::new(from, direction), f32::INFINITY);
+    pub fn walk_around(
+        &self,
+        start: usize,
+        from: Vec3,
+        direction: Vec3,
+        mut reach: f32,
+        mut meet: impl FnMut(usize, &mut f32),
+    ) {
+        let (ray, mut stack) = (Ray::new(from, direction), [0; STACK]);
         let (mut done, mut at) = (LEAF | start as u32, self.leaf_parents[start]);
         while done != 0 && reach >= 0.0 {
             let node = &self.nodes[at as usize];
-            let mut met = ray.meets(node, reach);
-            while met != 0 {
-                let child = node.children[met.trailing_zeros() as usize];
-                if child != done {
-                    self.descend(child, &ray, &mut reach, &mut meet);
-                }
-                met &= met - 1;
+            let others = ray.meets(node, reach) & !UVec4::from(node.children).cmpeq(UVec4::splat(done)).bitmask();
+            if others != 0 {
+                let height = node.push(others, &mut stack, 0);
+                self.descend(&mut stack, height, &ray, &mut reach, &mut meet);
             }
             (done, at) = (at, node.parent);
         }
@@ -175,29 +183,48 @@ impl Tree {
         }
     }
 
-    fn descend(&self, root: u32, ray: &Ray, reach: &mut f32, meet: &mut impl FnMut(usize, &mut f32)) {
-        let (mut stack, mut height) = ([root; 32], 1);
+    /// Visits all that is under the first `height` entries of a stack.
+    #[inline]
+    fn descend(
+        &self,
+        stack: &mut [u32; STACK],
+        mut height: usize,
+        ray: &Ray,
+        reach: &mut f32,
+        meet: &mut impl FnMut(usize, &mut f32),
+    ) {
         while height > 0 && *reach >= 0.0 {
             height -= 1;
-            let next = stack[height];
+            let next = stack[height % STACK];
             if next & LEAF != 0 {
                 meet((next & !LEAF) as usize, reach);
-            } else if height + WIDTH > stack.len() {
-                self.descend(next, ray, reach, meet);
+            } else if height + WIDTH > STACK {
+                self.descend_afresh(next, ray, reach, meet);
             } else {
                 let node = &self.nodes[next as usize];
-                let met = ray.meets(node, *reach);
-                // Every child is written and only those met are kept, which needs no branch.
-                for (lane, &child) in node.children.iter().enumerate() {
-                    stack[height] = child;
-                    height += (met >> lane & 1) as usize;
-                }
+                height = node.push(ray.meets(node, *reach), stack, height);
             }
         }
+    }
+
+    #[cold]
+    fn descend_afresh(&self, root: u32, ray: &Ray, reach: &mut f32, meet: &mut impl FnMut(usize, &mut f32)) {
+        self.descend(&mut [root; STACK], 1, ray, reach, meet);
     }
 }
 
 impl Node {
+    /// Puts the children with these bits on a stack, and returns its new height. Every child is written and only those are
+    /// kept, which needs no branch.
+    #[inline]
+    fn push(&self, met: u32, stack: &mut [u32; STACK], mut height: usize) -> usize {
+        for (lane, &child) in self.children.iter().enumerate() {
+            stack[height % STACK] = child;
+            height += (met >> lane & 1) as usize;
+        }
+        height
+    }
+
     fn set_box(&mut self, lane: usize, corners: [[f32; 3]; 2]) {
         for (planes, corner) in self.planes.iter_mut().zip(corners) {
             (0..3).for_each(|axis| planes[axis][lane] = corner[axis]);

@@ -1,11 +1,14 @@
 //! Times a whole bake beside mesh_to_sdf, which only fills a grid of distances around the same hull.
 //!
 //! `bake-bench [MODEL | --up-y | --up-z]...`, where an axis holds for the models after it.
-//! With no model, it bakes one hull at ever more triangles.
+//! With no model, it bakes one hull at ever more triangles, and then a liner.
 
 #[path = "../support/hulls.rs"]
 #[allow(missing_docs)]
 pub mod hulls;
+#[path = "../support/ships/mod.rs"]
+#[allow(missing_docs)]
+pub mod ships;
 
 use std::error::Error;
 use std::time::Instant;
@@ -63,6 +66,11 @@ fn growth() -> Result<(), Box<dyn Error>> {
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or_default();
         println!("| {} | {time:.0} | {} |", mesh.triangles.len(), peak.trim());
     }
+    let ships::Ship { mesh, translucent, description, .. } = ships::Ship::liner(300.0, 500);
+    let options = BakeOptions { translucent, ..BakeOptions::default() };
+    let (size, triangles) = (Hull::bake(&mesh, &options)?.gpu_bytes() >> 10, mesh.triangles.len());
+    let time = median((0..RUNS).map(|_| millis(|| Hull::bake(&mesh, &options))).collect());
+    println!("\nA {description} and {triangles} triangles: {time:.0} ms, {size} KiB");
     Ok(())
 }
 

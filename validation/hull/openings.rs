@@ -106,3 +106,19 @@ fn a_window_is_found_with_or_without_glass() {
         assert_eq!(hull.spaces()[0].surround, Vec::from_iter(0..walls));
     }
 }
+
+#[test]
+fn a_railing_round_a_deck_holds_no_air() {
+    let mut mesh = cuboid([-30.0, 0.0, -6.0], [30.0, 5.0, 6.0], true);
+    for height in [5.4, 5.75, 6.1] {
+        for z in [-6.0, 5.96] {
+            mesh.append(&cuboid([-30.0, height, z], [30.0, height + 0.04, z + 0.04], true));
+        }
+        for x in [-30.0, 29.96] {
+            mesh.append(&cuboid([x, height, -6.0], [x + 0.04, height + 0.04, 6.0], true));
+        }
+    }
+    let hull = Hull::bake(&mesh, &BakeOptions::default()).unwrap();
+    assert_eq!((hull.spaces().len(), kinds(&hull)), (1, vec![]));
+    assert!((1..130).all(|centimetres| !hull.volume().is_dry([3.0, 5.0 + 0.01 * centimetres as f32, 1.0])));
+}

@@ -19,6 +19,18 @@ const USUAL_SHIPS: u64 = 40;
 /// In those, the most wrong pixels, and the most ships with wrong spaces and with wrong openings. The aim is none. Lower
 /// a count when the bake earns it, and never raise one.
 const PINNED: [usize; 3] = [76, 1, 11];
+/// The later seeds, of the first 1,000, that have had a wrong pixel. Their counts are pinned together.
+#[rustfmt::skip]
+const HARD_SEEDS: [u64; 126] = [
+    41, 47, 54, 60, 63, 67, 72, 83, 100, 105, 112, 113, 128, 149, 158, 159, 162, 163, 166, 167,
+    176, 177, 182, 204, 217, 223, 229, 230, 240, 241, 260, 262, 274, 289, 298, 304, 314, 323, 325, 334,
+    341, 345, 348, 359, 364, 375, 383, 389, 392, 401, 402, 406, 417, 425, 437, 454, 463, 467, 469, 476,
+    479, 483, 490, 497, 499, 503, 520, 522, 529, 538, 539, 541, 546, 548, 554, 562, 569, 588, 593, 600,
+    617, 620, 621, 628, 629, 642, 653, 657, 658, 670, 675, 679, 693, 699, 702, 705, 714, 720, 721, 747,
+    760, 769, 771, 772, 781, 797, 801, 815, 816, 828, 830, 833, 839, 867, 877, 878, 900, 914, 924, 932,
+    933, 936, 937, 947, 957, 986,
+];
+const PINNED_IN_HARD: [usize; 3] = [299, 3, 10];
 /// How far a volume or an area may be off, besides what its caps may add or take.
 const TOLERANCE: f64 = 0.03;
 
@@ -51,8 +63,16 @@ fn generated_ships_have_no_more_faults_than_are_pinned() {
 }
 
 #[test]
-fn a_small_diving_bell_beside_a_ship_keeps_its_air() {
-    for seed in [830, 933] {
+fn ships_that_have_failed_have_no_more_faults_than_are_pinned() {
+    let reports: Vec<Report> = HARD_SEEDS.par_iter().map(|&seed| trial(seed)).collect();
+    let failing = |kind: usize| reports.iter().filter(|report| !report.faults[kind].is_empty()).count();
+    let counts = [reports.iter().map(|report| report.verdict.wrong()).sum(), failing(1), failing(2)];
+    assert!((0..3).all(|kind| counts[kind] <= PINNED_IN_HARD[kind]), "{counts:?}");
+}
+
+#[test]
+fn a_small_boat_or_diving_bell_beside_a_ship_keeps_its_air() {
+    for seed in [112, 781, 797, 830, 933, 986] {
         let Report { verdict, faults, .. } = trial(seed);
         assert!(verdict.wrong() == 0 && faults[1].is_empty(), "ship {seed}");
     }

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use super::enclosure::{Enclosure, Model, bisect};
 use super::partition::{Cell, Clearing, Face, Partition};
 use super::portals::{self, Portal};
+use super::slivers;
 use super::tolerance::Tolerance;
 use crate::hull::bsp::{BACK, FRONT, Node, NodeId, Parts, Plane, ROOT};
 
@@ -57,12 +58,6 @@ const BULKY_CELL: f32 = 1.0 / 30.0;
 const TINY_CELL: f32 = 0.004;
 /// In a bulky one the tolerance grows quickly only up to this share of the scale.
 const LOOSEST_BULKY: f32 = 1.5e-3;
-/// A wet cell is a sheet if this share of its faces opens on dry air, and it is thinner than twice the share of the scale.
-const SHEET_CONTACT: f32 = 0.7;
-const SHEET_CLEARANCE: f32 = 0.004;
-/// A sliver changes its state if that takes this share of its surface out of the cap. Slivers lie a few deep at most.
-const LEAST_MAJORITY: f32 = 0.01;
-const SETTLING_PASSES: usize = 3;
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -129,10 +124,7 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
         cells.iter().for_each(|&(id, _)| is_tested[id as usize] = true);
         portals = portals::update(portals, partition, model, tolerance);
     }
-    if tolerance.is_flat {
-        settle_slivers(partition, &portals, model, tolerance);
-    }
-    fill_sheets(partition, &portals, model);
+    slivers::settle(partition, &portals, model, tolerance);
     portals = portals::update(portals, partition, model, tolerance);
     portals::keep_open(&mut portals, &partition.bsp, model, tolerance);
     Some(portals)
@@ -141,55 +133,6 @@ pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Toleranc
 /// How many cells lie at a boundary that no few planes could follow.
 pub(super) fn ragged_cells(partition: &Partition) -> usize {
     partition.bsp.leaves().filter(|(_, cell)| cell.slack > RAGGED_SLACK).count()
-}
-
-/// Makes a thin wet cell dry if nearly all the air around it is. Such is left where the rule's boundary is ragged.
-fn fill_sheets(partition: &mut Partition, portals: &[Portal], model: Model) {
-    // For each wet cell, the area that it shares with dry ones.
-    let mut contacts: BTreeMap<NodeId, f32> = BTreeMap::new();
-    for portal in portals.iter().filter(|portal| portal.is_open()) {
-        if let [back, front] = portal.dryness(&partition.bsp)
-            && back != front
-        {
-            *contacts.entry(portal.cells[usize::from(back)]).or_default() += portal.area;
-        }
-    }
-    for (id, contact) in contacts {
-        if let Node::Leaf(Cell { measures, is_dry, .. }) = &mut partition.bsp.nodes[id as usize] {
-            *is_dry = contact > SHEET_CONTACT * measures.area
-                && measures.clearance < SHEET_CLEARANCE * model.estimate.crack_scale_at(measures.centroid);
-        }
-    }
-}
-
-/// Gives each cell that is as thin as a crack the state of most of the air around it, until no more change. That leaves the
-/// cap with less area.
-fn settle_slivers(partition: &mut Partition, portals: &[Portal], model: Model, tolerance: &Tolerance) {
-    let bsp = &mut partition.bsp;
-    let is_sliver =
-        |cell: &Cell| cell.measures.clearance < tolerance.crack(model.estimate.crack_scale_at(cell.measures.centroid));
-    let mut neighbours: BTreeMap<NodeId, Vec<(NodeId, f32)>> = BTreeMap::new();
-    for portal in portals.iter().filter(|portal| !portal.is_blocked()) {
-        for side in [BACK, FRONT].into_iter().filter(|&side| bsp.leaf(portal.cells[side]).is_some_and(is_sliver)) {
-            neighbours.entry(portal.cells[side]).or_default().push((portal.cells[1 - side], portal.area));
-        }
-    }
-    // Thinnest first. The sheets of air between two rails go before the sea between those sheets is taken for one.
-    let mut neighbours = Vec::from_iter(neighbours);
-    neighbours.sort_by_key(|&(id, _)| bsp.leaf(id).map(|cell| cell.measures.clearance.to_bits()));
-    for _ in 0..SETTLING_PASSES {
-        for &(id, ref around) in &neighbours {
-            let vote =
-                |&(other, area): &(NodeId, f32)| if bsp.leaf(other).is_some_and(|it| it.is_dry) { area } else { -area };
-            let votes: f32 = around.iter().map(vote).sum();
-            if let Node::Leaf(Cell { measures, is_dry, .. }) = &mut bsp.nodes[id as usize] {
-                // The air within a bulwark is thin too, but it has the sea on one side only.
-                let is_film = measures.clearance < INSET * tolerance.cap(model.estimate.scale_at(measures.centroid));
-                let share = if *is_dry && !is_film { SHEET_CONTACT } else { LEAST_MAJORITY };
-                *is_dry = if votes.abs() > share * measures.area { votes > 0.0 } else { *is_dry };
-            }
-        }
-    }
 }
 
 /// The wet cells that are dry just over a floor or just under a roof. A tall cell over a shallow cockpit has no dry

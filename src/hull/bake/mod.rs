@@ -24,6 +24,7 @@ mod rays;
 mod refit;
 mod regions;
 mod shapes;
+mod slivers;
 mod spaces;
 mod store;
 pub(super) mod tolerance;

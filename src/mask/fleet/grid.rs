@@ -7,6 +7,7 @@
 use glam::{DMat3, DVec2, DVec3, IVec2, Vec2, Vec4};
 
 use super::boat::Placed;
+use super::layout::include::TOWARD_EYE;
 use super::layout::{Header, Link, records};
 use super::shape::PlacedShape;
 use super::tree::{Rectangle, Tree};
@@ -264,7 +265,7 @@ impl Grid {
             self.links.push(displaced);
         }
         let extra = match kind {
-            Kind::Hull { is_opaque } => (f32::from(is_opaque) * super::layout::include::TOWARD_EYE).to_bits(),
+            Kind::Hull { is_opaque } => (f32::from(is_opaque) * TOWARD_EYE).to_bits(),
             Kind::Shape { dry: true } => 0,
             Kind::Shape { dry: false } => {
                 let is_stranger =
