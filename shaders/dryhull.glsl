@@ -187,7 +187,7 @@ layout(DH_IN_SET, binding = DRYHULL_NEXT_BINDING) restrict readonly buffer dh_Hu
 #define DH_CAP_SHARE 0.5
 // One that is back in its space within this many margins has only grazed such a dip.
 #define DH_DIP_MARGINS 10.0
-// Two hulls that meet mouth to mouth may be this many cells apart, and this many may lie in a row.
+// Two hulls that meet mouth to mouth may be this many cells apart, and dryhull_gap follows a ray through this many.
 #define DH_JOINT 0.05
 #define DH_MOST_JOINTS 8u
 // The push-down outline's byte on the outline, and its steps in a texel. With two, a byte reaches the
@@ -204,8 +204,8 @@ float dh_least(vec3 v) { return min(v.x, min(v.y, v.z)); }
 float dh_most(vec3 v) { return max(v.x, max(v.y, v.z)); }
 float dh_height(vec3 p) { return dot(p, dh_floats(DH_UP).xyz); }
 
-// Whether the bytes come from the release that this file does. If not, dryhull_dry_seen cuts the whole
-// sea into a chequerboard, and the other functions find no boat.
+// Whether the bytes come from the release that this file does. If not, the functions that mask a fragment
+// or a sample cut the whole sea into a chequerboard, and the rest find no boat.
 bool dryhull_matches() { return DRYHULL_FRAME(DH_LOW).w == DRYHULL_LAYOUT_VERSION; }
 float dh_chequerboard(vec3 p) { return DH_FRACT(0.5 * (floor(p.x) + floor(p.y + 0.5) + floor(p.z + 0.25))) > 0.25 ? -1.0 : 1.0; }
 
@@ -272,7 +272,8 @@ uint dh_cell(dh_Local here) {
     return uint(cell.x + here.size.x * (cell.y + here.size.y * cell.z));
 }
 
-// A cell with one label has no normal. In place of a label behind, it counts the like cells around it.
+// A cell with one label has no normal. In place of a label behind, it has how many cells in every direction
+// have that label too.
 bool dh_is_uniform(uvec4 record) { return (record.x | record.y << 16) == 0u; }
 
 // What a lookup learns. Each caller uses a part, and the compiler drops the rest.

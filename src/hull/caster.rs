@@ -7,8 +7,8 @@ use super::islands::Islands;
 use super::tree::{Tree, WIDTH, spread};
 use super::{Bounds, Mesh, Up};
 
-/// A bounding volume hierarchy over a mesh, in its *local frame*: upright, centred and about one
-/// unit across, so that `f32` serves whatever the model's units and origin are.
+/// A bounding volume hierarchy over a mesh, in its *local frame*: upright, centred and about two
+/// units across, so that `f32` serves whatever the model's units and origin are.
 pub(crate) struct Caster {
     tree: Tree,
     /// One for each leaf.
@@ -32,6 +32,7 @@ pub(crate) struct Triangle {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Hit {
+    /// In multiples of the ray's direction, which need not be of unit length.
     pub distance: f32,
     /// An index into [`Caster::triangles`].
     pub triangle: u32,
@@ -81,7 +82,7 @@ impl Caster {
         Self::of_triangles(triangles.filter_map(Triangle::in_no_mesh).collect(), self.centre, self.scale, self.turn)
     }
 
-    /// The same, but each ray stops at the edge of the [island](Islands) that it starts in.
+    /// The same, but each ray, in every query below, stops at the edge of the [island](Islands) that it starts in.
     pub fn in_islands(self) -> Self {
         Self { islands: Islands::new(self.triangles.iter().map(Triangle::padded_box).collect()), ..self }
     }
@@ -135,6 +136,7 @@ impl Caster {
         let mut found = Vec::new();
         self.tree.slice(plane, tolerance, |leaf| found.extend(self.tree.items(leaf).iter().map(|&it| it as usize)));
         found.retain(|&it| plane.deviation(&self.triangles[it].corners()) <= tolerance);
+        found.shrink_to_fit();
         found
     }
 

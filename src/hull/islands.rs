@@ -86,11 +86,13 @@ fn edges(boxes: &[Bounds], whole: Bounds, axis: usize) -> Vec<f32> {
     let mut pending: Vec<Bounds> = strips.into_iter().flatten().collect();
     for least_gap in [0.0, LEAST_GAP] {
         for mut next in pending {
-            let is_near = |last: &Bounds, next: Bounds| {
-                next.min[axis] - last.max[axis] <= least_gap * diagonal(*last).min(diagonal(next))
+            let is_near = |group: &Bounds, next: Bounds| {
+                let gap = next.min[axis] - group.max[axis];
+                gap <= least_gap * diagonal(next) && gap <= least_gap * diagonal(*group)
             };
-            while let Some(last) = groups.pop_if(|last| is_near(last, next)) {
-                next = next.union(last);
+            // Not only the last group, which may be a speck in a crack.
+            while let Some(first) = groups.iter().position(|group| is_near(group, next)) {
+                next = groups.drain(first..).fold(next, Bounds::union);
             }
             groups.push(next);
         }

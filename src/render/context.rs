@@ -25,6 +25,8 @@ const HIDDEN_FOCUS_WEIGHT: f32 = 0.1;
 const SURFACE_MARGIN: f32 = 0.02;
 /// An opening faces a point if the cosine to it is over this. Two ports in one wall have none but for rounding.
 const LEAST_FACING: f32 = 0.02;
+/// Each pair of a room's openings is tested in every frame, if it has no more than this many.
+const MOST_OPENINGS: usize = 100;
 
 /// What every pass reads. Positions in it are relative to the eye.
 pub struct FrameContext<'a> {
@@ -186,7 +188,9 @@ impl<'a> FrameContext<'a> {
                 (Vec3::from(to.centre) - Vec3::from(from.centre)).normalize_or_zero().dot(from.normal.into())
                     > LEAST_FACING
             };
-            outer.iter().all(|a| !outer.iter().any(|b| faces(a, b) && faces(b, a))).then_some([boat, space])
+            let is_sure =
+                outer.len() <= MOST_OPENINGS && outer.iter().all(|a| !outer.iter().any(|b| faces(a, b) && faces(b, a)));
+            is_sure.then_some([boat, space])
         })
     }
 

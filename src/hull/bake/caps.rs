@@ -68,7 +68,7 @@ struct Sample {
 /// Points of a cell that are worth testing, each with its weight.
 type Places = Vec<(f32, Vec3)>;
 
-/// Returns the open portals of the final dry cells, or `None` if a flat model turns out to be too cluttered.
+/// Returns the open portals of the final dry cells, or `None` if the caps of a flat model turn out too ragged.
 pub(super) fn find(partition: &mut Partition, model: Model, tolerance: &Tolerance) -> Option<Vec<Portal>> {
     let is_simple = tolerance.is_flat && !model.has_plugs() && model.estimate.is_low_poly(model.caster);
     let (count, share) = if is_simple { MOST_RAGGED_IF_SIMPLE } else { MOST_RAGGED };

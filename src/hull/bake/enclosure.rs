@@ -21,6 +21,8 @@ const ALONG: usize = COMPASS / 4;
 const DRAIN_RADIUS: f32 = 0.005;
 /// A cap may stand this share of the scale above a rim. `dryhull check` allows 1.25% of a small boat's length.
 const RIM_ALLOWANCE: f32 = 0.006;
+/// On an open boat of flat plates, it may stand this share above the lowest part of the sheer. That is 4 mm in 4 m.
+const DIP_DEPTH: f32 = 0.001;
 /// On a curved model, the walls are looked for at stations this share of the scale apart. A rib head is narrower.
 const STATION_SPACING: f32 = 0.02;
 /// The step aft is this much shorter, so that the three stations cannot all meet evenly spaced ribs.
@@ -122,10 +124,20 @@ impl<'a> Enclosure<'a> {
         if !self.model.estimate.is_flat() {
             return self.rays.is_sealed(point);
         }
+        if self.model.estimate.is_open_boat && self.is_in_dip(point) {
+            return true;
+        }
         let side = self.compass[if port { ACROSS } else { opposite(ACROSS) }];
         (port || starboard)
             && self.rays.is_sealed(point)
             && self.has_floor(point + side * NEARLY * self.reach(point, side).min(1.0))
+    }
+
+    /// Whether a point is just over the lowest part of a sheer, where so few rays get away that `dryhull check` insists on
+    /// dry air.
+    fn is_in_dip(&mut self, point: Vec3) -> bool {
+        self.is_in_trough(point - Vec3::Y * DIP_DEPTH * self.model.estimate.scale_at(point))
+            && self.rays.is_sealed(point)
     }
 
     /// Whether a wet point is too far from any rim to be taken for dry.

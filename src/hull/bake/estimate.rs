@@ -41,6 +41,8 @@ const COUNTED_TRIANGLES: usize = 20_000;
 /// A curved model has cabins if this share of its pockets are shaped like them. Fewer are lockers and crates, and more
 /// are the blocks that it is built of.
 const CABIN_SHARES: std::ops::Range<f32> = 0.07..0.4;
+/// In an open boat, fewer than this share of the wide pockets have a roof, such as a thwart.
+const OPEN_BOAT_SHARE: f32 = 0.3;
 /// A pocket is a corner of a larger place if it can see one that is this much wider.
 const WIDER: f32 = 1.6;
 /// How many times too small the scale of a room's narrow end may be.
@@ -59,6 +61,8 @@ pub(super) struct Estimate {
     pub across: Vec3,
     /// From 0 for a model of flat plates to 1 for one of small facets at all angles.
     pub curvedness: f32,
+    /// Whether nearly all of the main hull is under the sky, which makes it a small boat whatever its units.
+    pub is_open_boat: bool,
     /// The scale of each small room or boat, on a sparse grid for each power of two.
     finer: Vec<(f32, HashMap<IVec3, f32>)>,
 }
@@ -113,11 +117,14 @@ impl Estimate {
             return None;
         }
 
+        let wide = pockets.iter().filter(|pocket| pocket.width >= MAIN_SHARE * widest);
+        let roofed = wide.clone().filter(|pocket| pocket.has_roof).count();
         let mut estimate = Self {
             bounds: all.padded(2.0 * all.length()).intersection(caster.bounds().union(all)).padded(0.01 * scale),
             scale,
             across: if facing.x > facing.z { Vec3::X } else { Vec3::Z },
             curvedness: if as_curved { 1.0 } else { curvedness(caster, scale, CURVED_FACET) },
+            is_open_boat: (roofed as f32) < OPEN_BOAT_SHARE * wide.count() as f32,
             finer: Vec::new(),
         };
         let cabins = pockets.iter().filter(|pocket| pocket.is_cabin).count();

@@ -14,10 +14,13 @@ use crate::hull::Bounds;
 use crate::hull::bsp::{Plane, Polygon};
 use crate::hull::caster::Caster;
 
-/// A flat model counts as dense from this many triangles, and is then not grouped.
+/// A flat model counts as dense from this many triangles. Then only a large one starts a facet.
 pub(super) const DENSE_TRIANGLES: usize = 500_000;
 /// The most facets, from that of the largest triangle down. A liner has about a thousand.
 const MOST_FACETS: usize = 10_000;
+/// A bumpy wall is many facets, with the same triangles near each. The search stops once it has listed this many for each
+/// triangle of the model.
+const MOST_LISTINGS: usize = 16;
 /// How often a plane is fitted to its triangles, which brings more within reach.
 const FITS: usize = 3;
 
@@ -34,7 +37,7 @@ pub(in crate::hull) struct Facet {
     /// The rectangle around its triangles.
     pub frame: Polygon,
     /// Whether it has more than one triangle. A lone one may be part of a wall whose coordinates were rounded in a file.
-    pub is_exact: bool,
+    pub is_plate: bool,
     /// The triangles that are within `tolerance` of its plane, whichever facet they belong to. The largest is first.
     pub near: Vec<usize>,
     pub tolerance: f32,
@@ -43,20 +46,23 @@ pub(in crate::hull) struct Facet {
 impl Facets {
     pub(super) fn new(caster: &Caster, estimate: &Estimate, tolerance: &Tolerance) -> Self {
         let triangles = caster.triangles();
-        if !tolerance.is_flat || triangles.len() >= DENSE_TRIANGLES {
+        if !tolerance.is_flat {
             return Self::default();
         }
         // The bits of positive floats sort as the floats do.
         let rank = |&at: &usize| Reverse(triangles[at].double_area_normal().length().to_bits());
-        let mut seeds = Vec::from_iter(0..triangles.len());
+        let is_small =
+            |&at: &usize| tolerance.is_small(triangles[at].double_area_normal().length() / 2.0, estimate.scale);
+        let mut seeds =
+            Vec::from_iter((0..triangles.len()).filter(|at| triangles.len() < DENSE_TRIANGLES || !is_small(at)));
         seeds.sort_by_cached_key(rank);
         let deviation = |plane: &Plane, at: usize| plane.deviation(&triangles[at].corners());
 
         // For each triangle, the facet that it fits best so far.
         let mut best: Vec<Option<(u32, f32)>> = vec![None; triangles.len()];
-        let mut list = Vec::new();
+        let (mut list, mut listings) = (Vec::new(), 0);
         for seed in seeds {
-            if best[seed].is_some() || list.len() == MOST_FACETS {
+            if best[seed].is_some() || list.len() == MOST_FACETS || listings > MOST_LISTINGS * triangles.len() {
                 continue;
             }
             let polygon = Polygon::new(triangles[seed].corners());
@@ -64,6 +70,7 @@ impl Facets {
             let reach = tolerance.seam(estimate.scale_at(polygon.middle()));
             let mut near = caster.in_plane(&plane, reach);
             near.sort_by_cached_key(rank);
+            listings += near.len();
             let members =
                 |plane: Plane| near.iter().copied().filter(move |&at| deviation(&plane, at) <= tolerance.rounding);
             for _ in (0..FITS).filter(|_| near.len() > 1) {
@@ -77,8 +84,8 @@ impl Facets {
                 }
             }
             let frame = frame(&plane, members(plane).flat_map(|at| triangles[at].corners()));
-            let is_exact = members(plane).count() > 1;
-            list.push(Facet { plane, frame, is_exact, near, tolerance: reach });
+            let is_plate = members(plane).count() > 1;
+            list.push(Facet { plane, frame, is_plate, near, tolerance: reach });
         }
         Self { list, of_triangle: best.into_iter().map(|best| Some(best?.0)).collect() }
     }

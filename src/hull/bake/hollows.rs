@@ -1,8 +1,8 @@
 //! Finds where wet meets dry under the open sky, away from the caps of the openings.
 //!
 //! Such is the mouth of a hollow in a deck, which is too small to be a space, and the ragged edge of a cap at a
-//! cluttered rim. The void under the sea shows there as it does over any rim. Its planes are flagged both as beside a
-//! cap and as walls, since only a depth test can tell the two apart so near to the model's triangles.
+//! cluttered rim. The void under the sea shows there as it does over any rim. Its planes are flagged as beside a cap.
+//! On a curved model they are flagged as walls too, since only a depth test can tell the two apart so near to the model's triangles.
 
 use glam::Vec3;
 use rayon::prelude::*;

@@ -89,7 +89,7 @@ fn from_triangles(mesh: &Mesh, options: &BakeOptions, progress: Progress) -> Res
     }
 }
 
-/// Each step, in order. `None` if the model was taken for flat plates but is too cluttered to follow exactly. It is then
+/// Each step, in order. `None` if the model was taken for flat plates but its caps turn out too ragged. It is then
 /// baked again `as_curved`.
 fn steps(
     caster: &Caster,

@@ -20,7 +20,7 @@ const FEW_FRAGMENTS: usize = 16;
 const BAND_SHARE: f32 = 4e-4;
 /// The margin is at least this many roundings, since the shader's own arithmetic is off by about as much.
 const ROUNDINGS: f32 = 3.0;
-/// With more, a plane is used only if walls cover this share of its section through the cell.
+/// A cell with many fragments is halved, unless walls cover this share of the best plane's section through it.
 const DOMINANT_SHARE: f32 = 0.12;
 /// Planes tried for each cut, and the fragments that they are tried on.
 const CANDIDATES: usize = 4;
@@ -274,7 +274,7 @@ impl Fragment<'_> {
         let is_foreign = |facet: &Facet| {
             deviation > tolerance.thinnest_fragment(self.scale)
                 && plane.deviation(&facet.frame.0)
-                    > if facet.is_exact { tolerance.thinnest_fragment(self.scale) } else { allowed }
+                    > if facet.is_plate { tolerance.thinnest_fragment(self.scale) } else { allowed }
         };
         (deviation <= allowed && !self.facet.is_some_and(is_foreign)).then_some(deviation)
     }
@@ -337,7 +337,7 @@ fn choose_plane(shape: &Polyhedron, fragments: &[Fragment], tolerance: &Toleranc
 }
 
 /// A plane that touches a curved wall stands for a quarter as much of it as one that cuts through it. This is the mean
-/// plane of the fragments within three tolerances of the first.
+/// plane of the fragments within about two tolerances of the first.
 fn fit<'a>(plane: Plane, fragments: impl Iterator<Item = &'a Fragment<'a>> + Clone, tolerance: f32) -> Plane {
     let near = fragments.filter(|it| plane.deviation(&it.polygon.0) < 2.2 * tolerance);
     let parallel = near.filter(|it| it.normal.dot(plane.normal).abs() > 0.9);

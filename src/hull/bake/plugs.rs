@@ -17,9 +17,9 @@ const MOST_NORMAL_RISE: f32 = 0.85;
 const PLATE_WIDTH: f32 = 0.5;
 
 pub(super) struct Plugs {
-    /// The model with those of its walls.
+    /// The model with the plugs of its walls added, if there are any.
     pub plugged: Option<Caster>,
-    /// Those of walls and decks, without the model.
+    /// The plugs of walls and decks, without the model.
     alone: Caster,
 }
 

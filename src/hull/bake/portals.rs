@@ -9,7 +9,7 @@ use super::plugs::Plugs;
 use super::tolerance::Tolerance;
 use crate::hull::bsp::{Bsp, Node, NodeId, Polygon};
 
-/// How far from a portal the rule is asked, in tolerances of a wall. A cap over a cluttered rim may be the last out.
+/// How far from a portal the rule is asked, in tolerances of a wall. At a cluttered rim, a cap may be as far off as the last.
 const PROBES: [f32; 3] = [1.0, 4.0, 12.0];
 /// Nothing is asked about the open sea.
 const UNASKED: (bool, [bool; 2]) = (false, [false; 2]);
@@ -99,11 +99,11 @@ fn is_open(portal: &Portal, bsp: &Bsp<Cell>, model: Model, tolerance: &Tolerance
         let past = across(2.0 * tolerance.rounding)[1];
         caster.sees(back.measures.centroid, past) && caster.sees(past, front.measures.centroid)
     };
-    let (near, is_exact) =
+    let (near, is_uncluttered) =
         (2.0 * tolerance.facet(true, estimate.scale_at(middle)), !back.is_cluttered && !front.is_cluttered);
     match bsp.node(portal.node) {
         // A longer ray would cross a thin cell, and meet the wall on its other side.
-        Node::Split(split) if is_exact => sees_across(
+        Node::Split(split) if is_uncluttered => sees_across(
             split.tolerance.min(back.measures.clearance).min(front.measures.clearance).max(tolerance.rounding),
         ),
         _ if back.is_dry == front.is_dry => sees_centroids(),

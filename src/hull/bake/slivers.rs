@@ -46,8 +46,10 @@ fn fill_sheets(partition: &mut Partition, portals: &[Portal], model: Model) {
 /// Gives each cell that is as thin as a crack the state of most of the air around it, which leaves the cap with less area.
 fn follow_neighbours(partition: &mut Partition, portals: &[Portal], model: Model, tolerance: &Tolerance) {
     let bsp = &mut partition.bsp;
-    let is_sliver =
-        |cell: &Cell| cell.measures.clearance < tolerance.crack(model.estimate.crack_scale_at(cell.measures.centroid));
+    let is_sliver = |&Cell { measures, .. }: &Cell| {
+        measures.clearance < tolerance.crack(model.estimate.crack_scale_at(measures.centroid))
+            && model.shapes.verdict(measures.centroid).is_none()
+    };
     let mut neighbours: BTreeMap<NodeId, Vec<(NodeId, f32)>> = BTreeMap::new();
     for portal in portals.iter().filter(|portal| !portal.is_blocked()) {
         for side in [BACK, FRONT].into_iter().filter(|&side| bsp.leaf(portal.cells[side]).is_some_and(is_sliver)) {

@@ -93,8 +93,8 @@ pub(super) fn classify(
         let [x, _, z] = region.bounds.centre();
         aspect(region) >= BOAT_ASPECT
             && !roomy.iter().any(|it| {
-                island(it) == island(region)
-                    && it.bounds.padded(0.02 * it.bounds.length()).holds([x, it.bounds.min[1], z])
+                it.bounds.padded(0.02 * it.bounds.length()).holds([x, it.bounds.min[1], z])
+                    && island(it) == island(region)
             })
     };
     // The deck within a bulwark is as shallow as a wall is thin, but much of it is open.

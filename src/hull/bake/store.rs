@@ -11,8 +11,8 @@ use super::{caps, exits, hollows, labels, refit};
 use crate::hull::volume::{Branch, Grid, Record};
 use crate::hull::{Bounds, Volume};
 
-/// Two walls make no corner if their normals are within 8 degrees.
-const PARALLEL_COSINE: f32 = 0.99;
+/// Two walls make no corner if their normals are within a quarter of a degree.
+const PARALLEL_COSINE: f32 = 0.99999;
 
 pub(super) struct Stored {
     pub volume: Volume,
@@ -58,13 +58,17 @@ fn widen_walls<'a>(grid: &mut Grid, openings: impl Iterator<Item = &'a Cap>, mod
         let reach = 2.0 * tolerance.plain_wall(model.estimate.scale_at(polygon.middle()), grid.cell);
         grid.cells_through(polygon, reach).for_each(|cell| is_at_opening[cell] = true);
     }
-    for cell in (0..grid.trees.len()).filter(|&cell| !is_at_opening[cell]) {
+    let planes = |cell: usize| grid.trees[cell].branches.iter().map(|(branch, _)| branch);
+    let is_plain = |&cell: &usize| {
+        planes(cell).next().is_some_and(|first| {
+            let is_parallel = |it: &Branch| it.plane.normal.dot(first.plane.normal).abs() > PARALLEL_COSINE;
+            !is_at_opening[cell]
+                && planes(cell).all(|it| it.flags == Record::WALL)
+                && grid.cells_at(grid.bounds(cell)).flat_map(planes).all(is_parallel)
+        })
+    };
+    for cell in Vec::from_iter((0..grid.trees.len()).filter(is_plain)) {
         let least = tolerance.plain_wall(model.estimate.scale_at(grid.bounds(cell).centre().into()), grid.cell);
-        let walls = &mut grid.trees[cell].branches;
-        let Some(normal) = walls.first().map(|(wall, _)| wall.plane.normal) else { continue };
-        let is_plain = |it: &Branch| it.flags == Record::WALL && it.plane.normal.dot(normal).abs() > PARALLEL_COSINE;
-        if walls.iter().all(|(wall, _)| is_plain(wall)) {
-            walls.iter_mut().for_each(|(wall, _)| wall.tolerance = wall.tolerance.max(least));
-        }
+        grid.trees[cell].branches.iter_mut().for_each(|(wall, _)| wall.tolerance = wall.tolerance.max(least));
     }
 }

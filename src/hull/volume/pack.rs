@@ -16,7 +16,7 @@ const MOST_CELLS: f32 = 300_000.0;
 /// The grid reaches this many cells beyond the hull, so that the sea beside a cap is in it. The numbers are not round,
 /// so that no wall lies in a face of a cell.
 const MARGIN: Vec3 = Vec3::new(0.137, 0.191, 0.219);
-/// A plane is kept if it passes within this many cells, which leaves room for its tolerance.
+/// A plane is kept if it passes within this many cells, so that a cell has the walls whose error reaches into it.
 const PADDING: f32 = 0.01;
 /// A plane that cuts less than this many cells off what is left of a cell is dropped.
 const SLIVER: f32 = 2e-5;
