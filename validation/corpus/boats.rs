@@ -21,7 +21,7 @@ const BOATS: [(&str, [usize; 2]); 19] = [
     ("kayak/scene.gltf", [0, 0]),
     ("optimist/scene-transformed.glb", [0, 0]),
     ("catboat/scene.gltf", [0, 0]),
-    ("zodiac/zodiac.obj", [0, 11]),
+    ("zodiac/zodiac.obj", [0, 0]),
     ("kenney-canoe/canoe.stl", [0, 0]),
     ("kenney-rowboat/model.gltf", [0, 0]),
     ("kenney-speedboat/watercraftPack_016.obj", [0, 0]),

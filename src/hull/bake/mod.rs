@@ -124,8 +124,7 @@ fn steps(
     progress(0.6)?;
 
     // What the GPU and the physics read.
-    let Stored { volume, refitted } =
-        store::volume(&partition, &contents, &open, &panes, cells.bounds, model, tolerance)?;
+    let Stored { volume, refitted } = store::volume(&partition, &contents, &open, cells.bounds, model, tolerance)?;
     let lids = lids::over(open.iter().map(|(_, cap)| cap), &cells.of_spaces, refitted.as_ref(), model, tolerance);
     let cells = cells.with_leaves(refitted.map(|grid| grid.dry_leaves()));
     let doors = doors::find(&options.doors, caster, &volume);

@@ -14,9 +14,6 @@ use crate::hull::caster::Caster;
 const SMALL_FACET: [f32; 2] = [5e-5, 5e-4];
 /// A large one is worth a plane of its own much sooner. This keeps a port within 1 cm on a 400 m ship.
 const LARGE_FACET: f32 = 3e-5;
-/// The tolerance of a flat wall that is near no opening or corner, and the most cells that this may be. It is 2 mm on a
-/// 4 m boat, which hides a rasteriser with four bits of sub-pixel precision in a picture 90 pixels high.
-const PLAIN_WALL: (f32, f32) = (6e-4, 0.02);
 /// A facet is small if it has less area than a square with this side.
 const SMALL_SIDE: [f32; 2] = [1.0 / 70.0, 1.0 / 12.0];
 /// On a flat model with no more triangles than this, none is small. That takes a few seconds.
@@ -139,11 +136,6 @@ impl Tolerance {
     /// A fragment that crosses a plane by less than this stays whole.
     pub fn thinnest_fragment(&self, scale: f32) -> f32 {
         if self.is_flat { 1.5 * self.rounding } else { self.facet(false, scale) / 2.0 }
-    }
-
-    /// The tolerance of a flat wall that is near no opening or corner, in a grid of cells with this side.
-    pub fn plain_wall(&self, scale: f32, cell: f32) -> f32 {
-        (PLAIN_WALL.0 * scale).min(PLAIN_WALL.1 * cell)
     }
 
     pub fn least_area(&self, scale: f32) -> f32 {
