@@ -82,7 +82,7 @@ pub(super) fn find(portals: Vec<Portal>, regions: &Regions, model: Model, tolera
         let is_wide = |sheet: &Vec<Portal>| {
             sheet.iter().map(Passage::new).reduce(Passage::join).is_some_and(|whole| {
                 // A nook beside it does not make a crack in a large room a hole.
-                !whole.is_crack(model, tolerance) && !(tolerance.is_flat && whole.is_crack_at(room, tolerance))
+                !(whole.is_crack(model, tolerance) || tolerance.is_flat && whole.is_crack_at(room, tolerance))
             })
         };
         let (wide, narrow): (Vec<_>, Vec<_>) = sheets.into_iter().partition(is_wide);
